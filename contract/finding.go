@@ -1,0 +1,79 @@
+package contract
+
+// A Check is a group of rules. Its name is that of its subtest.
+type Check string
+
+// The checks, in the order in which they are reported.
+const (
+	CheckSnapshot      Check = "snapshot"
+	CheckNullability   Check = "nullability"
+	CheckAnnotations   Check = "annotations"
+	CheckEquivalence   Check = "schema-equivalence"
+	CheckTokens        Check = "token-budget"
+	CheckCompatibility Check = "compatibility"
+	CheckCalls         Check = "calls"
+)
+
+// A Severity is what a finding does to a run.
+type Severity string
+
+// An Error fails the run. A Warning is printed, and fails only a strict run.
+// A rule that is Off finds nothing.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Off     Severity = "off"
+)
+
+// A Rule is one kind of fault.
+type Rule struct {
+	// ID is permanent: users write it in their configs and in accepted.txt.
+	ID    string
+	Check Check
+	// Severity is the default, which users can change.
+	Severity Severity
+	// Reason says, in a sentence or two, what the fault does to whom.
+	Reason string
+	// Fix says what to do about it, where a finding has no better advice.
+	Fix string
+	// Evidence lists the clients that the fault is known to affect.
+	Evidence []Evidence
+	// Final marks a fault that accepted.txt cannot excuse.
+	Final bool
+	// Covers lists the IDs of rules that describe the same cause less well.
+	// Their findings are dropped where this rule has one at the same place.
+	Covers []string
+}
+
+// Evidence is what one client is known to do about a fault.
+type Evidence struct {
+	// Client is the name that users give to choose or drop the client.
+	Client string
+	// Effect completes a sentence whose subject is the client.
+	Effect string
+	// Severity is how grave the fault is for this client alone.
+	Severity Severity
+	// Source is where the effect is documented or was seen.
+	Source string
+	// Date is when the source was written or read, as YYYY-MM or YYYY-MM-DD.
+	Date string
+}
+
+// A Finding is one fault at one place.
+type Finding struct {
+	Rule     *Rule
+	Severity Severity
+	Place
+	// Message says what is wrong, on one line. It names the part and the
+	// path, but not the tool: "output notes[].due admits null".
+	Message string
+	// Detail holds further lines, such as a diff or a stack.
+	Detail string
+	// Reason and Fix start as those of the rule. A check may sharpen them.
+	Reason, Fix string
+}
+
+// At returns a finding of r, at the rule's default severity.
+func (r *Rule) At(place Place, message string) Finding {
+	return Finding{Rule: r, Severity: r.Severity, Place: place, Message: message, Reason: r.Reason, Fix: r.Fix}
+}

@@ -1,0 +1,170 @@
+// Package jsonv holds JSON as a client received it: members in their order,
+// and numbers with all their digits.
+//
+// A Value is never changed once built, so trees may share parts and be read
+// from several goroutines. Every method takes a nil *Value for an absent one.
+package jsonv
+
+import "strconv"
+
+// A Kind is the JSON type of a value.
+type Kind uint8
+
+// The kinds. Absent is that of a nil *Value.
+const (
+	Absent Kind = iota
+	Null
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// String returns the name that JSON Schema gives the kind.
+func (k Kind) String() string {
+	return [...]string{"absent", "null", "boolean", "number", "string", "array", "object"}[k]
+}
+
+// A Value is any JSON value.
+type Value struct {
+	kind    Kind
+	text    string // a string's content, or the literal of another scalar
+	items   []*Value
+	members []Member
+	index   map[string]int // of members, for objects too large to scan
+}
+
+// A Member is one entry of an object.
+type Member struct {
+	Key   string
+	Value *Value
+}
+
+// scanLimit is the most members that Get searches one by one.
+const scanLimit = 24
+
+// NewNull returns null.
+func NewNull() *Value { return &Value{kind: Null, text: "null"} }
+
+// NewBool returns true or false.
+func NewBool(b bool) *Value { return &Value{kind: Bool, text: strconv.FormatBool(b)} }
+
+// NewNumber returns the number that literal spells in JSON.
+func NewNumber(literal string) *Value { return &Value{kind: Number, text: literal} }
+
+// NewString returns a string.
+func NewString(s string) *Value { return &Value{kind: String, text: s} }
+
+// NewArray returns an array that keeps the given slice.
+func NewArray(items ...*Value) *Value { return &Value{kind: Array, items: items} }
+
+// NewObject returns an object of those members whose value is not nil. A key
+// that repeats keeps its first position and its last value, as in JavaScript.
+func NewObject(members ...Member) *Value {
+	v := &Value{kind: Object}
+	v.fill(make([]Member, 0, len(members)), members)
+	return v
+}
+
+// fill gives an object its members, stored in room.
+func (v *Value) fill(room, members []Member) {
+	v.members = room
+	if len(members) > scanLimit {
+		v.index = make(map[string]int, len(members))
+	}
+	for _, m := range members {
+		if m.Value == nil {
+			continue
+		}
+		if i := v.find(m.Key); i >= 0 {
+			v.members[i] = m
+			continue
+		}
+		if v.index != nil {
+			v.index[m.Key] = len(v.members)
+		}
+		v.members = append(v.members, m)
+	}
+}
+
+func (v *Value) find(key string) int {
+	if v.index != nil {
+		if i, ok := v.index[key]; ok {
+			return i
+		}
+		return -1
+	}
+	for i := range v.members {
+		if v.members[i].Key == key {
+			return i
+		}
+	}
+	return -1
+}
+
+// Kind returns the JSON type of v.
+func (v *Value) Kind() Kind {
+	if v == nil {
+		return Absent
+	}
+	return v.kind
+}
+
+// Get returns the member with the given key, or nil.
+func (v *Value) Get(key string) *Value {
+	if v != nil {
+		if i := v.find(key); i >= 0 {
+			return v.members[i].Value
+		}
+	}
+	return nil
+}
+
+// Members returns the members of an object, and nil for any other value.
+func (v *Value) Members() []Member {
+	if v == nil {
+		return nil
+	}
+	return v.members[:len(v.members):len(v.members)]
+}
+
+// Items returns the items of an array, and nil for any other value.
+func (v *Value) Items() []*Value {
+	if v == nil {
+		return nil
+	}
+	return v.items[:len(v.items):len(v.items)]
+}
+
+// Text returns the content of a string, and "" for any other value.
+func (v *Value) Text() string {
+	if v.Kind() != String {
+		return ""
+	}
+	return v.text
+}
+
+// IsTrue reports whether v is true.
+func (v *Value) IsTrue() bool { return v.Kind() == Bool && v.text == "true" }
+
+// IsFalse reports whether v is false.
+func (v *Value) IsFalse() bool { return v.Kind() == Bool && v.text == "false" }
+
+// BoolOr returns the value of a boolean, and fallback for any other value.
+func (v *Value) BoolOr(fallback bool) bool {
+	if v.Kind() != Bool {
+		return fallback
+	}
+	return v.IsTrue()
+}
+
+// With returns a copy of the object v in which key has the given value, in
+// its old position or else last. A nil value removes the key.
+func (v *Value) With(key string, value *Value) *Value {
+	members := append(v.Members(), Member{key, value})
+	if v.Get(key) != nil {
+		members[v.find(key)].Value = value
+	}
+	return NewObject(members...)
+}

@@ -1,0 +1,101 @@
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+// A Violation is one way in which a value breaks a schema.
+type Violation struct {
+	// Path leads to the value as a person would write it: notes[0].due.
+	Path string
+	// Pointer is the JSON Pointer to the same value.
+	Pointer string
+	// Keyword is the one that refused it, such as "type" or "required".
+	Keyword string
+	// Message says how, without the path: "got null, want array".
+	Message string
+}
+
+// violations flattens the library's verdict on value.
+func violations(verdict error, value *jsonv.Value) []Violation {
+	var failure *jsonschema.ValidationError
+	if !errors.As(verdict, &failure) {
+		return nil
+	}
+	printer := message.NewPrinter(language.English)
+	var found []Violation
+	for _, cause := range causes(failure) {
+		v := Violation{Path: value.PathTo(cause.InstanceLocation), Message: describe(cause, printer)}
+		for _, key := range cause.InstanceLocation {
+			v.Pointer = jsonv.Pointer(v.Pointer, key)
+		}
+		if path := cause.ErrorKind.KeywordPath(); len(path) > 0 {
+			v.Keyword = path[0]
+		}
+		found = append(found, v)
+	}
+	slices.SortFunc(found, func(a, b Violation) int {
+		return cmp.Or(strings.Compare(a.Pointer, b.Pointer), strings.Compare(a.Message, b.Message))
+	})
+	return slices.Compact(found)
+}
+
+// causes returns the failures that a person would name. Of a union, that is the
+// one branch which is meant for the value's type, or else the union itself.
+func causes(failure *jsonschema.ValidationError) []*jsonschema.ValidationError {
+	switch failure.ErrorKind.(type) {
+	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
+		var all []*jsonschema.ValidationError
+		for _, cause := range failure.Causes {
+			all = append(all, causes(cause)...)
+		}
+		return all
+	case *kind.AnyOf, *kind.OneOf:
+		var meant [][]*jsonschema.ValidationError
+		for _, branch := range failure.Causes {
+			inner := causes(branch)
+			_, wrongType := inner[0].ErrorKind.(*kind.Type)
+			if !wrongType || len(inner[0].InstanceLocation) > len(failure.InstanceLocation) {
+				meant = append(meant, inner)
+			}
+		}
+		if len(meant) == 1 {
+			return meant[0]
+		}
+	}
+	return []*jsonschema.ValidationError{failure}
+}
+
+func describe(failure *jsonschema.ValidationError, printer *message.Printer) string {
+	switch k := failure.ErrorKind.(type) {
+	case *kind.AnyOf:
+		return "matches no branch of anyOf"
+	case *kind.OneOf:
+		if len(k.Subschemas) == 0 {
+			return "matches no branch of oneOf"
+		}
+		return "matches more than one branch of oneOf"
+	case *kind.FalseSchema:
+		return "is not allowed"
+	case *kind.RefCycle:
+		return "meets a $ref that leads back to itself"
+	case *kind.AdditionalProperties:
+		slices.Sort(k.Properties) // they come in the order of a Go map
+	}
+	const longest = 200
+	text := []rune(failure.ErrorKind.LocalizedString(printer))
+	if len(text) > longest {
+		return string(text[:longest]) + "…"
+	}
+	return string(text)
+}

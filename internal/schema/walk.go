@@ -1,0 +1,133 @@
+package schema
+
+import (
+	"strconv"
+
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+// A Node is a subschema and the way to it. Walks go by position, so a property
+// named "type" or "items" is never taken for a keyword.
+type Node struct {
+	*jsonv.Value
+	// Parent is nil for the root.
+	Parent *Node
+	// Keyword is the one in Parent that holds the node, or "$ref".
+	Keyword string
+	// Key is the node's name or index within Keyword, if that holds several.
+	Key string
+
+	keyed bool // Key is in use, even if empty
+	doc   *Doc
+}
+
+// Node returns the root as a node.
+func (d *Doc) Node() *Node { return &Node{Value: d.Root, doc: d} }
+
+// Children calls visit for each subschema written directly in n, in order.
+// Values that are neither an object nor a boolean are passed over.
+func (n *Node) Children(visit func(*Node)) {
+	child := func(s *jsonv.Value, keyword, key string, keyed bool) {
+		if s.Kind() == jsonv.Object || s.Kind() == jsonv.Bool {
+			visit(&Node{s, n, keyword, key, keyed, n.doc})
+		}
+	}
+	for _, m := range n.Members() {
+		switch holds := Holds(m.Key); {
+		case holds == HoldsList, m.Key == "items" && m.Value.Kind() == jsonv.Array:
+			for i, item := range m.Value.Items() {
+				child(item, m.Key, strconv.Itoa(i), true)
+			}
+		case holds == HoldsOne:
+			child(m.Value, m.Key, "", false)
+		case holds == HoldsMap:
+			for _, named := range m.Value.Members() {
+				child(named.Value, m.Key, named.Key, true)
+			}
+		}
+	}
+}
+
+// Target returns the node that n refers to, as a child of n. It returns nil if
+// n has no reference, or one that [Doc.Resolve] cannot follow.
+func (n *Node) Target() *Node {
+	target, _ := n.doc.Resolve(n.Value)
+	if target == nil {
+		return nil
+	}
+	return &Node{Value: target, Parent: n, Keyword: "$ref", doc: n.doc}
+}
+
+// Walk visits every subschema where it is written, definitions included, and
+// follows no reference. It skips what is inside a node if visit returns false.
+func (d *Doc) Walk(visit func(*Node) bool) {
+	var walk func(*Node)
+	walk = func(n *Node) {
+		if visit(n) {
+			n.Children(walk)
+		}
+	}
+	walk(d.Node())
+}
+
+// Reach visits every subschema that the root uses, each one once, by the first
+// way that leads to it. It follows references, and leaves out definitions that
+// nothing uses. It skips what is inside a node if visit returns false.
+func (d *Doc) Reach(visit func(*Node) bool) {
+	seen := map[*jsonv.Value]bool{}
+	var reach func(*Node)
+	reach = func(n *Node) {
+		if HoldsDefinitions(n.Keyword) || seen[n.Value] {
+			return
+		}
+		seen[n.Value] = true
+		if !visit(n) {
+			return
+		}
+		if target := n.Target(); target != nil {
+			reach(target)
+		}
+		n.Children(reach)
+	}
+	reach(d.Node())
+}
+
+// Path returns the way to the value that n describes, as a person would write
+// it: notes[].due. References and combinators add nothing to it.
+func (n *Node) Path() string {
+	if n.Parent == nil {
+		return ""
+	}
+	return n.Extend(n.Parent.Path())
+}
+
+// Extend returns the path of n, given that of its parent.
+func (n *Node) Extend(path string) string {
+	switch n.Keyword {
+	case "properties":
+		return jsonv.FieldPath(path, n.Key)
+	case "$defs", "definitions":
+		return jsonv.FieldPath(jsonv.FieldPath(path, n.Keyword), n.Key)
+	case "additionalProperties", "unevaluatedProperties", "patternProperties", "propertyNames":
+		return jsonv.AnyFieldPath(path)
+	case "items", "prefixItems", "additionalItems", "unevaluatedItems", "contains":
+		if i, err := strconv.Atoi(n.Key); err == nil {
+			return jsonv.ItemPath(path, i)
+		}
+		return jsonv.AnyItemPath(path)
+	}
+	return path
+}
+
+// Pointer returns the JSON Pointer from the root to where n is written.
+func (n *Node) Pointer() string {
+	switch {
+	case n.Parent == nil:
+		return ""
+	case n.Keyword == "$ref":
+		return n.doc.PointerOf(n.Value)
+	case n.keyed:
+		return jsonv.Pointer(n.Parent.Pointer()+"/"+n.Keyword, n.Key)
+	}
+	return n.Parent.Pointer() + "/" + n.Keyword
+}
