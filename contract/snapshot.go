@@ -31,6 +31,8 @@ type Snapshot struct {
 
 	// Calls are the user's sample calls, in the order in which they ran.
 	Calls []Call
+	// Tokens are the counts that go with the goldens, or nil if none were taken.
+	Tokens *Tokens
 
 	// The remaining fields are set only by a live capture.
 
