@@ -29,9 +29,9 @@ func (c Credentials) String() string {
 	return "{" + redacted + " " + redactText(c.BaseURL, c.Token) + "}"
 }
 
-// GoString keeps the token out of the %#v verb.
-func (c Credentials) GoString() string {
-	return "host.Credentials" + c.String()
+// Format keeps the token out of every verb of package fmt, %#v included.
+func (c Credentials) Format(f fmt.State, _ rune) {
+	fmt.Fprint(f, c.String())
 }
 
 // MarshalText keeps the token out of JSON and structured logs.

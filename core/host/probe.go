@@ -90,8 +90,8 @@ func (p Probe) exchange(ctx context.Context, creds Credentials) (Verdict, error)
 		return 0, err
 	}
 	defer resp.Body.Close() //nolint:errcheck // nothing was written
-	if authorizedOtherwise(resp.Request, creds.Token) {
-		return 0, errors.New("host: the transport of Probe.Client replaced the token under test with credentials of its own")
+	if err := checkSent(cmp.Or(resp.Request, req), creds.Token); err != nil {
+		return 0, err
 	}
 	body := io.LimitReader(resp.Body, maxBodyBytes)
 	if resp.StatusCode == http.StatusForbidden && p.Classify != nil {
@@ -154,14 +154,18 @@ func verdictOf(status int) (Verdict, error) {
 	return 0, &StatusError{StatusCode: status}
 }
 
-// authorizedOtherwise reports whether sent went out with credentials other
-// than token, as it does through an OAuth client. Every token would then pass.
-func authorizedOtherwise(sent *http.Request, token string) bool {
-	if sent == nil {
-		return false
+// checkSent returns an error if the caller's transport got its answer to some
+// other request than ours, for then every token might pass. A retrying
+// transport may follow a redirect to a login page, and an OAuth one puts in a
+// token of its own.
+func checkSent(sent *http.Request, token string) error {
+	if redirect := sent.Response; redirect != nil {
+		return &StatusError{StatusCode: redirect.StatusCode}
 	}
-	authorization := sent.Header.Get("Authorization")
-	return authorization != "" && !strings.HasSuffix(" "+authorization, " "+token)
+	if header := sent.Header.Get("Authorization"); header != "" && !strings.HasSuffix(" "+header, " "+token) {
+		return errors.New("host: the transport of Probe.Client replaced the token under test with its own")
+	}
+	return nil
 }
 
 // withoutRedirects hides each redirect's target from the client. CheckRedirect
