@@ -1,0 +1,108 @@
+// Package annotations checks the hints by which clients decide whether to ask
+// before they run a tool.
+package annotations
+
+import (
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+var (
+	hintMissing = &contract.Rule{
+		ID: "hint-missing", Check: contract.CheckAnnotations, Severity: contract.Error,
+		Reason: "Clients then assume that the tool destroys data and ask before every call, and directories refuse it.",
+		Fix: "State readOnlyHint and, if that is false, destructiveHint. " +
+			"In Go, set Annotations on the mcp.Tool, or Hints on a core.Tool.",
+	}
+	hintContradiction = &contract.Rule{
+		ID: "hint-contradiction", Check: contract.CheckAnnotations, Severity: contract.Error,
+		Reason: "A client that believes readOnlyHint runs the tool without asking.",
+		Fix:    "Set whichever of the two is untrue to false. mcp-go sets destructiveHint to true unless told otherwise.",
+	}
+	hintUnstated = &contract.Rule{
+		ID: "hint-unstated", Check: contract.CheckAnnotations, Severity: contract.Warning,
+		Reason: "Clients then assume the worse: that the tool reaches the open world, or is not safe to repeat.",
+		Fix:    "State the hint, as true or false.",
+	}
+	titleMissing = &contract.Rule{
+		ID: "title-missing", Check: contract.CheckAnnotations, Severity: contract.Warning,
+		Reason: "Clients then show people the tool's bare name when they ask for approval.",
+		Fix:    "Give the tool a title.",
+	}
+)
+
+// Rules returns the rules of the check.
+func Rules() []*contract.Rule {
+	return []*contract.Rule{hintMissing, hintContradiction, hintUnstated, titleMissing, nameContradictsHints, unexpected}
+}
+
+// Check returns the faults in the annotations of each tool. If expected is not
+// nil, the server must have exactly its tools, with exactly its annotations.
+func Check(s *contract.Snapshot, expected map[string]Expected) []contract.Finding {
+	var findings []contract.Finding
+	tools := make([]tool, len(s.Tools))
+	for i, listed := range s.Tools {
+		tools[i] = read(listed, s.Origin)
+		findings = append(findings, tools[i].checkHints()...)
+		findings = append(findings, tools[i].checkName()...)
+	}
+	if expected != nil {
+		findings = append(findings, checkTable(tools, expected)...)
+	}
+	return findings
+}
+
+// A tool is the part of a tool's definition that this check reads.
+type tool struct {
+	name, title string
+	hints       *jsonv.Value
+}
+
+func read(listed contract.Tool, origin contract.Origin) tool {
+	def := jsonv.Of(listed.Raw)
+	t := tool{name: listed.Name, title: def.Get("title").Text(), hints: def.Get("annotations")}
+	if t.title == "" {
+		t.title = t.hints.Get("title").Text()
+	}
+	// In a golden, the destructiveHint of a read-only tool may be a filled-in default.
+	if origin == contract.Goldens && t.is(contract.ReadOnlyHint) {
+		t.hints = t.hints.With(contract.DestructiveHint.Key, nil)
+	}
+	return t
+}
+
+func (t tool) states(h contract.Hint) bool { return t.hints.Get(h.Key).Kind() == jsonv.Bool }
+
+// is returns the hint as a client takes it.
+func (t tool) is(h contract.Hint) bool { return t.hints.Get(h.Key).BoolOr(h.Default) }
+
+func (t tool) at(key string) contract.Place {
+	return contract.Place{Tool: t.name, In: contract.InAnnotations, Path: key, Pointer: "/annotations/" + key}
+}
+
+func (t tool) checkHints() []contract.Finding {
+	var findings []contract.Finding
+	add := func(rule *contract.Rule, key, message string) {
+		findings = append(findings, rule.At(t.at(key), message))
+	}
+	readOnly := t.is(contract.ReadOnlyHint)
+	switch destructive := contract.DestructiveHint; {
+	case !t.states(contract.ReadOnlyHint):
+		add(hintMissing, contract.ReadOnlyHint.Key, "annotations do not say whether the tool is read-only")
+	case !readOnly && !t.states(destructive):
+		add(hintMissing, destructive.Key, "annotations say that the tool writes, but not whether it is destructive")
+	case readOnly && t.states(destructive) && t.is(destructive):
+		add(hintContradiction, destructive.Key, "annotations call the tool both read-only and destructive")
+	}
+	// The spec gives idempotentHint a meaning only for a tool that writes.
+	if t.states(contract.ReadOnlyHint) && !readOnly && !t.states(contract.IdempotentHint) {
+		add(hintUnstated, contract.IdempotentHint.Key, "annotations do not state idempotentHint")
+	}
+	if !t.states(contract.OpenWorldHint) {
+		add(hintUnstated, contract.OpenWorldHint.Key, "annotations do not state openWorldHint")
+	}
+	if t.title == "" {
+		add(titleMissing, "title", "the tool has no title")
+	}
+	return findings
+}
