@@ -1,0 +1,107 @@
+// Package ledger reads and writes the two files in which users record their
+// decisions: accepted.txt for findings and breaks.txt for intended breaks.
+//
+// An entry is one line: a rule, a tool (or "-" for the server), and then a part
+// and a path if there are any. A field with spaces is quoted as in Go, and "#"
+// starts a comment.
+package ledger
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+)
+
+// The names of the files inside a golden folder.
+const (
+	AcceptedFile = "accepted.txt"
+	BreaksFile   = "breaks.txt"
+)
+
+// A key is what an entry refers to: rule, tool, part and path.
+type key [4]string
+
+func keyOf(rule string, p contract.Place) key { return key{rule, p.Subject(), string(p.In), p.Path} }
+
+// String spells the key as an entry.
+func (k key) String() string {
+	fields := k[:]
+	for len(fields) > 2 && fields[len(fields)-1] == "" {
+		fields = fields[:len(fields)-1]
+	}
+	for i, field := range fields {
+		odd := strings.ContainsFunc(field, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) })
+		switch {
+		case field == "":
+			fields[i] = "-"
+		case odd || field == "-" || field[0] == '"' || field[0] == '#':
+			fields[i] = strconv.Quote(field)
+		}
+	}
+	return strings.Join(fields, " ")
+}
+
+// A line is an entry, a comment, both or neither.
+type line struct {
+	text    string
+	key     key // zero if the line has no entry
+	comment string
+}
+
+func (l line) isEntry() bool { return l.key != key{} }
+
+func parse(file string, data []byte) ([]line, error) {
+	var lines []line
+	for text := range strings.Lines(string(data)) {
+		l, err := parseLine(strings.TrimRight(text, "\r\n"))
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", file, len(lines)+1, err)
+		}
+		lines = append(lines, l)
+	}
+	return lines, nil
+}
+
+func parseLine(text string) (line, error) {
+	if strings.HasPrefix(text, "<<<<<<<") {
+		return line{}, errors.New("the file has merge markers; keep the lines of both sides and delete the markers")
+	}
+	var fields []string
+	rest := strings.TrimSpace(text)
+	for rest != "" && rest[0] != '#' {
+		field, tail, err := cutField(rest)
+		if err != nil {
+			return line{}, err
+		}
+		fields, rest = append(fields, field), strings.TrimSpace(tail)
+	}
+	l := line{text: text, comment: rest}
+	if len(fields) == 1 || len(fields) > len(l.key) {
+		return line{}, errors.New(`want a rule, a tool, and at most a part and a path; start a comment or a reason with "#"`)
+	}
+	copy(l.key[:], fields)
+	return l, nil
+}
+
+func cutField(text string) (field, rest string, err error) {
+	if text[0] == '"' {
+		quoted, err := strconv.QuotedPrefix(text)
+		if err != nil {
+			return "", "", errors.New("a quoted field is not closed, or has a bad escape")
+		}
+		field, err = strconv.Unquote(quoted)
+		return field, text[len(quoted):], err
+	}
+	field = text
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		field, rest = text[:end], text[end:]
+	}
+	if field == "-" {
+		field = ""
+	}
+	return field, rest, nil
+}

@@ -1,0 +1,58 @@
+// Package saved reads a server's lists from JSON that someone saved.
+package saved
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+// Parse reads a tools/list result, its whole JSON-RPC response, a bare array of
+// tools, or a capture: an object with "initialize" beside the lists.
+func Parse(data []byte) (*contract.Snapshot, error) {
+	root, err := jsonv.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	if root.Kind() == jsonv.Array {
+		root = jsonv.NewObject(jsonv.Member{Key: "tools", Value: root})
+	}
+	if root.Get("tools") == nil && root.Get("result") != nil {
+		root = root.Get("result")
+	}
+	switch {
+	case root.Get("tools") == nil && root.Get("error") != nil:
+		return nil, fmt.Errorf("it holds an error and no tools: %s", root.Get("error").Brief())
+	case root.Get("tools").Kind() != jsonv.Array:
+		return nil, errors.New(`it is not a tool list: want an array of tools, or an object with one under "tools" or "result.tools"`)
+	case root.Get("nextCursor").Text() != "":
+		return nil, errors.New("it holds only one page of the list: merge all pages and remove nextCursor, or name the server itself")
+	}
+	s := &contract.Snapshot{Origin: contract.ToolList}
+	for _, tool := range root.Get("tools").Items() {
+		s.Tools = append(s.Tools, contract.Tool{Name: tool.Get("name").Text(), Raw: tool.Raw()})
+	}
+	if hello := root.Get("initialize"); hello.Get("capabilities").Kind() == jsonv.Object {
+		s.Origin = contract.Captured
+		s.Protocol = hello.Get("protocolVersion").Text()
+		s.Name = hello.Get("serverInfo").Get("name").Text()
+		s.Info = hello.Get("serverInfo").Raw()
+		s.Capabilities = hello.Get("capabilities").Raw()
+		s.Instructions = hello.Get("instructions").Text()
+		s.Prompts = entries(root.Get("prompts"))
+		s.Resources = entries(root.Get("resources"))
+		s.Templates = entries(root.Get("resourceTemplates"))
+	}
+	return s, nil
+}
+
+func entries(list *jsonv.Value) []json.RawMessage {
+	var raws []json.RawMessage
+	for _, item := range list.Items() {
+		raws = append(raws, item.Raw())
+	}
+	return raws
+}
