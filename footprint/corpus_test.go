@@ -1,0 +1,54 @@
+package footprint_test
+
+import (
+	"encoding/csv"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/footprint"
+	"github.com/mcpsnap/mcpsnap/internal/corpus"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+func captured(t testing.TB, name string) *contract.Snapshot {
+	t.Helper()
+	capture, err := jsonv.Parse(corpus.Read(t, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &contract.Snapshot{Instructions: capture.Get("initialize").Get("instructions").Text()}
+	for _, tool := range capture.Get("tools").Items() {
+		s.Tools = append(s.Tools, contract.Tool{Name: tool.Get("name").Text(), Raw: tool.Raw()})
+	}
+	return s
+}
+
+func TestCorpusCountsEqualTheReference(t *testing.T) {
+	reader := csv.NewReader(strings.NewReader(string(corpus.Read(t, "tokens.tsv"))))
+	reader.Comma = '\t'
+	rows, err := reader.ReadAll()
+	if err != nil || len(rows) != 1+len(corpus.Files(t)) {
+		t.Fatalf("tokens.tsv has %d rows, want a heading and one for each capture: %v", len(rows), err)
+	}
+	for _, row := range rows[1:] {
+		want := map[string]string{}
+		for i, heading := range rows[0] {
+			want[heading] = row[i]
+		}
+		s := captured(t, want["file"])
+		for _, encoding := range []string{"o200k", "cl100k"} {
+			c, err := footprint.Encoding(encoding + "_base")
+			if err != nil {
+				t.Fatal(err)
+			}
+			m := footprint.Measure(s, c)
+			for column, got := range map[string]int{"tools_" + encoding: m.Tools, "instructions_" + encoding: m.Instructions} {
+				if strconv.Itoa(got) != want[column] {
+					t.Errorf("%s: %s = %d, want %s", want["file"], column, got, want[column])
+				}
+			}
+		}
+	}
+}
