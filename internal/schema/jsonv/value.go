@@ -168,3 +168,23 @@ func (v *Value) With(key string, value *Value) *Value {
 	}
 	return NewObject(members...)
 }
+
+// Map returns a copy of an array or object with each item or member replaced by
+// what change makes of it. Any other value is returned as it is.
+func (v *Value) Map(change func(*Value) *Value) *Value {
+	switch v.Kind() {
+	case Array:
+		items := make([]*Value, len(v.items))
+		for i, item := range v.items {
+			items[i] = change(item)
+		}
+		return NewArray(items...)
+	case Object:
+		members := make([]Member, len(v.members))
+		for i, m := range v.members {
+			members[i] = Member{m.Key, change(m.Value)}
+		}
+		return NewObject(members...)
+	}
+	return v
+}
