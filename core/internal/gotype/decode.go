@@ -1,0 +1,135 @@
+package gotype
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"reflect"
+	"strconv"
+
+	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
+)
+
+// maxIntegerDigits bounds the digits that an exponent may expand to.
+const maxIntegerDigits = 1000
+
+// Decode stores tree in the value that target points to, as encoding/json would,
+// except that keys match by case, 1.0 and 1e2 are integers, and a number in an
+// interface is a json.Number. It adds each part that does not fit to the report,
+// and stores nothing if the report has any problem, new or old.
+func Decode(tree *jsontree.Value, target any, report *jsontree.Report) {
+	fit(tree, reflect.TypeOf(target), report)
+	if report.Count() > 0 {
+		return
+	}
+	if err := tree.Unmarshal(target); err != nil {
+		report.Add(explain(err))
+	}
+}
+
+// fit edits v so that encoding/json reads it as Decode promises, and tries each
+// part that can fail on its own: encoding/json would name only the first.
+func fit(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
+	t, err := indirect(t)
+	if err != nil {
+		report.AddFirst(err.Error())
+		return
+	}
+	switch kind := t.Kind(); {
+	case t == reflect.TypeFor[big.Int]():
+		spellInteger(v)
+		try(v, t, report)
+	case codecsOf(t).decode != byKind:
+		try(v, t, report)
+	case kind == reflect.Interface, kind == reflect.Bool && v.Kind == jsontree.Boolean:
+	case kind == reflect.String && v.Kind == jsontree.String:
+	case isInteger(kind) && v.IsInteger():
+		spellInteger(v)
+		checkRange(v.Literal, t, report)
+	case kind == reflect.Struct && v.Kind == jsontree.Object:
+		fitFields(v, fieldsOf(t), report)
+	case kind == reflect.Map && v.Kind == jsontree.Object,
+		(kind == reflect.Slice || kind == reflect.Array) && v.Kind == jsontree.Array:
+		fitItems(v, t, report)
+	default:
+		try(v, t, report)
+	}
+}
+
+// fitFields drops the members that match no field exactly, or encoding/json would
+// store "LIMIT", which the schema did not check, in the field "limit".
+func fitFields(object *jsontree.Value, fields *fieldSet, report *jsontree.Report) {
+	kept := object.Items[:0]
+	for i := range object.Items {
+		member := &object.Items[i]
+		f := fields.byKey[member.Key]
+		if f == nil {
+			continue
+		}
+		report.EnterKey(f.key, true)
+		switch t := pointee(f.Type); {
+		case !f.quoted || member.Kind != jsontree.String || codecsOf(t).decode != byKind:
+			fit(member, f.Type, report)
+		case isInteger(t.Kind()):
+			checkRange(member.Text(), t, report)
+		case json.Unmarshal([]byte(member.Text()), reflect.New(t).Interface()) != nil:
+			report.AddFirst("must hold a " + t.Kind().String() + " written as JSON")
+		}
+		report.Leave()
+		kept = append(kept, *member)
+	}
+	object.Items = kept
+}
+
+func fitItems(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
+	if t.Kind() == reflect.Array && len(v.Items) > t.Len() {
+		report.AddFirst(fmt.Sprintf("must have at most %d items", t.Len()))
+	}
+	for i := range v.Items {
+		report.Enter(v, i, false)
+		if t.Kind() == reflect.Map && t.Key() != reflect.TypeFor[string]() {
+			entry := jsontree.Value{Kind: jsontree.Object, Items: []jsontree.Value{{Key: v.Items[i].Key}}}
+			if entry.Unmarshal(reflect.New(reflect.MapOf(t.Key(), reflect.TypeFor[any]())).Interface()) != nil {
+				report.AddFirst("is not an allowed key")
+			}
+		}
+		fit(&v.Items[i], t.Elem(), report)
+		report.Leave()
+	}
+}
+
+func spellInteger(v *jsontree.Value) {
+	if v.Kind != jsontree.Number {
+		return
+	}
+	if digits, ok := v.Decimal().Integer(maxIntegerDigits); ok {
+		v.Literal = digits
+	}
+}
+
+func checkRange(digits string, t reflect.Type, report *jsontree.Report) {
+	unused := 64 - t.Bits()
+	if isSigned(t.Kind()) {
+		if _, err := strconv.ParseInt(digits, 10, t.Bits()); err != nil {
+			report.AddFirst(fmt.Sprintf("must be from %d to %d", int64(math.MinInt64)>>unused, int64(math.MaxInt64)>>unused))
+		}
+	} else if _, err := strconv.ParseUint(digits, 10, t.Bits()); err != nil {
+		report.AddFirst(fmt.Sprintf("must be from 0 to %d", uint64(math.MaxUint64)>>unused))
+	}
+}
+
+func try(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
+	if err := v.Unmarshal(reflect.New(t).Interface()); err != nil {
+		report.AddFirst(explain(err))
+	}
+}
+
+// explain words a decoding error for a caller who knows nothing of Go's types.
+func explain(err error) string {
+	if mismatch := new(json.UnmarshalTypeError); errors.As(err, &mismatch) {
+		return "is of the wrong type, or out of range"
+	}
+	return "is not valid: " + err.Error()
+}

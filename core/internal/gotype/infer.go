@@ -1,0 +1,315 @@
+package gotype
+
+import (
+	"cmp"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"math/big"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// Infer returns a new schema for the JSON of type t once its nulls are stripped.
+// The schema of a verbatim key says nothing of what lies beneath it.
+func Infer(t reflect.Type, direction Direction, verbatim []string) (*jsonschema.Schema, error) {
+	root, err := indirect(t)
+	if err != nil {
+		return nil, err
+	}
+	in := inferrer{
+		direction: direction, verbatim: verbatim, root: root,
+		open: map[reflect.Type]bool{}, names: map[reflect.Type]string{}, defs: map[string]*jsonschema.Schema{},
+	}
+	schema, err := in.schema(root)
+	if err != nil {
+		return nil, fmt.Errorf("%v: %w", t, err)
+	}
+	if len(in.defs) > 0 {
+		schema.Defs = in.defs
+	}
+	return schema, nil
+}
+
+type inferrer struct {
+	direction Direction
+	verbatim  []string
+	root      reflect.Type
+	open      map[reflect.Type]bool   // the types being described
+	names     map[reflect.Type]string // of the recursive types, in defs
+	defs      map[string]*jsonschema.Schema
+}
+
+// indirect follows every pointer.
+func indirect(t reflect.Type) (reflect.Type, error) {
+	for seen := []reflect.Type{}; t.Kind() == reflect.Pointer; t = t.Elem() {
+		if slices.Contains(seen, t) {
+			return nil, fmt.Errorf("type %v points only to itself", t)
+		}
+		seen = append(seen, t)
+	}
+	return t, nil
+}
+
+// schema describes t in place, or by reference if t contains itself.
+func (in *inferrer) schema(t reflect.Type) (*jsonschema.Schema, error) {
+	t, err := indirect(t)
+	if err != nil {
+		return nil, err
+	}
+	if in.open[t] && t.Name() != "" || in.names[t] != "" {
+		return in.ref(t), nil
+	}
+	s, whole, err := in.outline(t)
+	if whole || err != nil {
+		return s, err
+	}
+	in.open[t] = true
+	defer delete(in.open, t)
+	switch t.Kind() {
+	case reflect.Struct:
+		err = in.describeFields(s, t)
+	case reflect.Map:
+		err = in.describeEntries(s, t)
+	default:
+		s.Items, err = in.schema(t.Elem())
+	}
+	if name := in.names[t]; name != "" {
+		in.defs[name] = s
+		return in.ref(t), err
+	}
+	return s, err
+}
+
+func (in *inferrer) ref(t reflect.Type) *jsonschema.Schema {
+	if t == in.root {
+		return &jsonschema.Schema{Ref: "#"}
+	}
+	if in.names[t] == "" {
+		base, _, _ := strings.Cut(t.Name(), "[")
+		base = cmp.Or(strings.Map(asciiOnly, base), "Type")
+		name := base
+		for n := 2; in.defs[name] != nil; n++ {
+			name = base + strconv.Itoa(n)
+		}
+		in.names[t], in.defs[name] = name, new(jsonschema.Schema)
+	}
+	return &jsonschema.Schema{Ref: "#/$defs/" + in.names[t]}
+}
+
+func asciiOnly(r rune) rune {
+	if r > '~' {
+		return -1
+	}
+	return r
+}
+
+// outline describes t but not its items. It reports whether that is the whole.
+func (in *inferrer) outline(t reflect.Type) (s *jsonschema.Schema, whole bool, err error) {
+	if s := in.opaque(t); s != nil {
+		return s, true, nil
+	}
+	switch kind := t.Kind(); {
+	case kind == reflect.Bool:
+		return &jsonschema.Schema{Type: "boolean"}, true, nil
+	case kind == reflect.String:
+		return &jsonschema.Schema{Type: "string"}, true, nil
+	case isInteger(kind):
+		return integer(t), true, nil
+	case isFloat(kind):
+		return &jsonschema.Schema{Type: "number"}, true, nil
+	case isBytes(t):
+		return &jsonschema.Schema{Type: "string", ContentEncoding: "base64"}, true, nil
+	case kind == reflect.Interface && (t.NumMethod() == 0 || in.direction == Encoding):
+		return anyValue(), true, nil
+	case kind == reflect.Slice:
+		return &jsonschema.Schema{Type: "array"}, false, nil
+	case kind == reflect.Array:
+		return &jsonschema.Schema{Type: "array", MinItems: jsonschema.Ptr(t.Len()), MaxItems: jsonschema.Ptr(t.Len())}, false, nil
+	case kind == reflect.Struct || kind == reflect.Map:
+		return OpenObject(), false, nil
+	default:
+		return nil, false, fmt.Errorf("encoding/json does not support %v", t)
+	}
+}
+
+// selfDescriber is core.SelfDescriber.
+type selfDescriber interface{ JSONSchema() *jsonschema.Schema }
+
+// opaque describes a type whose JSON does not follow from its kind. It returns
+// nil for the others.
+func (in *inferrer) opaque(t reflect.Type) *jsonschema.Schema {
+	if implements[selfDescriber](reflect.PointerTo(t)) {
+		if s := reflect.New(t).Interface().(selfDescriber).JSONSchema(); s != nil {
+			return s.CloneSchemas()
+		}
+	}
+	if s := standard(t); s != nil {
+		return s
+	}
+	switch codecsOf(t).in(in.direction) {
+	case byJSON:
+		return anyValue()
+	case byText:
+		return &jsonschema.Schema{Type: "string"}
+	default:
+		return nil
+	}
+}
+
+// standard describes the standard library's types with a JSON form of their own.
+func standard(t reflect.Type) *jsonschema.Schema {
+	switch t {
+	case reflect.TypeFor[time.Time]():
+		return &jsonschema.Schema{Type: "string", Format: "date-time"}
+	case reflect.TypeFor[slog.Level]():
+		return &jsonschema.Schema{Type: "string"}
+	case reflect.TypeFor[json.Number]():
+		return &jsonschema.Schema{Type: "number"}
+	case reflect.TypeFor[big.Int]():
+		return &jsonschema.Schema{Type: "integer"}
+	default:
+		return nil
+	}
+}
+
+// OpenObject returns the schema of an object with any members.
+func OpenObject() *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+}
+
+// anyValue returns the schema of any value but null.
+func anyValue() *jsonschema.Schema {
+	return &jsonschema.Schema{Types: []string{"string", "number", "boolean", "object", "array"}}
+}
+
+// integer states no bound past 32 bits: clients cannot hold 64-bit bounds exactly.
+func integer(t reflect.Type) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "integer"}
+	kind, span := t.Kind(), math.Exp2(float64(t.Bits()))
+	least := -span / 2
+	if isUnsigned(kind) {
+		least, s.Minimum = 0, new(float64)
+	}
+	if t.Bits() <= 32 && kind != reflect.Int && kind != reflect.Uint && kind != reflect.Uintptr {
+		s.Minimum, s.Maximum = &least, jsonschema.Ptr(least+span-1)
+	}
+	return s
+}
+
+// member describes the value of a key.
+func (in *inferrer) member(key string, t reflect.Type) (*jsonschema.Schema, error) {
+	if !slices.Contains(in.verbatim, key) {
+		return in.schema(t)
+	}
+	t, err := indirect(t)
+	if err != nil {
+		return nil, err
+	}
+	s, _, err := in.outline(t)
+	return s, err
+}
+
+func (in *inferrer) describeFields(s *jsonschema.Schema, t reflect.Type) error {
+	s.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
+	for _, f := range fieldsOf(t).list {
+		property, err := in.field(f)
+		if err != nil {
+			return fmt.Errorf("field %s: %w", f.Name, err)
+		}
+		s.Properties[f.key] = property
+		s.PropertyOrder = append(s.PropertyOrder, f.key)
+		if in.isRequired(f, property) {
+			s.Required = append(s.Required, f.key)
+		} else if in.direction == Decoding && f.Type.Kind() == reflect.Struct && needsEmptyDefault(property) {
+			property.Default = json.RawMessage("{}")
+		}
+	}
+	return nil
+}
+
+func (in *inferrer) field(f *field) (*jsonschema.Schema, error) {
+	if in.direction == Decoding && slices.ContainsFunc(append(slices.Clone(f.via), f.StructField), isUnsettable) {
+		return nil, errors.New("encoding/json cannot fill an embedded pointer to an unexported struct")
+	}
+	s, err := in.member(f.key, f.Type)
+	if err != nil {
+		return nil, err
+	}
+	if t := pointee(f.Type); f.quoted && codecsOf(t).in(in.direction) == byKind {
+		s = quoted(t.Kind())
+	}
+	return s, applyTags(s, f.Tag)
+}
+
+func isUnsettable(f reflect.StructField) bool {
+	return !f.IsExported() && f.Type.Kind() == reflect.Pointer
+}
+
+// isRequired reports whether the field is always written, and never as null.
+func (in *inferrer) isRequired(f *field, s *jsonschema.Schema) bool {
+	if tag := f.Tag.Get("required"); tag != "" {
+		return tag == "true"
+	}
+	kind := f.Type.Kind()
+	mayBeNull := kind == reflect.Pointer || kind == reflect.Interface ||
+		codecsOf(f.Type).in(in.direction) == byJSON && standard(f.Type) == nil
+	return !mayBeNull && !f.omittable && len(f.via) == 0 && s.Default == nil
+}
+
+// needsEmptyDefault reports whether an absent struct would miss its fields' defaults.
+func needsEmptyDefault(s *jsonschema.Schema) bool {
+	hasDefault := func(key string) bool { return s.Properties[key].Default != nil }
+	return s.Default == nil && len(s.Required) == 0 && slices.ContainsFunc(s.PropertyOrder, hasDefault)
+}
+
+// quoted describes a number, boolean or string that is written inside a string.
+func quoted(kind reflect.Kind) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "string"}
+	switch {
+	case kind == reflect.Bool:
+		s.Enum = []any{"true", "false"}
+	case isSigned(kind):
+		s.Pattern = "^-?[0-9]+$"
+	case isUnsigned(kind):
+		s.Pattern = "^[0-9]+$"
+	}
+	return s
+}
+
+func (in *inferrer) describeEntries(s *jsonschema.Schema, t reflect.Type) (err error) {
+	key, elem := t.Key(), t.Elem()
+	isText := implements[encoding.TextMarshaler](key)
+	if in.direction == Decoding {
+		isText = implements[encoding.TextUnmarshaler](reflect.PointerTo(key))
+	}
+	switch {
+	case isText || key.Kind() == reflect.String:
+	case isInteger(key.Kind()):
+		s.PropertyNames = quoted(key.Kind())
+	default:
+		return fmt.Errorf("encoding/json does not support map keys of type %v", key)
+	}
+	if in.direction == Encoding && needsAddress(elem) {
+		return fmt.Errorf("encoding/json skips marshalers with pointer receivers in the values of %v; store pointers", t)
+	}
+	if s.AdditionalProperties, err = in.schema(elem); err != nil {
+		return err
+	}
+	if entry := s.AdditionalProperties; entry.Ref != "" || entry.Type == "object" || entry.Type == "array" {
+		for _, key := range in.verbatim {
+			if s.Properties[key], err = in.member(key, elem); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package gotype
+
+import (
+	"encoding"
+	"encoding/json"
+	"reflect"
+	"sync"
+)
+
+// Direction says which half of encoding/json a schema describes. The two differ
+// only for a type that has a marshaler or an unmarshaler but not both.
+type Direction bool
+
+// The two directions.
+const (
+	Encoding Direction = false
+	Decoding Direction = true
+)
+
+// codec is the way in which encoding/json converts a type.
+type codec uint8
+
+const (
+	byKind codec = iota
+	byText       // MarshalText or UnmarshalText
+	byJSON       // MarshalJSON or UnmarshalJSON
+)
+
+type codecs struct{ encode, decode codec }
+
+var codecsByType sync.Map // reflect.Type → codecs
+
+// codecsOf returns the codecs of an addressable value of type t.
+func codecsOf(t reflect.Type) codecs {
+	if known, ok := codecsByType.Load(t); ok {
+		return known.(codecs)
+	}
+	p := reflect.PointerTo(t)
+	c := codecs{codecOf[json.Marshaler, encoding.TextMarshaler](p), codecOf[json.Unmarshaler, encoding.TextUnmarshaler](p)}
+	codecsByType.Store(t, c)
+	return c
+}
+
+func codecOf[JSON, Text any](t reflect.Type) codec {
+	switch {
+	case implements[JSON](t):
+		return byJSON
+	case implements[Text](t):
+		return byText
+	default:
+		return byKind
+	}
+}
+
+// in returns the codec that determines the schema. UnmarshalJSON says nothing of
+// what it takes, so it is taken to read what the type writes.
+func (c codecs) in(d Direction) codec {
+	if d == Decoding && c.decode != byJSON {
+		return c.decode
+	}
+	return c.encode
+}
+
+func implements[I any](t reflect.Type) bool { return t.Implements(reflect.TypeFor[I]()) }
+
+func isSigned(k reflect.Kind) bool   { return reflect.Int <= k && k <= reflect.Int64 }
+func isUnsigned(k reflect.Kind) bool { return reflect.Uint <= k && k <= reflect.Uintptr }
+func isInteger(k reflect.Kind) bool  { return isSigned(k) || isUnsigned(k) }
+func isFloat(k reflect.Kind) bool    { return k == reflect.Float32 || k == reflect.Float64 }
+
+func isQuotable(k reflect.Kind) bool {
+	return k == reflect.Bool || k == reflect.String || isInteger(k) || isFloat(k)
+}
+
+// isBytes reports whether t is written as a base64 string.
+func isBytes(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 && codecsOf(t.Elem()).encode == byKind
+}
+
+// needsAddress reports whether a value of type t holds a marshaler that
+// encoding/json calls only if the value is addressable.
+func needsAddress(t reflect.Type) bool {
+	if own := codecsOf(t).encode; own != byKind {
+		return codecOf[json.Marshaler, encoding.TextMarshaler](t) != own
+	}
+	if t.Kind() == reflect.Struct {
+		for _, f := range fieldsOf(t).list {
+			if len(f.via) == 0 && needsAddress(f.Type) {
+				return true
+			}
+		}
+	}
+	return t.Kind() == reflect.Array && needsAddress(t.Elem())
+}

@@ -1,0 +1,148 @@
+package jsontree
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// MaxDepth is the deepest nesting of arrays and objects that a Value may have.
+// It leaves room for the message around the value within go-sdk's 1,000 levels.
+const MaxDepth = 512
+
+// Parse returns the value that data encodes.
+func Parse(data []byte) (Value, error) {
+	if !json.Valid(data) {
+		return Value{}, errors.New("not valid JSON")
+	}
+	p := parsers.Get().(*parser)
+	defer p.release()
+	return p.parse(data)
+}
+
+// Marshal returns the value that encoding/json makes of v.
+func Marshal(v any) (Value, error) {
+	p := parsers.Get().(*parser)
+	defer p.release()
+	encoder := json.NewEncoder(&p.encoded)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		return Value{}, err
+	}
+	return p.parse(p.encoded.Bytes())
+}
+
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+// parser reads JSON that is known to be well formed.
+type parser struct {
+	encoded bytes.Buffer
+	text    string
+	pos     int
+	open    []Value // the items so far of every open array and object
+	tooDeep bool
+}
+
+func (p *parser) release() {
+	p.encoded.Reset()
+	p.text, p.pos, p.tooDeep = "", 0, false
+	parsers.Put(p)
+}
+
+func (p *parser) parse(data []byte) (Value, error) {
+	if !utf8.Valid(data) {
+		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
+	}
+	p.text = string(data)
+	v := p.value(1)
+	if p.tooDeep {
+		return Value{}, fmt.Errorf("nested more than %d levels deep", MaxDepth)
+	}
+	return v, nil
+}
+
+func (p *parser) value(depth int) Value {
+	switch p.peek() {
+	case '{':
+		return p.container(Object, depth)
+	case '[':
+		return p.container(Array, depth)
+	case '"':
+		return Value{Kind: String, Literal: p.string()}
+	case 'n':
+		p.word()
+		return Value{Sparse: true}
+	case 't', 'f':
+		return Value{Kind: Boolean, Literal: p.word()}
+	default:
+		return Value{Kind: Number, Literal: p.word()}
+	}
+}
+
+func (p *parser) container(kind Kind, depth int) Value {
+	p.tooDeep = p.tooDeep || depth > MaxDepth
+	v, first := Value{Kind: kind}, len(p.open)
+	for p.pos++; !p.tooDeep && p.peek() != '}' && p.peek() != ']'; {
+		var key string
+		if kind == Object {
+			key = unquote(p.string())
+		}
+		item := p.value(depth + 1)
+		item.Key = key
+		v.Sparse = v.Sparse || item.Sparse
+		p.open = append(p.open, item)
+	}
+	p.pos++
+	v.Items = slices.Clone(p.open[first:])
+	v.Sparse = v.Sparse || kind == Object && len(v.Items) == 0
+	clear(p.open[first:])
+	p.open = p.open[:first]
+	return v
+}
+
+// peek moves to the next byte that is not a separator, and returns it.
+func (p *parser) peek() byte {
+	for isSeparator(p.text[p.pos]) {
+		p.pos++
+	}
+	return p.text[p.pos]
+}
+
+func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
+
+// word reads a number, true, false or null.
+func (p *parser) word() string {
+	start := p.pos
+	for ; p.pos < len(p.text); p.pos++ {
+		if c := p.text[p.pos]; isSeparator(c) || c == '}' || c == ']' {
+			break
+		}
+	}
+	return p.text[start:p.pos]
+}
+
+// string reads a string, and respells it if it has a choice of spelling, so that
+// equal strings have equal literals.
+func (p *parser) string() string {
+	text, end, respell := p.text, p.pos+1, false
+	for ; text[end] != '"'; end++ {
+		switch text[end] {
+		case '\\':
+			end++
+			respell = respell || strings.IndexByte(`"\nrt`, text[end]) < 0
+		case "\u2028"[0]: // U+2028 and U+2029 are written escaped
+			respell = respell || strings.HasPrefix(text[end:], "\u2028") || strings.HasPrefix(text[end:], "\u2029")
+		}
+	}
+	literal := text[p.pos : end+1]
+	p.pos = end + 1
+	if respell {
+		return NewString(unquote(literal)).Literal
+	}
+	return literal
+}

@@ -1,0 +1,236 @@
+package rule
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
+)
+
+const dialect = "https://json-schema.org/draft/2020-12/schema"
+
+// Compile compiles a schema, and refuses one that is malformed, contradicts
+// itself or refers to anything outside itself. The schema must not change after.
+func Compile(document *jsontree.Value) (*Schema, error) {
+	c := compiler{document: document, compiled: map[*jsontree.Value]*rule{}}
+	root := c.rule(document, "#")
+	for _, check := range []func(*rule){c.checkProgress, c.delegate, c.checkConsistency} {
+		for _, r := range c.rules {
+			if c.err != nil {
+				return nil, c.err
+			}
+			check(r)
+		}
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	hasDefaults := slices.ContainsFunc(c.rules, func(r *rule) bool { return r.fallback != nil })
+	return &Schema{root: root, rules: c.rules, hasDefaults: hasDefaults}, nil
+}
+
+type compiler struct {
+	document *jsontree.Value
+	compiled map[*jsontree.Value]*rule
+	rules    []*rule
+	visiting map[*rule]bool // for checkProgress: true while open, false when done
+	err      error          // the first fault
+}
+
+func (c *compiler) fail(pointer, format string, args ...any) {
+	if c.err == nil {
+		c.err = fmt.Errorf("%s: %s", pointer, fmt.Sprintf(format, args...))
+	}
+}
+
+// expect reports whether v has one of the types, and fails if not.
+func (c *compiler) expect(v *jsontree.Value, pointer string, types typeSet) bool {
+	if !types.admits(v) {
+		c.fail(pointer, "%s", types.mismatch(v))
+		return false
+	}
+	return true
+}
+
+func (c *compiler) rule(v *jsontree.Value, pointer string) *rule {
+	if r := c.compiled[v]; r != nil {
+		return r
+	}
+	r := &rule{pointer: pointer, source: v, types: anyType, never: v.Literal == "false"}
+	c.compiled[v] = r
+	c.rules = append(c.rules, r)
+	if v.Kind != jsontree.Boolean && c.expect(v, pointer, objects) {
+		for i := range v.Items {
+			keyword := &v.Items[i]
+			at := pointerTo(v, i, pointer)
+			c.coreKeyword(r, keyword, at)
+			c.itemKeyword(r, keyword, at)
+			c.logicKeyword(r, keyword, at)
+			c.assertionKeyword(r, keyword, at)
+		}
+	}
+	return r
+}
+
+// each calls f with every item of v, which must have the given type.
+func (c *compiler) each(v *jsontree.Value, pointer string, want typeSet, f func(item *jsontree.Value, at string)) {
+	if c.expect(v, pointer, want) {
+		for i := range v.Items {
+			f(&v.Items[i], pointerTo(v, i, pointer))
+		}
+	}
+}
+
+func (c *compiler) ruleList(v *jsontree.Value, pointer string) (rules []*rule) {
+	c.each(v, pointer, arrays, func(item *jsontree.Value, at string) { rules = append(rules, c.rule(item, at)) })
+	if len(rules) == 0 {
+		c.fail(pointer, "must not be empty")
+	}
+	return rules
+}
+
+func (c *compiler) text(v *jsontree.Value, pointer string) string {
+	if !c.expect(v, pointer, texts) {
+		return ""
+	}
+	return v.Text()
+}
+
+func (c *compiler) textList(v *jsontree.Value, pointer string) (list []string) {
+	c.each(v, pointer, arrays, func(item *jsontree.Value, at string) { list = append(list, c.text(item, at)) })
+	if hasDuplicates(v) {
+		c.fail(pointer, "lists a name twice")
+	}
+	return list
+}
+
+func (c *compiler) coreKeyword(r *rule, v *jsontree.Value, at string) {
+	switch v.Key {
+	case "$schema":
+		if strings.TrimSuffix(c.text(v, at), "#") != dialect {
+			c.fail(at, "only JSON Schema 2020-12 is supported")
+		}
+	case "$ref":
+		r.also = appendRules(r.also, c.resolve(c.text(v, at), at))
+	case "$defs", "definitions":
+		c.each(v, at, objects, func(def *jsontree.Value, at string) { c.rule(def, at) })
+	case "$id", "$dynamicRef":
+		if at != "#/$id" {
+			c.fail(at, `is not supported; refer to subschemas as "#/$defs/name"`)
+		}
+	case "nullable", "dependencies", "additionalItems":
+		c.fail(at, "is not a keyword of JSON Schema 2020-12")
+	case "title", "description":
+		c.text(v, at)
+	case "default":
+		r.fallback = v
+	case "type":
+		r.types = c.types(v, at)
+	}
+}
+
+func (c *compiler) types(v *jsontree.Value, at string) (set typeSet) {
+	var names []string
+	if v.Kind == jsontree.Array && len(v.Items) > 0 {
+		names = c.textList(v, at)
+	} else {
+		names = []string{c.text(v, at)}
+	}
+	for _, name := range names {
+		if bit := slices.Index(typeNames[:], name); bit >= 0 {
+			set |= 1 << bit
+		} else {
+			c.fail(at, "%q is not a type", name)
+		}
+	}
+	return set
+}
+
+// itemKeyword compiles the keywords about members and elements.
+func (c *compiler) itemKeyword(r *rule, v *jsontree.Value, at string) {
+	switch v.Key {
+	case "properties":
+		r.properties = map[string]*rule{}
+		c.each(v, at, objects, func(p *jsontree.Value, at string) {
+			r.properties[p.Key] = c.rule(p, at)
+			r.propertyOrder = append(r.propertyOrder, p.Key)
+		})
+	case "patternProperties":
+		c.each(v, at, objects, func(p *jsontree.Value, at string) {
+			r.patterned = append(r.patterned, patternRule{c.pattern(p.Key, at), c.rule(p, at)})
+		})
+	case "additionalProperties":
+		r.additional = c.rule(v, at)
+	case "propertyNames":
+		r.names = c.rule(v, at)
+	case "required":
+		r.required = c.textList(v, at)
+	case "prefixItems":
+		r.prefix = c.ruleList(v, at)
+	case "items":
+		r.items = c.rule(v, at)
+	case "contains", "unevaluatedItems", "unevaluatedProperties":
+		c.rule(v, at) // for its faults alone: the library applies it
+	}
+}
+
+// logicKeyword compiles the keywords that apply subschemas to the value itself.
+func (c *compiler) logicKeyword(r *rule, v *jsontree.Value, at string) {
+	sibling := func(key string) *rule {
+		if s := r.source.Member(key); s != nil {
+			return c.rule(s, r.pointer+"/"+key)
+		}
+		return nil
+	}
+	whenPresent := func(key string, then *rule) {
+		r.conditions = append(r.conditions, condition{when: &rule{types: objects, required: []string{key}}, then: then})
+	}
+	switch v.Key {
+	case "allOf":
+		r.also = append(r.also, c.ruleList(v, at)...)
+	case "anyOf", "oneOf":
+		r.choices = append(r.choices, choice{c.ruleList(v, at), v.Key == "oneOf"})
+	case "not":
+		r.conditions = append(r.conditions, condition{when: c.rule(v, at), then: &rule{never: true}})
+	case "if":
+		r.conditions = append(r.conditions, condition{c.rule(v, at), sibling("then"), sibling("else")})
+	case "dependentSchemas":
+		c.each(v, at, objects, func(d *jsontree.Value, at string) { whenPresent(d.Key, c.rule(d, at)) })
+	case "dependentRequired":
+		c.each(v, at, objects, func(d *jsontree.Value, at string) {
+			whenPresent(d.Key, &rule{types: objects, required: c.textList(d, at)})
+		})
+	}
+}
+
+// resolve compiles the subschema that a JSON Pointer in a URI fragment names.
+func (c *compiler) resolve(ref, at string) *rule {
+	pointer, err := url.PathUnescape(ref)
+	tokens := strings.Split(pointer, "/")
+	if err != nil || tokens[0] != "#" {
+		c.fail(at, `%q is not supported; refer to subschemas as "#/$defs/name"`, ref)
+		return nil
+	}
+	target := c.document
+	for _, token := range tokens[1:] {
+		i, err := strconv.Atoi(token)
+		if target.Kind == jsontree.Array && err == nil && 0 <= i && i < len(target.Items) {
+			target = &target.Items[i]
+		} else if target = target.Member(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")); target == nil {
+			c.fail(at, "%q points to nothing", ref)
+			return nil
+		}
+	}
+	return c.rule(target, pointer)
+}
+
+// pointerTo returns the JSON Pointer of item i of v, given that of v.
+func pointerTo(v *jsontree.Value, i int, pointer string) string {
+	if v.Kind == jsontree.Array {
+		return pointer + "/" + strconv.Itoa(i)
+	}
+	return pointer + "/" + strings.ReplaceAll(strings.ReplaceAll(v.Items[i].Key, "~", "~0"), "/", "~1")
+}
