@@ -1,0 +1,80 @@
+package report
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/grade"
+)
+
+func checkDocument(runs []Run) document {
+	var d document
+	for _, r := range runs {
+		d.pages = append(d.pages, checkPage(r))
+	}
+	return d.sumUp()
+}
+
+func checkPage(r Run) page {
+	p := page{name: r.Name, home: r.Name}
+	if r.Dir != "" {
+		p.home = path.Join(r.Dir, "server.json")
+	}
+	for _, check := range r.Checks {
+		p.checks = append(p.checks, string(check))
+	}
+	var state, size, written string
+	if r.Failure != "" {
+		p.items, state = []item{failureItem(r.Failure)}, "did not finish"
+	}
+	p.items = slices.Concat(p.items, changeItems(r.mismatch()), findingItems(r.Findings))
+
+	if r.Failure == "" || r.Tools > 0 {
+		tokens := some(r.Tokens, count(r.Tokens, "token"))
+		if r.Budget > 0 {
+			tokens = thousands(r.Tokens) + " of " + count(r.Budget, "token")
+		}
+		size = join(", ", count(r.Tools, "tool"), numbered(len(r.Uncalled), "with no sample call"), tokens)
+	}
+	if w := r.Written; w != nil {
+		written = "goldens: " + cmp.Or(join(", ",
+			numbered(len(w.Added), "added"), numbered(len(w.Changed), "changed"), numbered(len(w.Removed), "removed")), "unchanged")
+		p.appendix = fileEntries(r.Dir, *w)
+	}
+	findings := join(", ", tallyFindings(p.items), numbered(r.Accepted, "accepted"))
+	p.summary = join("; ", state, tallyChanges(p.items), findings, size, written)
+	return p
+}
+
+func (r Run) failed() bool {
+	return r.Failure != "" || slices.ContainsFunc(r.Findings, func(f contract.Finding) bool { return f.Severity == contract.Error })
+}
+
+// mismatch is the way from the goldens to the server. Its changes explain the
+// findings, and never fail a run that those let pass.
+func (r Run) mismatch() Diff {
+	d := Diff{Name: r.Name, Changes: r.Changes}
+	if r.Written != nil || !r.failed() {
+		d.Fails = func(grade.Change) bool { return false }
+	}
+	return d
+}
+
+func fileEntries(dir string, w Written) []entry {
+	var list []string
+	add := func(verb string, files []string) {
+		for _, file := range files {
+			list = append(list, verb+oneLine(path.Join(dir, file)))
+		}
+	}
+	add("added    ", w.Added)
+	add("changed  ", w.Changed)
+	add("removed  ", w.Removed)
+	if len(list) == 0 {
+		return nil
+	}
+	return []entry{fixedEntry(levelFiles, len(list), lines(0, strings.Join(list, "\n"))...)}
+}

@@ -1,0 +1,214 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+)
+
+// An entry is what a person reads as one thing: every finding of a rule, the
+// same change to many tools, or a list such as that of the files written.
+type entry struct {
+	level level
+	// size is how many things the entry stands for.
+	size int
+	// layout lays the entry out, with each list of places cut at limit.
+	layout func(limit int) []block
+}
+
+const (
+	fewPlaces = 10
+	allPlaces = math.MaxInt
+	// headlineNames is how many tools a headline names before it counts them.
+	headlineNames = 3
+)
+
+func fixedEntry(l level, size int, blocks ...block) entry {
+	return entry{l, size, func(int) []block { return blocks }}
+}
+
+// fold gathers items into entries.
+func fold(items []item) []entry {
+	type key struct {
+		level         level
+		rule, message string
+	}
+	var entries []entry
+	for _, group := range groupBy(items, func(it item) key {
+		if it.check == checkChanges {
+			return key{it.level, it.rule.ID, it.message}
+		}
+		return key{it.level, it.rule.ID, ""}
+	}) {
+		entries = append(entries, entry{group[0].level, len(group), func(limit int) []block { return layOut(group, limit) }})
+	}
+	return entries
+}
+
+// layOut gives a headline, then the places that share a reason and a fix, with
+// those after them.
+func layOut(items []item, limit int) []block {
+	first := items[0]
+	uniform := !slices.ContainsFunc(items, func(it item) bool { return it.message != first.message })
+	blocks := []block{headlineOf(items, uniform)}
+
+	if len(groupBy(items, item.row)) == 1 {
+		if names := subjects(items); len(names) > headlineNames {
+			blocks = append(blocks, line(paragraph, 1, nameList(names, limit)...))
+		}
+		return slices.Concat(blocks, evidence(items, 1), advice(first.reason, first.fix, 1))
+	}
+
+	groups := groupBy(items, func(it item) [2]string { return [2]string{it.reason, it.fix} })
+	shown := groups[:min(len(groups), limit)]
+	said := ""
+	for _, group := range shown {
+		blocks = append(blocks, rows(group, uniform, limit/len(shown), limit)...)
+		reason := group[0].reason
+		if reason == said {
+			reason = ""
+		}
+		said = group[0].reason
+		blocks = append(blocks, advice(reason, group[0].fix, 1)...)
+	}
+	return append(blocks, more(groups[len(shown):])...)
+}
+
+func headlineOf(items []item, uniform bool) block {
+	first, names := items[0], subjects(items)
+	spans := []span{levelWords[first.level].label}
+	switch {
+	case !uniform && len(names) == 1:
+		spans = append(spans, subjectOf(names, allPlaces, words(count(len(items), "place")))...)
+	case !uniform:
+		spans = append(spans, span{strong, count(len(items), "place") + " in " + count(len(names), subjectNoun(first))})
+	case len(names) > headlineNames:
+		spans = append(spans, span{strong, count(len(names), subjectNoun(first))}, words(": "), words(first.message))
+	default:
+		spans = append(spans, subjectOf(names, allPlaces, words(first.message))...)
+	}
+	if first.rule.ID != "" {
+		spans = append(spans, words(" "), span{ruleID, first.rule.ID})
+	}
+	return line(headline, 0, spans...)
+}
+
+// row is equal for items that differ only in their place and their witness.
+func (it item) row() [6]string {
+	return [...]string{it.message, it.detail, it.reason, it.fix, it.acknowledged, it.edit.key()}
+}
+
+// rows lists up to limit distinct things that items say, each after the tools
+// that it is said of. A uniform message is left to the headline.
+func rows(items []item, uniform bool, limit, nameLimit int) []block {
+	var blocks []block
+	all := groupBy(items, item.row)
+	shown := all[:min(len(all), limit)]
+	for _, row := range shown {
+		spans := nameList(subjects(row), nameLimit)
+		if !uniform {
+			spans = subjectOf(subjects(row), nameLimit, words(row[0].message))
+		}
+		blocks = append(append(blocks, line(bullet, 1, spans...)), evidence(row, 2)...)
+	}
+	return append(blocks, more(all[len(shown):])...)
+}
+
+// more owns up to the groups that were cut.
+func more(cut [][]item) []block {
+	n := 0
+	for _, group := range cut {
+		n += len(group)
+	}
+	if n == 0 {
+		return nil
+	}
+	return []block{line(bullet, 1, words("… and "+thousands(n)+" more"))}
+}
+
+// subjects returns the distinct tools and calls of items. The server is "".
+func subjects(items []item) []string {
+	var names []string
+	for _, group := range groupBy(items, item.Subject) {
+		names = append(names, group[0].Subject())
+	}
+	return names
+}
+
+func subjectNoun(it item) string {
+	if it.In == contract.InArguments || it.In == contract.InResult {
+		return "call"
+	}
+	return "tool"
+}
+
+// subjectOf puts names before what is said of them. The server alone goes unnamed.
+func subjectOf(names []string, limit int, said span) []span {
+	if len(names) == 1 && names[0] == "" {
+		return []span{said}
+	}
+	return append(nameList(names, limit), words(": "), said)
+}
+
+func nameList(names []string, limit int) []span {
+	var spans []span
+	for i, n := range names {
+		if i == limit {
+			return append(spans, words(" and "+thousands(len(names)-i)+" more"))
+		}
+		if i > 0 {
+			spans = append(spans, words(", "))
+		}
+		if n == "" {
+			spans = append(spans, words("the server"))
+		} else {
+			spans = append(spans, span{name, n})
+		}
+	}
+	return spans
+}
+
+// evidence shows what backs up the items of one row. Where they differ, it
+// shows the first, and says whose it is.
+func evidence(row []item, depth int) []block {
+	first := row[0]
+	blocks := lines(depth, first.detail)
+	if len(first.edit) > 0 {
+		spans := []span(first.edit)
+		if slices.ContainsFunc(row, func(it item) bool { return !slices.Equal(it.edit, first.edit) }) {
+			spans = slices.Concat([]span{words("As in ")}, nameList([]string{first.Subject()}, 1), []span{words(": ")}, spans)
+		}
+		blocks = append(blocks, line(quote, depth, spans...))
+	}
+	if i := slices.IndexFunc(row, func(it item) bool { return it.witness != "" }); i >= 0 {
+		proven, spans := row[i], []span{words("Witness")}
+		if slices.ContainsFunc(row, func(it item) bool { return it.witness != proven.witness }) {
+			spans = append(spans, words(" for "), span{name, proven.Subject()})
+		}
+		verb := ", now refused: "
+		if proven.In == contract.InOutput {
+			verb = ", now possible: "
+		}
+		blocks = append(blocks, line(paragraph, depth, append(spans, words(verb), span{literal, proven.witness})...))
+	}
+	return append(blocks, note(depth, first.acknowledged, span{strong, "Reason:"}, words(" "))...)
+}
+
+func advice(reason, fix string, depth int) []block {
+	return append(note(depth, reason), note(depth, fix, span{strong, "Fix:"}, words(" "))...)
+}
+
+// pasteBlocks offers the lines that acknowledge breaks.
+func pasteBlocks(breaksFile string, paste ...string) []block {
+	text := join("\n", paste...)
+	if text == "" {
+		return nil
+	}
+	lead, tail := "If the break is intended, add this line to ", ", with your reason:"
+	if strings.Contains(text, "\n") {
+		lead = "For each break that is intended, add its line to "
+	}
+	return append([]block{line(paragraph, 0, words(lead), span{literal, breaksFile}, words(tail))}, lines(0, text)...)
+}

@@ -1,0 +1,169 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/grade"
+)
+
+// writeJSON writes value with its strings exact, but spelt so that the
+// output is as safe to print as text is.
+func writeJSON(w io.Writer, value any) error {
+	var b strings.Builder
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	if err := enc.Encode(value); err != nil {
+		return fmt.Errorf("writing the report as JSON: %w", err)
+	}
+	return writeString(w, Plain(b.String()))
+}
+
+// list makes an empty slice [] in JSON, and not null.
+func list[T any](s []T) []T {
+	if s == nil {
+		return []T{}
+	}
+	return s
+}
+
+type jsonPlace struct {
+	Server string        `json:"server"`
+	Tool   string        `json:"tool"`
+	Label  string        `json:"label,omitempty"`
+	In     contract.Part `json:"in"`
+	Path   string        `json:"path"`
+	File   string        `json:"file,omitempty"`
+	Line   int           `json:"line,omitempty"`
+}
+
+func placeJSON(server string, p contract.Place) jsonPlace {
+	return jsonPlace{server, p.Tool, p.Label, p.In, p.Path, p.File, p.Line}
+}
+
+type jsonFinding struct {
+	Check    contract.Check    `json:"check"`
+	Rule     string            `json:"rule"`
+	Severity contract.Severity `json:"severity"`
+	jsonPlace
+	Message string `json:"message"`
+	Detail  string `json:"detail,omitempty"`
+	Reason  string `json:"reason"`
+	Fix     string `json:"fix"`
+}
+
+type jsonChange struct {
+	Rule  string      `json:"rule"`
+	Grade grade.Grade `json:"grade"`
+	jsonPlace
+	Message      string          `json:"message"`
+	Witness      json.RawMessage `json:"witness,omitempty"`
+	OldText      string          `json:"oldText,omitempty"`
+	NewText      string          `json:"newText,omitempty"`
+	Acknowledged string          `json:"acknowledged,omitempty"`
+	Paste        string          `json:"paste,omitempty"`
+	Fails        bool            `json:"fails"`
+}
+
+// changesJSON lists the changes of all the diffs, breaks first.
+func changesJSON(diffs []Diff) []jsonChange {
+	var sorted [levels][]jsonChange
+	for _, d := range diffs {
+		for _, c := range d.Changes {
+			l := changeLevel(c)
+			sorted[l] = append(sorted[l], jsonChange{
+				c.Rule, c.Grade, placeJSON(d.Name, c.Place), c.Message, c.Witness,
+				c.OldText, c.NewText, c.Acknowledged, d.paste(c), d.fails(c),
+			})
+		}
+	}
+	return list(slices.Concat(sorted[:]...))
+}
+
+type jsonFailure struct {
+	Server  string `json:"server"`
+	Message string `json:"message"`
+}
+
+type jsonWritten struct {
+	Added   []string `json:"added"`
+	Changed []string `json:"changed"`
+	Removed []string `json:"removed"`
+}
+
+type jsonRun struct {
+	Name     string           `json:"name"`
+	Dir      string           `json:"dir,omitempty"`
+	OK       bool             `json:"ok"`
+	Checks   []contract.Check `json:"checks"`
+	Tools    int              `json:"tools"`
+	Tokens   int              `json:"tokens"`
+	Budget   int              `json:"budget,omitempty"`
+	Accepted int              `json:"accepted"`
+	Uncalled []string         `json:"uncalled"`
+	Written  *jsonWritten     `json:"written,omitempty"`
+}
+
+type jsonChecks struct {
+	OK       bool          `json:"ok"`
+	Failures []jsonFailure `json:"failures"`
+	Findings []jsonFinding `json:"findings"`
+	Changes  []jsonChange  `json:"changes"`
+	Servers  []jsonRun     `json:"servers"`
+}
+
+func checksJSON(runs []Run) jsonChecks {
+	out := jsonChecks{OK: len(runs) > 0, Failures: []jsonFailure{}, Findings: []jsonFinding{}, Servers: []jsonRun{}}
+	var mismatches []Diff
+	for _, r := range runs {
+		server := jsonRun{r.Name, r.Dir, !r.failed(), list(r.Checks), r.Tools, r.Tokens, r.Budget, r.Accepted, list(r.Uncalled), nil}
+		if w := r.Written; w != nil {
+			server.Written = &jsonWritten{list(w.Added), list(w.Changed), list(w.Removed)}
+		}
+		out.OK, out.Servers = out.OK && server.OK, append(out.Servers, server)
+		if r.Failure != "" {
+			out.Failures = append(out.Failures, jsonFailure{r.Name, r.Failure})
+		}
+		for _, f := range r.Findings {
+			out.Findings = append(out.Findings, jsonFinding{
+				f.Rule.Check, f.Rule.ID, f.Severity, placeJSON(r.Name, f.Place), f.Message, f.Detail, f.Reason, f.Fix,
+			})
+		}
+		mismatches = append(mismatches, r.mismatch())
+	}
+	// "error" sorts before "warning".
+	slices.SortStableFunc(out.Findings, func(a, b jsonFinding) int { return cmp.Compare(a.Severity, b.Severity) })
+	out.Changes = changesJSON(mismatches)
+	return out
+}
+
+type jsonDiff struct {
+	Name       string `json:"name"`
+	OK         bool   `json:"ok"`
+	Bump       string `json:"bump"`
+	BreaksFile string `json:"breaksFile,omitempty"`
+	Tokens     shift  `json:"tokens"`
+}
+
+type jsonDiffs struct {
+	OK      bool         `json:"ok"`
+	Bump    string       `json:"bump"`
+	Changes []jsonChange `json:"changes"`
+	Tokens  tokenShifts  `json:"tokens"`
+	Servers []jsonDiff   `json:"servers"`
+}
+
+func diffsJSON(diffs []Diff) jsonDiffs {
+	out := jsonDiffs{len(diffs) > 0, bump(diffs...), changesJSON(diffs), shiftsOf(diffs...), []jsonDiff{}}
+	for _, d := range diffs {
+		server := jsonDiff{d.Name, !slices.ContainsFunc(d.Changes, d.fails), bump(d), d.BreaksFile, shiftsOf(d).shift}
+		out.OK, out.Servers = out.OK && server.OK, append(out.Servers, server)
+	}
+	return out
+}
