@@ -1,0 +1,100 @@
+// Package golden turns a snapshot of a server into files that a person can
+// review, and back.
+//
+// [Render] gives the files of a snapshot and [Load] those of a folder.
+// [Compare] reports where two sets differ, and [Update] makes a folder hold a
+// set, all or nothing. [ApplyMasks] takes what changes from run to run out of
+// the results of sample calls, and [Unstable] finds what it has missed.
+package golden
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/mcpsnap/mcpsnap/golden/internal/textform"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+// Files holds the content of one golden folder, by slash-separated path.
+type Files map[string][]byte
+
+// The files in which users keep their decisions. [Load] reads them, and
+// [Compare] passes over them.
+const (
+	AcceptedFile = "accepted.txt"
+	BreaksFile   = "breaks.txt"
+)
+
+// The files and folders that Render fills.
+const (
+	serverFile       = "server.json"
+	instructionsFile = "instructions.md"
+	promptsFile      = "prompts.json"
+	resourcesFile    = "resources.json"
+	tokensFile       = "tokens.tsv"
+	toolsDir         = "tools"
+	callsDir         = "calls"
+)
+
+// format is the number of the format that this release reads and writes.
+const format = 1
+
+// ErrNewerFormat is wrapped by the errors for goldens that a later release
+// wrote. Those are neither read nor overwritten.
+var ErrNewerFormat = errors.New("the goldens are in a newer format")
+
+var errUnfinished = errors.New("an update of the goldens was interrupted, so they may be part old and part new")
+
+// generated reports whether Render could have made a file of this name.
+func generated(name string) bool {
+	switch dir, base := path.Split(name); dir {
+	case toolsDir + "/", callsDir + "/":
+		return path.Ext(base) == ".json" && base[0] != '.'
+	}
+	return slices.Contains([]string{serverFile, instructionsFile, promptsFile, resourcesFile, tokensFile}, name)
+}
+
+// goldens returns the names of the generated files, in order.
+func (f Files) goldens() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(name string) bool { return !generated(name) })
+}
+
+func (f Files) has(name string) bool {
+	_, ok := f[name]
+	return ok
+}
+
+var formatMember = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"format"\s*:\s*(\d+)`) })
+
+// checkFormat refuses a newer format, even on one side of a merge conflict.
+func (f Files) checkFormat() error {
+	var numbers []string
+	if server := jsonv.Of(f[serverFile]); server != nil {
+		numbers = append(numbers, server.Get("format").String())
+	} else if f.has(serverFile) {
+		for _, match := range formatMember().FindAllSubmatch(f[serverFile], -1) {
+			numbers = append(numbers, string(match[1]))
+		}
+	}
+	for _, number := range numbers {
+		if n, _ := strconv.ParseFloat(number, 64); n > format {
+			return fmt.Errorf("%w: %s says format %s, and this mcpsnap knows format %d; upgrade mcpsnap",
+				ErrNewerFormat, serverFile, number, format)
+		}
+	}
+	return nil
+}
+
+// checkMerged refuses a file that holds merge markers.
+func checkMerged(data []byte) error {
+	if line := textform.ConflictLine(data); line > 0 {
+		return fmt.Errorf("unresolved merge markers on line %d", line)
+	}
+	return nil
+}
