@@ -51,6 +51,8 @@ func (at site) place(s *contract.Snapshot) contract.Place {
 	return at.part.Place(name, at.node.Path(), at.node.Pointer())
 }
 
+func (at site) description() string { return at.node.Get("description").Text() }
+
 func newFinder() *finder {
 	return &finder{byKey: map[groupKey]*group{}, seed: maphash.MakeSeed()}
 }
@@ -73,12 +75,13 @@ func (f *finder) searchTool(i int, tool *jsonv.Value) {
 			s := search{finder: f, doc: schema.New(root), prints: fingerprints{seed: f.seed}}
 			s.prints.take(root)
 			s.visit(site{i, part, s.doc.Node()}, true)
+			s.addRestated()
 		}
 	}
 }
 
 func (f *finder) addDescription(at site) {
-	if text := at.node.Get("description").Text(); len(text) >= minDescription {
+	if text := at.description(); len(text) >= minDescription {
 		f.add(groupKey{kind: RepeatedDescription, hash: maphash.String(f.seed, text)}, at)
 	}
 }
@@ -89,6 +92,11 @@ type search struct {
 	doc    *schema.Doc
 	prints fingerprints
 	used   map[*jsonv.Value]bool // nil until a definition is met
+
+	// The number of output fields with a description, and those where it
+	// restates the name.
+	described int
+	restated  []site
 }
 
 // visit files a subschema and all that is in it. It is original unless it lies
@@ -100,11 +108,11 @@ func (s *search) visit(at site, original bool) {
 		return
 	}
 	original = original && s.addSchema(at)
-	description := n.Get("description").Text()
-	if at.part.In == contract.InOutput && n.Keyword == "properties" && restates(description, n.Key) {
-		s.add(groupKey{kind: RestatedName, hash: maphash.String(s.seed, description), name: n.Key}, at)
-	} else if original {
+	if original {
 		s.addDescription(at)
+	}
+	if at.part.In == contract.InOutput && n.Keyword == "properties" {
+		s.readField(at)
 	}
 	n.Children(func(child *schema.Node) { s.visit(site{at.tool, at.part, child}, original) })
 }
@@ -121,6 +129,27 @@ func (s *search) addSchema(at site) bool {
 		return s.add(groupKey{kind: RepeatedSchema, hash: p.hash}, at)
 	}
 	return true
+}
+
+func (s *search) readField(at site) {
+	if text := at.description(); text != "" {
+		s.described++
+		if restates(text, at.node.Key) {
+			s.restated = append(s.restated, at)
+		}
+	}
+}
+
+// addRestated files the descriptions that restate a name, if they are a habit
+// in the schema. An odd one among many that say more is not worth a word.
+func (s *search) addRestated() {
+	const habit = 3
+	if n := len(s.restated); n < habit && 2*n < s.described {
+		return
+	}
+	for _, at := range s.restated {
+		s.add(groupKey{kind: RestatedName, hash: maphash.String(s.seed, at.description()), name: at.node.Key}, at)
+	}
 }
 
 // isUsed reports whether the root leads to a definition or to anything in it.

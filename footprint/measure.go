@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
 // A Measurement is what a server costs, in tokens.
@@ -46,14 +45,14 @@ func Measure(s *contract.Snapshot, c Counter) Measurement {
 	m := Measurement{Instructions: count(c, s.Instructions), PerTool: make([]ToolCost, len(s.Tools))}
 	entries := make([]string, len(s.Tools))
 	for i, tool := range s.Tools {
-		v := jsonv.Of(tool.Raw)
-		entries[i] = compact(tool, v)
+		entries[i] = compact(tool.Raw)
+		parts := members(entries[i])
 		m.PerTool[i] = ToolCost{
 			Name:        tool.Name,
 			Total:       count(c, entries[i]),
-			Description: count(c, v.Get("description").String()),
-			Input:       count(c, v.Get("inputSchema").String()),
-			Output:      count(c, v.Get("outputSchema").String()),
+			Description: count(c, parts["description"]),
+			Input:       count(c, parts["inputSchema"]),
+			Output:      count(c, parts["outputSchema"]),
 		}
 	}
 	m.Tools = count(c, "["+strings.Join(entries, ",")+"]")
@@ -70,16 +69,7 @@ func Lines(s *contract.Snapshot, c Counter) contract.Tokens {
 		Instructions: count(c, s.Instructions),
 	}
 	for _, tool := range s.Tools {
-		lines.Tools[tool.Name] += count(c, compact(tool, jsonv.Of(tool.Raw)))
+		lines.Tools[tool.Name] += count(c, compact(tool.Raw))
 	}
 	return lines
-}
-
-// compact returns the text of a tool that is counted. A tool that did not
-// parse still takes room, and counts as it was sent.
-func compact(tool contract.Tool, parsed *jsonv.Value) string {
-	if parsed == nil {
-		return string(tool.Raw)
-	}
-	return string(parsed.Append(make([]byte, 0, len(tool.Raw))))
 }

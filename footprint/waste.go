@@ -17,7 +17,8 @@ const (
 	// leads to from the root of its schema.
 	UnusedDefinition WasteKind = "unused-definition"
 	// RestatedName is the description of an output field that has no words but
-	// those of the field's name.
+	// those of the field's name, in a schema where that holds for three
+	// descriptions or for half of them.
 	RestatedName WasteKind = "restated-name"
 )
 

@@ -3,7 +3,7 @@
 // An encoding cuts text into pieces, and merges the bytes of each piece into
 // tokens. tiktoken-go does the merging. The shortcuts around it are a splitter
 // in place of its regular expressions, an index into the embedded vocabulary
-// in place of a decoded copy, and a memory of the pieces already counted.
+// in place of a decoded copy, and a memory of what was already counted.
 package bpe
 
 import (
@@ -12,21 +12,14 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	// maxKnown bounds the pieces that an Encoding remembers, to a few megabytes.
-	maxKnown = 1 << 16
-	// maxWaiting bounds the pieces that are merged in one batch.
-	maxWaiting = 1 << 10
-)
-
 // An Encoding counts tokens. It is safe for concurrent use.
 type Encoding struct {
 	name string
 	cut  func(text string) int // the length of the first piece
 
-	mu    sync.Mutex
-	vocab *vocabulary    // nil until the first count
-	known map[string]int // the counts of short pieces
+	mu              sync.Mutex
+	merger          *merger // nil until the first count
+	phrases, pieces memory
 }
 
 // The encodings. Each indexes its vocabulary on first use, once in a process.
@@ -40,60 +33,58 @@ func (e *Encoding) Name() string { return e.name }
 
 // Count returns the number of tokens that tiktoken-go's EncodeOrdinary gives.
 func (e *Encoding) Count(text string) int {
-	if text == "" {
-		return 0
-	}
 	if !utf8.ValidString(text) {
 		text = string([]rune(text))
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.vocab == nil {
-		e.vocab, e.known = openVocabulary(e.name), map[string]int{}
+	if e.merger == nil {
+		e.merger = newMerger(openVocabulary(e.name))
 	}
-
-	total := 0
-	waiting := map[string]int{} // how often each piece occurs
-	for text != "" {
-		piece := text[:e.cut(text)]
-		text = text[len(piece):]
-		if n, ok := e.known[piece]; ok {
-			total += n
-			continue
-		}
-		if waiting[piece]++; len(waiting) == maxWaiting {
-			total += e.settle(waiting)
-			clear(waiting)
-		}
-	}
-	return total + e.settle(waiting)
+	return e.phrases.sum(text, cutPhrase, func(phrase string) int {
+		return e.pieces.sum(phrase, e.cut, e.merger.count)
+	})
 }
 
-// settle returns the tokens in new pieces, given how often each one occurs.
-func (e *Encoding) settle(waiting map[string]int) int {
+const (
+	// maxMemory is roughly the most bytes that one memory holds.
+	maxMemory = 4 << 20
+	// entryCost is roughly the bytes that a map spends on an entry.
+	entryCost = 48
+	// maxRemembered is the length of the longest text that a memory takes.
+	maxRemembered = 16 << 10
+)
+
+// A memory holds the counts of texts. When full, it forgets them all.
+type memory struct {
+	counts map[string]int
+	size   int
+}
+
+// sum cuts text into parts and adds up their counts. It calls count only for
+// the parts that it does not remember.
+func (m *memory) sum(text string, cut, count func(string) int) int {
 	total := 0
-	var short []string
-	for piece, times := range waiting {
-		switch {
-		case e.vocab.rank(piece) != noRank:
-			e.remember(piece, 1)
-			total += times
-		case len(piece) <= maxShort:
-			short = append(short, piece)
-		default:
-			total += times * mergeLong(e.vocab, piece)
+	for text != "" {
+		part := text[:cut(text)]
+		text = text[len(part):]
+		n, ok := m.counts[part]
+		if !ok {
+			n = count(part)
+			m.remember(part, n)
 		}
-	}
-	for i, n := range mergeShort(e.vocab, short) {
-		e.remember(short[i], n)
-		total += waiting[short[i]] * n
+		total += n
 	}
 	return total
 }
 
-func (e *Encoding) remember(piece string, tokens int) {
-	if len(e.known) == maxKnown {
-		clear(e.known)
+func (m *memory) remember(part string, n int) {
+	if len(part) > maxRemembered {
+		return
 	}
-	e.known[strings.Clone(piece)] = tokens // the piece alone, and not the text around it
+	if m.counts == nil || m.size > maxMemory {
+		*m = memory{counts: map[string]int{}}
+	}
+	m.counts[strings.Clone(part)] = n // the part alone, and not the text around it
+	m.size += len(part) + entryCost
 }

@@ -10,36 +10,53 @@ import (
 // merge is quadratic. Every position in such a piece has a bit in a uint64.
 const maxShort = 63
 
-// mergeShort has tiktoken-go count each piece, none of which is itself a token.
-func mergeShort(v *vocabulary, pieces []string) []int {
-	if len(pieces) == 0 {
-		return nil
-	}
-	ranks := make(map[string]int, 4*len(pieces))
-	for _, piece := range pieces {
-		addReachable(ranks, v, piece)
-	}
+// A merger counts the tokens of single pieces.
+type merger struct {
+	vocab  *vocabulary
+	engine *tiktoken.Tiktoken
+	// ranks is the engine's whole vocabulary. For each piece it is filled anew,
+	// with the few tokens that can occur there.
+	ranks map[string]int
+}
+
+func newMerger(v *vocabulary) *merger {
 	const wholeText = `(?s).+`
+	ranks := map[string]int{}
 	core, err := tiktoken.NewCoreBPE(ranks, nil, wholeText)
 	must(err)
-	engine := tiktoken.NewTiktoken(core, nil, nil)
-	counts := make([]int, len(pieces))
-	for i, piece := range pieces {
-		counts[i] = len(engine.EncodeOrdinary(piece))
+	m := &merger{vocab: v, engine: tiktoken.NewTiktoken(core, nil, nil), ranks: ranks}
+	if m.mergeShort("the") != 1 {
+		panic("bpe: this release of tiktoken-go copies its ranks, so its counts would be wrong")
 	}
-	return counts
+	return m
+}
+
+func (m *merger) count(piece string) int {
+	switch {
+	case m.vocab.rank(piece) != noRank:
+		return 1
+	case len(piece) <= maxShort:
+		return m.mergeShort(piece)
+	}
+	return m.mergeLong(piece)
+}
+
+func (m *merger) mergeShort(piece string) int {
+	clear(m.ranks)
+	m.addReachable(piece)
+	return len(m.engine.EncodeOrdinary(piece))
 }
 
 // addReachable adds to ranks every token that a merge can form in piece: those
 // that join two neighbours, each of which is a byte or such a token.
-func addReachable(ranks map[string]int, v *vocabulary, piece string) {
+func (m *merger) addReachable(piece string) {
 	var ends [maxShort + 1]uint64 // bit j of ends[i] is set if piece[i:j] can be formed
 	for i := len(piece) - 1; i >= 0; i-- {
 		ends[i] = 1 << (i + 1)
 		for untried := ends[i+1]; untried != 0; untried &= untried - 1 {
 			j := bits.TrailingZeros64(untried)
-			if rank := v.rank(piece[i:j]); rank != noRank {
-				ranks[piece[i:j]] = rank
+			if rank := m.vocab.rank(piece[i:j]); rank != noRank {
+				m.ranks[piece[i:j]] = rank
 				ends[i] |= 1 << j
 				untried |= ends[j]
 			}
@@ -50,7 +67,7 @@ func addReachable(ranks map[string]int, v *vocabulary, piece string) {
 // mergeLong counts a piece by making the merges that tiktoken-go would make, in
 // its order: the pair of lowest rank first, and the leftmost among equals. Only
 // the search for that pair differs, which here takes logarithmic time.
-func mergeLong(v *vocabulary, piece string) int {
+func (m *merger) mergeLong(piece string) int {
 	n := len(piece)
 	// A part is known by its start, and has its length at both of its ends.
 	length := make([]uint8, n)
@@ -62,7 +79,7 @@ func mergeLong(v *vocabulary, piece string) int {
 		if next(start) == n {
 			return noRank
 		}
-		return v.rank(piece[start:next(next(start))])
+		return m.vocab.rank(piece[start:next(next(start))])
 	}
 
 	pairs := newTournament(n, pairRank)

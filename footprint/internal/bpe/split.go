@@ -89,6 +89,22 @@ func runWithLast(text string, i int, set, subset class) (end, last int) {
 	}
 }
 
+// cutPhrase returns the length of the first phrase of text: all that comes
+// before a quotation mark that follows a small letter. No piece spans such a
+// place, or depends on what lies beyond it, so phrases can be counted apart.
+// In JSON they are quick to find, and most of them recur.
+func cutPhrase(text string) int {
+	for i := 1; ; i++ {
+		n := strings.IndexByte(text[i:], '"')
+		if n < 0 {
+			return len(text)
+		}
+		if i += n; 'a' <= text[i-1] && text[i-1] <= 'z' {
+			return i
+		}
+	}
+}
+
 // cutO200k returns the length of the first piece of text under o200k_base.
 // With U for upper, caseless or mark, and L for lower, caseless or mark, its
 // pattern starts:

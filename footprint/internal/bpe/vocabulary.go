@@ -3,7 +3,7 @@ package bpe
 import (
 	"bytes"
 	"encoding/base64"
-	"hash/maphash"
+	"encoding/binary"
 	"io"
 	"sync"
 
@@ -17,11 +17,6 @@ const (
 	maxToken = 128
 	// maxLine is more than the length of any line of a vocabulary.
 	maxLine = 2 * maxToken
-
-	// A slot of a table holds some bits of a token's hash, above the offset of
-	// its line plus one. An empty slot is zero.
-	offsetMask = 1<<22 - 1
-	tableSize  = 1 << 18
 )
 
 // A vocabulary finds ranks in an embedded file, which has a line for each token:
@@ -29,20 +24,17 @@ const (
 // copy nor decoded. A vocabulary is not safe for concurrent use.
 type vocabulary struct {
 	file io.ReaderAt
-	seed maphash.Seed
-	// Each half of the file has a hash table, so that two cores can fill them.
+	// Each half of the file has a table, so that two cores can fill them.
 	tables    [2]*table
 	key, line [maxLine]byte // room for one lookup
 }
-
-type table [tableSize]uint32
 
 func openVocabulary(encoding string) *vocabulary {
 	file, err := assets.Assets.Open(encoding + ".tiktoken")
 	must(err)
 	info, err := file.Stat()
 	must(err)
-	v := &vocabulary{file: file.(io.ReaderAt), seed: maphash.MakeSeed()}
+	v := &vocabulary{file: file.(io.ReaderAt)}
 
 	size := int(info.Size())
 	middle := size/2 + bytes.IndexByte(v.read(v.line[:], size/2), '\n') + 1
@@ -57,30 +49,27 @@ func openVocabulary(encoding string) *vocabulary {
 func (v *vocabulary) index(offset, end int) *table {
 	t := new(table)
 	room := make([]byte, 16<<10)
+	var batch []slot // hashing many lines and then storing them beats taking turns
 	for offset < end {
 		lines := v.read(room[:min(len(room), end-offset)], offset)
-		lines = lines[:bytes.LastIndexByte(lines, '\n')+1]
-		for len(lines) > 0 {
-			n := bytes.IndexByte(lines, ' ')
-			i, tag := v.hash(lines[:n])
-			for t[i] != 0 {
-				i = (i + 1) % tableSize
-			}
-			t[i] = tag | uint32(offset+1)
-			for lines[n] != '\n' {
-				n++
-			}
+		for n := bytes.IndexByte(lines, '\n'); n >= 0; n = bytes.IndexByte(lines, '\n') {
+			s := hash(lines[:keyLength(n)])
+			s.entry |= uint32(offset)
+			batch = append(batch, s)
 			lines, offset = lines[n+1:], offset+n+1
 		}
+		for _, s := range batch {
+			t.add(s)
+		}
+		batch = batch[:0]
 	}
 	return t
 }
 
-// hash returns the first slot to try for a token in base64, and its bits there.
-func (v *vocabulary) hash(key []byte) (slot, tag uint32) {
-	h := uint32(maphash.Bytes(v.seed, key))
-	return h % tableSize, h &^ offsetMask
-}
+// keyLength returns the length of the base64 in a line of the given length.
+// Base64 comes in fours, and the space and the rank take four to seven bytes,
+// except on the first hundred lines, whose tokens are single bytes.
+func keyLength(line int) int { return max(line&^3-4, 4) }
 
 // rank returns the rank of a token, or noRank.
 func (v *vocabulary) rank(token string) int {
@@ -88,17 +77,20 @@ func (v *vocabulary) rank(token string) int {
 		return noRank
 	}
 	key := base64.StdEncoding.AppendEncode(v.key[:0], append(v.line[:0], token...))
-	first, tag := v.hash(key)
+	s := hash(key)
 	key = append(key, ' ')
 	for _, t := range v.tables {
-		for i := first; t[i] != 0; i = (i + 1) % tableSize {
-			if t[i]&^offsetMask != tag {
-				continue
+		for b, more := s.bucket, true; more; b = (b + 1) % buckets {
+			for _, entry := range t.entries[b][:t.filled[b]] {
+				if entry&^offsetMask != s.entry {
+					continue
+				}
+				line := v.read(v.line[:len(key)+len("999999\n")], int(entry&offsetMask))
+				if rest, ok := bytes.CutPrefix(line, key); ok {
+					return numberBeforeNewline(rest)
+				}
 			}
-			line := v.read(v.line[:len(key)+len("999999\n")], int(t[i]&offsetMask)-1)
-			if digits, ok := bytes.CutPrefix(line, key); ok {
-				return leadingNumber(digits)
-			}
+			more = t.filled[b] == bucketSize
 		}
 	}
 	return noRank
@@ -113,13 +105,48 @@ func (v *vocabulary) read(room []byte, offset int) []byte {
 	return room[:n]
 }
 
-// leadingNumber returns the number that ends at the first newline.
-func leadingNumber(digits []byte) int {
+func numberBeforeNewline(text []byte) int {
 	n := 0
-	for i := 0; digits[i] != '\n'; i++ {
-		n = 10*n + int(digits[i]-'0')
+	for i := 0; text[i] != '\n'; i++ {
+		n = 10*n + int(text[i]-'0')
 	}
 	return n
+}
+
+const (
+	buckets    = 10_000 // for up to some 110,000 lines
+	bucketSize = 16
+	offsetMask = 1<<22 - 1
+)
+
+// A table tells at which offsets a token's line may be. A bucket is one cache
+// line, and what a full one cannot take goes to the next.
+type table struct {
+	// An entry is a line's offset, below some bits of its token's hash.
+	entries [buckets][bucketSize]uint32
+	filled  [buckets]uint8
+}
+
+// A slot is an entry and the first bucket that it may be in.
+type slot struct{ bucket, entry uint32 }
+
+func (t *table) add(s slot) {
+	b := s.bucket
+	for t.filled[b] == bucketSize {
+		b = (b + 1) % buckets
+	}
+	n := t.filled[b]
+	t.entries[b][n], t.filled[b] = s.entry, n+1
+}
+
+// hash returns the slot of a token in base64, with no offset yet. The twelve
+// characters that it reads are all of most tokens, and enough of the rest.
+func hash(key []byte) slot {
+	const odd = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio
+	four := func(i int) uint64 { return uint64(binary.LittleEndian.Uint32(key[i:])) }
+	n := len(key)
+	h := ((four(0)<<32|four(n/2-2))*odd ^ four(n-4)<<8 ^ uint64(n)) * odd
+	return slot{bucket: uint32(h >> 32 * buckets >> 32), entry: uint32(h>>14) &^ offsetMask}
 }
 
 // must panics on an error that only a broken build can cause: what fails is a
