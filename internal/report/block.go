@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -147,12 +146,13 @@ func signed(n int) string {
 	return thousands(n)
 }
 
-// count writes "1 tool" or "2 tools".
+// count writes "1 tool", "2 tools" or "2 lines to paste".
 func count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	return fmt.Sprintf("%s %ss", thousands(n), noun)
+	noun, purpose, _ := strings.Cut(noun, " to ")
+	return join(" to ", thousands(n)+" "+noun+"s", purpose)
 }
 
 // join is strings.Join without the empty parts.

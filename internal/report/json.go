@@ -34,7 +34,7 @@ func list[T any](s []T) []T {
 }
 
 type jsonPlace struct {
-	Server string        `json:"server"`
+	Server string        `json:"server,omitempty"`
 	Tool   string        `json:"tool"`
 	Label  string        `json:"label,omitempty"`
 	In     contract.Part `json:"in"`
