@@ -119,7 +119,7 @@ type jsonChecks struct {
 }
 
 func checksJSON(runs []Run) jsonChecks {
-	out := jsonChecks{OK: len(runs) > 0, Failures: []jsonFailure{}, Findings: []jsonFinding{}, Servers: []jsonRun{}}
+	out := jsonChecks{OK: true, Failures: []jsonFailure{}, Findings: []jsonFinding{}, Servers: []jsonRun{}}
 	var mismatches []Diff
 	for _, r := range runs {
 		server := jsonRun{r.Name, r.Dir, !r.failed(), list(r.Checks), r.Tools, r.Tokens, r.Budget, r.Accepted, list(r.Uncalled), nil}
@@ -160,7 +160,7 @@ type jsonDiffs struct {
 }
 
 func diffsJSON(diffs []Diff) jsonDiffs {
-	out := jsonDiffs{len(diffs) > 0, bump(diffs...), changesJSON(diffs), shiftsOf(diffs...), []jsonDiff{}}
+	out := jsonDiffs{true, bump(diffs...), changesJSON(diffs), shiftsOf(diffs...), []jsonDiff{}}
 	for _, d := range diffs {
 		server := jsonDiff{d.Name, !slices.ContainsFunc(d.Changes, d.fails), bump(d), d.BreaksFile, shiftsOf(d).shift}
 		out.OK, out.Servers = out.OK && server.OK, append(out.Servers, server)

@@ -75,10 +75,7 @@ func (d document) sumUp(remarks ...string) document {
 	if failed > 0 {
 		servers = thousands(failed) + " of " + servers
 	}
-	switch {
-	case len(d.pages) == 0:
-		d.total = []span{words("There is no server to report on.")}
-	case len(d.pages) > 1:
+	if len(d.pages) > 1 {
 		summary := join("; ", append([]string{tallyChanges(items), tallyFindings(items)}, remarks...)...)
 		d.total = []span{mark(failed > 0), words(" " + join(": ", servers, summary))}
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -40,16 +41,25 @@ type Options struct {
 	Version string
 }
 
-// WriteChecks writes the report of a check, an update or a lint.
+// errNoServer stands in for a report on nothing, which would look like a pass.
+var errNoServer = errors.New("there is no server to report on")
+
+// WriteChecks writes the report of a check, an update or a lint, of one run or more.
 func WriteChecks(w io.Writer, runs []Run, opts Options) error {
+	if len(runs) == 0 {
+		return errNoServer
+	}
 	if opts.Format == JSON {
 		return writeJSON(w, checksJSON(runs))
 	}
 	return checkDocument(runs).write(w, opts)
 }
 
-// WriteDiffs writes the report of a diff.
+// WriteDiffs writes the report of one diff or more.
 func WriteDiffs(w io.Writer, diffs []Diff, opts Options) error {
+	if len(diffs) == 0 {
+		return errNoServer
+	}
 	if opts.Format == JSON {
 		return writeJSON(w, diffsJSON(diffs))
 	}

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"sync"
 )
 
 const (
@@ -23,7 +24,7 @@ type object = map[string]any
 func (d document) sarif(version string) object {
 	rules, results, notifications := []object{}, []object{}, []object{}
 	ruleIndex := map[string]int{}
-	finished := len(d.pages) > 0
+	finished := true
 	items := d.ranked()
 	for _, it := range items {
 		if it.level == levelFailure {
@@ -61,8 +62,8 @@ func sarifRule(it item) object {
 	return object{
 		"id":               it.id(),
 		"shortDescription": object{"text": strings.ReplaceAll(oneLine(it.id()), "-", " ")},
-		"fullDescription":  sarifText(shorten(Plain(reason), sarifDescription)),
-		"help":             sarifText(strings.TrimSpace(renderText(advice(reason, it.rule.Fix, 0), false))),
+		"fullDescription":  sarifMessage(shorten(Plain(reason), sarifDescription)),
+		"help":             sarifMessage(strings.TrimSpace(renderText(advice(reason, it.rule.Fix, 0), false))),
 		"properties":       object{"tags": []string{it.check}},
 	}
 }
@@ -82,16 +83,10 @@ func sarifResult(it placed, ruleIndex int) object {
 	}
 }
 
-// sarifText escapes the braces that would make a placeholder.
-func sarifText(text string) object {
-	return object{"text": sarifBraces.Replace(text)}
-}
+// sarifMessage escapes what would make a placeholder, {0}, or a link, [a](b).
+// SARIF has no escape for the second, so its parenthesis is spelt out.
+func sarifMessage(text string) object { return object{"text": sarifEscapes().Replace(text)} }
 
-// sarifMessage also escapes the brackets that would make a link.
-func sarifMessage(text string) object { return sarifText(sarifBrackets.Replace(text)) }
-
-// A Replacer builds its tables on first use.
-var (
-	sarifBraces   = strings.NewReplacer("{", "{{", "}", "}}")
-	sarifBrackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
-)
+var sarifEscapes = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("{", "{{", "}", "}}", "](", `]\u0028`)
+})
