@@ -76,6 +76,7 @@ func (d *Doc) buildValidator() (*validator, error) {
 	}
 	v := &validator{compiler: newCompiler(d.Dialect)}
 	v.compiler.AssertFormat()
+	registerFormats(v.compiler)
 	v.compiler.AssertVocabs()
 	v.compiler.RegisterVocabulary(&jsonschema.Vocabulary{
 		URL: "mcpsnap:///steps",

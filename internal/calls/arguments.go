@@ -1,0 +1,72 @@
+package calls
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/calls/sample"
+	"github.com/mcpsnap/mcpsnap/internal/compat/fields"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+var argumentUndeclared = &contract.Rule{
+	ID: "argument-undeclared", Check: contract.CheckCalls, Severity: contract.Warning,
+	Reason: "Either the sample call has a typo that the server ignores, or the handler takes an argument that no model is told of.",
+	Fix:    "Correct the sample call, or declare the argument in the input schema.",
+}
+
+// checkArguments finds the arguments, at any depth, that the input schema does
+// not name. A call that is meant to fail may well pass one on purpose.
+func checkArguments(call *sample.Sample) []contract.Finding {
+	if call.Tool == nil || call.Tool.Input == nil || call.Call.WantError {
+		return nil
+	}
+	var findings []contract.Finding
+	var visit func(v *jsonv.Value, schemas []*schema.Node, keys []string)
+	visit = func(v *jsonv.Value, schemas []*schema.Node, keys []string) {
+		if len(schemas) == 0 || len(v.Members())+len(v.Items()) == 0 {
+			return
+		}
+		set := fields.Of(schemas...)
+		// A nested object that declares nothing is free-form.
+		fixed := !set.Open && (len(set.Names) > 0 || set.Closed || len(keys) == 0)
+		for _, m := range v.Members() {
+			if fixed && !set.Declares(m.Key) {
+				place := call.Place(contract.InArguments, append(keys, m.Key)...)
+				findings = append(findings, argumentUndeclared.At(place, "argument "+place.Path+" is not in the input schema"+suggest(m.Key, set.Names)))
+			}
+			visit(m.Value, set.Member(m.Key), append(keys, m.Key))
+		}
+		for i, item := range v.Items() {
+			visit(item, set.Item(i), append(keys, strconv.Itoa(i)))
+		}
+	}
+	visit(call.Arguments, []*schema.Node{call.Tool.Input.Node()}, nil)
+	return sample.Fold(findings)
+}
+
+// suggest ends a message with the known name that was likely meant, if any.
+func suggest(name string, known []string) string {
+	bare := func(s string) string {
+		return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(s, "_", ""), "-", ""))
+	}
+	const longest = 128 // of a name worth comparing
+	best, limit := "", min(len(name)/3+1, 3)
+	for _, candidate := range known {
+		if max(len(name), len(candidate)) > longest {
+			continue
+		}
+		if d := levenshtein.ComputeDistance(bare(name), bare(candidate)); d <= limit {
+			best, limit = candidate, d-1
+		}
+	}
+	if best == "" {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %q?", best)
+}

@@ -1,0 +1,107 @@
+package calls
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/calls/sample"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+var (
+	callUnanswered = &contract.Rule{
+		ID: "call-unanswered", Check: contract.CheckCalls, Severity: contract.Error, Final: true,
+		Reason: "The handler panicked, hung or took the server down, so there is no result to check or record.",
+		Fix:    "Mend the handler. If it is only slow, raise the timeout.",
+	}
+	callFailed = &contract.Rule{
+		ID: "call-failed", Check: contract.CheckCalls, Severity: contract.Error,
+		Reason: "A sample call that fails shows nothing of the tool's results, and its golden would record the failure as the contract.",
+		Fix:    "Mend the call or the handler. If the failure is what you mean to record, mark the call as expecting an error.",
+	}
+	callSucceeded = &contract.Rule{
+		ID: "call-succeeded", Check: contract.CheckCalls, Severity: contract.Error,
+		Reason: "The server now takes a call that it is meant to refuse.",
+		Fix:    "Have the handler refuse the call, or stop expecting an error from it.",
+	}
+	callUnknownTool = &contract.Rule{
+		ID: "call-unknown-tool", Check: contract.CheckCalls, Severity: contract.Error,
+		Reason: "No client can make the call, since the server does not list the tool.",
+		Fix:    "Correct the name in the sample call, or remove the call.",
+	}
+)
+
+// checkOutcome compares how a call ended with how it was meant to end.
+func checkOutcome(s *contract.Snapshot, call *sample.Sample) []contract.Finding {
+	place := call.Place(contract.InResult)
+	failed := call.Call.Error != nil || call.IsError()
+	var f contract.Finding
+	switch failure := failureOf(call.Call); {
+	case failure != "":
+		summary, stack, _ := strings.Cut(failure, "\n")
+		f = callUnanswered.At(place, "the call got no answer: "+summary)
+		f.Detail = stack
+	case failed && call.Call.WantError:
+		return nil
+	case call.Call.Method == contract.CallTool && call.Tool == nil:
+		f = callUnknownTool.At(place, "the server lists no such tool"+suggest(call.Call.Name, toolNames(s)))
+	case failed:
+		f = failedFinding(call)
+	case call.Call.WantError && call.Complete():
+		f = callSucceeded.At(place, "the call succeeded, but an error was expected")
+	default:
+		return nil
+	}
+	return []contract.Finding{f}
+}
+
+// failureOf says why the call, or its repeat, went unanswered.
+func failureOf(call contract.Call) string {
+	if call.Failure == "" && call.Again != nil && call.Again.Failure != "" {
+		return "when repeated, " + call.Again.Failure
+	}
+	return call.Failure
+}
+
+func toolNames(s *contract.Snapshot) []string {
+	names := make([]string, len(s.Tools))
+	for i, tool := range s.Tools {
+		names[i] = tool.Name
+	}
+	return names
+}
+
+// failedFinding reports a refusal in the server's own words.
+func failedFinding(call *sample.Sample) contract.Finding {
+	how, words := "the tool reported an error", strings.Join(call.Texts(), "\n")
+	if rpc := jsonv.Of(call.Call.Error); rpc != nil {
+		how, words = "the call failed with JSON-RPC error "+rpc.Get("code").Brief(), rpc.Get("message").Text()
+	}
+	const lineLimit, detailLimit = 300, 4000
+	words = cmp.Or(strings.TrimSpace(words), call.Structured().Brief(), "no reason given")
+	line, _, _ := strings.Cut(words, "\n")
+	line = fmt.Sprintf("%.*s", lineLimit, strings.TrimSpace(line))
+	f := callFailed.At(call.Place(contract.InResult), how+": "+line)
+	if line != words {
+		f.Detail = fmt.Sprintf("%.*s", detailLimit, words)
+	}
+	if strings.Contains(words, "validating tool output") {
+		f.Reason = "go-sdk checked the handler's output against the output schema, and refused to send it."
+		f.Fix = goOutputFix(words)
+	}
+	return f
+}
+
+// goOutputFix names the Go habit behind go-sdk's refusal of an output.
+func goOutputFix(words string) string {
+	switch {
+	case strings.Contains(words, `has type "null"`):
+		return nilFix
+	case strings.Contains(words, `want one of "null, array"`):
+		return "go-sdk infers a list of numbers for []byte and json.RawMessage, which marshal as something else. " +
+			"Use a string or a concrete type, or build the schema with core.SchemaFor[Out]()."
+	}
+	return "Make the output and its schema agree. In Go, the usual cause is a nil map, or a type with its own MarshalJSON."
+}

@@ -1,0 +1,90 @@
+package calls
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/footprint"
+	"github.com/mcpsnap/mcpsnap/internal/calls/sample"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+var (
+	resultInvalid = &contract.Rule{
+		ID: "result-invalid", Check: contract.CheckCalls, Severity: contract.Error,
+		Reason: "The spec requires structuredContent to conform to the output schema. Clients that validate it, formats included, fail the call.",
+		Fix:    "Make the result and the output schema agree.",
+	}
+	resultUnstructured = &contract.Rule{
+		ID: "result-unstructured", Check: contract.CheckCalls, Severity: contract.Error,
+		Reason: "A tool with an output schema must send structuredContent when it succeeds. The TypeScript SDK fails the call otherwise.",
+		Fix:    "Return the data as structuredContent, or remove the output schema.",
+	}
+	resultLarge = &contract.Rule{
+		ID: "result-large", Check: contract.CheckCalls, Severity: contract.Warning,
+		Reason: "A large result crowds the model's context. Claude Code warns at 10,000 tokens, and by default allows 25,000.",
+		Fix:    "Return a page at a time, or fewer fields.",
+	}
+)
+
+const nilFix = "In Go, a nil slice, map or pointer marshals as null. Start from an empty slice or map, or tag an optional field omitempty."
+
+// checkStructure holds a successful result to the tool's output schema.
+func checkStructure(call *sample.Sample, origin contract.Origin) []contract.Finding {
+	if call.Output() == nil || !call.Complete() || call.IsError() {
+		return nil
+	}
+	place := call.Place(contract.InResult, "structuredContent")
+	if call.Structured() == nil {
+		return []contract.Finding{resultUnstructured.At(place, "the tool has an output schema, but the result has no structuredContent")}
+	}
+	if origin == contract.Goldens {
+		return nil
+	}
+	violations, err := call.Output().Validate(call.Structured())
+	if err != nil {
+		f := resultInvalid.At(place, place.Where()+" could not be checked: "+err.Error())
+		f.Fix = "Mend the output schema, so that results can be checked against it."
+		return []contract.Finding{f}
+	}
+	findings := make([]contract.Finding, len(violations))
+	for i, v := range violations {
+		findings[i] = invalidFinding(call, v)
+	}
+	return sample.Fold(findings)
+}
+
+func invalidFinding(call *sample.Sample, v schema.Violation) contract.Finding {
+	keys := jsonv.PointerKeys("/structuredContent" + v.Pointer)
+	f := resultInvalid.At(call.Place(contract.InResult, keys...), fmt.Sprintf("result %s: %s", call.Result.PathTo(keys), v.Message))
+	if v.Keyword == "type" && strings.HasPrefix(v.Message, "got null") {
+		f.Fix = nilFix
+	}
+	return f
+}
+
+// checkSize counts what a model is shown. Clients show it the text or else the
+// structured content, so a result costs as much as the larger of the two.
+func checkSize(call *sample.Sample, counter footprint.Counter, limit int) []contract.Finding {
+	if call.Call.Method != contract.CallTool || len(call.Call.Result) <= limit {
+		return nil // a token takes at least a byte
+	}
+	var text strings.Builder
+	for _, block := range call.Result.Get("content").Items() {
+		text.WriteString(cmp.Or(block.Get("text").Text(), block.Get("resource").Get("text").Text()))
+	}
+	tokens := 0
+	for i, shown := range [...]string{text.String(), call.Structured().String()} {
+		if len(shown) > max(limit, tokens) && (i == 0 || shown != text.String()) {
+			tokens = max(tokens, counter.Count(shown))
+		}
+	}
+	if tokens <= limit {
+		return nil
+	}
+	message := fmt.Sprintf("the result costs %d tokens, over the limit of %d", tokens, limit)
+	return []contract.Finding{resultLarge.At(call.Place(contract.InResult), message)}
+}

@@ -1,0 +1,128 @@
+package compat
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+var orderUnstable = &rule{
+	Rule: contract.Rule{
+		ID: "order-unstable", Check: check, Severity: warning,
+		Reason: "Two listings give the same things in another order.",
+		Fix:    "Sort them. In Go, ranging over a map gives a new order each time: range over slices.Sorted(maps.Keys(m)).",
+		Evidence: evidence{
+			{Client: anyClient, Severity: warning, Effect: "loses its prompt cache each time", Source: "maximhq/bifrost#2347", Date: "2026-03-27"},
+			{Client: spec, Severity: warning, Effect: "asks for a fixed order of tools", Source: specSource, Date: specDate},
+		},
+	},
+	server: checkOrder,
+}
+
+func checkOrder(p *pass) {
+	if p.Origin == contract.Goldens || p.Relisted == nil && p.Previous == nil {
+		return
+	}
+	if shuffled(p.Tools, p.Relisted) || p.Previous != nil && shuffled(p.Tools, p.Previous.Tools) {
+		p.report(contract.Place{In: contract.InServer}, "the order of the tools changes between listings")
+	}
+	relisted := byName(p.Relisted)
+	for i, listed := range p.Tools {
+		keys, moved := movedIn(listed, relisted[listed.Name], true)
+		if !moved {
+			// An SDK may well order its own keys by protocol version.
+			keys, moved = movedIn(listed, p.previousTool(listed.Name), false)
+		}
+		if moved {
+			place := readTool(i, listed).placeOf(keys...)
+			f := p.report(contract.Place{Tool: place.Tool}, "the order inside the tool changes between listings")
+			if len(keys) > 0 {
+				f.Detail, f.Pointer = "first seen in "+place.Where(), place.Pointer
+			}
+		}
+	}
+}
+
+// shuffled reports whether the tools that two listings share differ in order.
+func shuffled(a, b []contract.Tool) bool {
+	shared := func(list []contract.Tool, other map[string]contract.Tool) (names []string) {
+		for _, t := range list {
+			if _, ok := other[t.Name]; ok {
+				names = append(names, t.Name)
+				delete(other, t.Name)
+			}
+		}
+		return names
+	}
+	return !slices.Equal(shared(a, byName(b)), shared(b, byName(a)))
+}
+
+// movedIn finds the first container whose parts two copies of a tool hold in
+// another order. Unless everywhere is set, the only object that counts is
+// "properties".
+func movedIn(a, b contract.Tool, everywhere bool) (keys []string, moved bool) {
+	if b.Raw == nil || bytes.Equal(a.Raw, b.Raw) {
+		return nil, false
+	}
+	var twins []*jsonv.Value // of the values on the way down
+	jsonv.Of(a.Raw).Walk(func(at []string, v *jsonv.Value) {
+		if len(at) == 0 {
+			twins = []*jsonv.Value{jsonv.Of(b.Raw)}
+		} else {
+			twins = append(twins[:len(at)], twins[len(at)-1].Child(at[len(at)-1]))
+		}
+		counts := everywhere || v.Kind() == jsonv.Array || len(at) > 0 && at[len(at)-1] == "properties"
+		if !moved && counts && permuted(parts(v), parts(twins[len(at)])) {
+			keys, moved = slices.Clone(at), true
+		}
+	})
+	return keys, moved
+}
+
+// parts returns the keys of an object, or the items of an array, as text.
+func parts(v *jsonv.Value) []string {
+	var all []string
+	for _, m := range v.Members() {
+		all = append(all, m.Key)
+	}
+	for _, item := range v.Items() {
+		all = append(all, item.Key())
+	}
+	return all
+}
+
+func permuted(a, b []string) bool {
+	return !slices.Equal(a, b) && slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+}
+
+var listUnstable = &rule{
+	Rule: contract.Rule{
+		ID: "list-unstable", Check: check, Severity: failure,
+		Reason: "Two listings on one connection differ, though the server does not declare that its tools can change.",
+		Fix:    "Keep times, counters and other changing values out of tool definitions, or declare tools.listChanged.",
+		Evidence: evidence{
+			{Client: spec, Severity: failure, Effect: "lets the list vary only by authorization", Source: specSource, Date: specDate},
+		},
+	},
+	server: func(p *pass) {
+		if p.Relisted == nil || jsonv.Of(p.Capabilities).Get("tools").Get("listChanged").IsTrue() {
+			return
+		}
+		first, second := byName(p.Tools), byName(p.Relisted)
+		for _, t := range slices.Concat(p.Tools, p.Relisted) {
+			a, b := first[t.Name], second[t.Name]
+			delete(first, t.Name)
+			delete(second, t.Name)
+			if _, moved := movedIn(a, b, true); moved || bytes.Equal(a.Raw, b.Raw) {
+				continue
+			}
+			if a.Raw == nil || b.Raw == nil {
+				p.report(contract.Place{Tool: t.Name}, "the tool is in only one of two listings")
+			} else if !jsonv.Equal(jsonv.Of(a.Raw), jsonv.Of(b.Raw)) {
+				p.report(contract.Place{Tool: t.Name}, "the tool differs between two listings")
+			}
+		}
+	},
+}

@@ -1,0 +1,90 @@
+package compat
+
+import (
+	"unicode/utf16"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/calls/sample"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+var descriptionCut = &rule{
+	Rule: contract.Rule{
+		ID: "description-too-long", Check: check, Severity: warning,
+		Reason: "The model may never see the end of a long description, or of long instructions, and then guesses.",
+		Fix:    "Put what matters first, and move reference material to a resource or to a tool that returns it.",
+		Evidence: evidence{
+			{Client: claude, Severity: warning, Effect: "Code cuts both at 4,096 characters", Source: claudeCodeSource, Date: claudeCodeDate},
+		},
+	},
+	server: func(p *pass) { checkLength(p, contract.Place{In: contract.InInstructions}, p.Instructions) },
+	tool: func(p *pass, t *tool) {
+		checkLength(p, contract.Place{Tool: t.Name, In: contract.InDescription, Pointer: "/description"}, t.Get("description").Text())
+	},
+}
+
+func checkLength(p *pass, place contract.Place, text string) {
+	const limit = 4096
+	if len(text) <= limit {
+		return
+	}
+	if n := len(utf16.Encode([]rune(text))); n > limit { // as JavaScript counts
+		p.report(place, "%s: %d characters, over the limit of %d", place.Where(), n, limit)
+	}
+}
+
+var descriptionMissing = &rule{
+	Rule: contract.Rule{
+		ID: "description-missing", Check: check, Severity: contract.Off,
+		Reason: "A model has only the name to go by.",
+		Fix:    "Say what the tool does and when to use it.",
+		Evidence: evidence{
+			{Client: vscode, Severity: warning, Effect: "fills in a placeholder", Source: vscodeChatSource, Date: vscodeChatDate},
+		},
+	},
+	tool: func(p *pass, t *tool) {
+		if t.Get("description").Text() == "" {
+			p.report(t.placeOf("description"), "the tool has no description")
+		}
+	},
+}
+
+var hiddenText = &rule{
+	Rule: contract.Rule{
+		ID: "hidden-text", Check: check, Severity: warning,
+		Reason: "A model reads invisible and direction-changing characters that a reviewer does not see. They can carry instructions, and they break exact matches.",
+		Fix:    "Remove the characters. They often come with pasted text.",
+	},
+	server: func(p *pass) {
+		findHidden(p, jsonv.NewString(p.Instructions), func([]string) contract.Place { return contract.Place{In: contract.InInstructions} })
+		for _, e := range p.entries() {
+			findHidden(p, e.Value, e.place)
+		}
+	},
+	tool: func(p *pass, t *tool) {
+		findHidden(p, t.Value, func(keys []string) contract.Place { return t.placeOf(keys...) })
+	},
+	call: func(p *pass, call *sample.Sample) {
+		place := func(keys []string) contract.Place { return call.Place(contract.InResult, keys...) }
+		// The text blocks repeat the structured content, as a rule.
+		if !findHidden(p, call.Result.With("content", nil), place) {
+			findHidden(p, call.Result, place)
+		}
+	},
+}
+
+// findHidden reports each key and string in v that hides something.
+func findHidden(p *pass, v *jsonv.Value, placeOf func(keys []string) contract.Place) (found bool) {
+	v.Walk(func(keys []string, inner *jsonv.Value) {
+		hidden := hiddenIn(inner.Text())
+		if len(keys) > 0 && len(hidden) == 0 {
+			hidden = hiddenIn(keys[len(keys)-1])
+		}
+		if len(hidden) > 0 {
+			place := placeOf(keys)
+			p.report(place, "%s: %s", visible(place.Where()), describeHidden(hidden))
+			found = true
+		}
+	})
+	return found
+}

@@ -1,0 +1,165 @@
+package compat
+
+import (
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/compat/fields"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+// A tool is one entry of the tool list, parsed and walked once for all rules.
+type tool struct {
+	contract.Tool
+	*jsonv.Value
+	index         int
+	input, output *part
+}
+
+func readTool(index int, listed contract.Tool) *tool {
+	t := &tool{Tool: listed, Value: jsonv.Of(listed.Raw), index: index}
+	parts := contract.SchemaParts()
+	t.input, t.output = readPart(t, parts[0]), readPart(t, parts[1])
+	return t
+}
+
+func (t *tool) place() contract.Place { return contract.Place{Tool: t.Name} }
+
+// placeOf returns the place that the keys of a JSON Pointer lead to.
+func (t *tool) placeOf(keys ...string) contract.Place {
+	place := contract.Place{Tool: t.Name, Path: t.PathTo(keys), Pointer: pointerTo(keys)}
+	if len(keys) > 0 {
+		parts := map[string]contract.Part{
+			t.input.Key: t.input.In, t.output.Key: t.output.In,
+			"annotations": contract.InAnnotations, "description": contract.InDescription,
+		}
+		if in, ok := parts[keys[0]]; ok {
+			place.In, place.Path = in, t.Get(keys[0]).PathTo(keys[1:])
+		}
+	}
+	return place
+}
+
+func pointerTo(keys []string) string {
+	pointer := ""
+	for _, key := range keys {
+		pointer = jsonv.Pointer(pointer, key)
+	}
+	return pointer
+}
+
+// A part is one of the two schemas of a tool. Unless it is an object, it has
+// no nodes.
+type part struct {
+	contract.SchemaPart
+	*schema.Doc
+	tool          string
+	written, used []node
+	// uses has the first way from the root to each subschema in use. It is nil
+	// where nothing refers or is defined, and so all is used where it is written.
+	uses   map[*jsonv.Value]*schema.Node
+	fields map[*jsonv.Value]*fields.Set
+}
+
+func readPart(t *tool, which contract.SchemaPart) *part {
+	p := &part{SchemaPart: which, Doc: schema.New(t.Get(which.Key)), tool: t.Name}
+	if p.Root.Kind() != jsonv.Object {
+		return p
+	}
+	indirect := false
+	p.Walk(func(n *schema.Node) bool {
+		indirect = indirect || schema.HoldsDefinitions(n.Keyword) || schema.Ref(n.Value) != nil
+		p.written = append(p.written, node{n, p})
+		return true
+	})
+	if indirect {
+		p.followReferences()
+	} else {
+		p.used = p.written
+	}
+	return p
+}
+
+func (p *part) followReferences() {
+	written := make(map[*jsonv.Value]node, len(p.written))
+	for _, n := range p.written {
+		written[n.Value] = n
+	}
+	p.uses = map[*jsonv.Value]*schema.Node{}
+	p.Reach(func(use *schema.Node) bool {
+		p.uses[use.Value] = use
+		n, ok := written[use.Value]
+		if !ok { // it lies under a keyword that no dialect knows
+			n = node{use, p}
+			p.written = append(p.written, n)
+		}
+		p.used = append(p.used, n)
+		return true
+	})
+}
+
+func (p *part) place() contract.Place { return p.Place(p.tool, "", "") }
+
+// A node is a subschema, at the position where it is written.
+type node struct {
+	*schema.Node
+	part *part
+}
+
+// use returns n at the end of the way that leads to it from the root, or nil if
+// no way does.
+func (n node) use() *schema.Node {
+	if n.part.uses == nil {
+		return n.Node
+	}
+	return n.part.uses[n.Value]
+}
+
+// place names n after the value that it describes.
+func (n node) place() contract.Place {
+	at := n.use()
+	if at == nil {
+		at = n.Node
+	}
+	return n.part.Place(n.part.tool, at.Path(), n.Pointer())
+}
+
+func (n node) where() string { return n.place().Where() }
+
+func (n node) inOutput() bool { return n.part.In == contract.InOutput }
+
+// compiled reports whether a client that validates results has to compile n.
+func (n node) compiled() bool { return n.inOutput() && n.use() != nil }
+
+func (n node) isRoot() bool { return n.Parent == nil }
+
+// isRootProperty reports whether n is a direct member of the root's properties.
+func (n node) isRootProperty() bool { return n.Keyword == "properties" && n.Parent.Parent == nil }
+
+// hasType reports whether the type keyword of n has the given name.
+func (n node) hasType(name string) bool {
+	types := n.Get("type")
+	return types.Text() == name || slices.ContainsFunc(types.Items(), func(v *jsonv.Value) bool { return v.Text() == name })
+}
+
+// under reports whether the way to where n is written takes only these keywords.
+func (n node) under(keywords ...string) bool {
+	for at := n.Node; at.Parent != nil; at = at.Parent {
+		if !slices.Contains(keywords, at.Keyword) {
+			return false
+		}
+	}
+	return true
+}
+
+// present returns those of the keywords that a subschema has.
+func present(s *jsonv.Value, keywords ...string) []string {
+	var found []string
+	for _, keyword := range keywords {
+		if s.Get(keyword) != nil {
+			found = append(found, keyword)
+		}
+	}
+	return found
+}

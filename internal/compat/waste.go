@@ -1,0 +1,99 @@
+package compat
+
+import (
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/footprint"
+)
+
+var unusedDefinition = &rule{
+	Rule: contract.Rule{
+		ID: "unused-definition", Check: check, Severity: warning,
+		Reason: "A schema carries definitions that nothing in it refers to, and every session pays for them.",
+		Fix:    "Keep in each schema only the definitions that it uses.",
+	},
+	server: func(p *pass) {
+		for _, w := range p.wasteBySchema(footprint.UnusedDefinition) {
+			p.report(w.place, "%s spends %d tokens on unused definitions: %s", w.place.In, w.tokens, w.list())
+		}
+	},
+}
+
+// worthRemoving is the least cost, over the whole list, at which waste that is
+// harmless in small amounts is reported.
+const worthRemoving = 100
+
+var repeatedDefinition = &rule{
+	Rule: contract.Rule{
+		ID: "repeated-definition", Check: check, Severity: warning,
+		Reason: "One definition is sent several times. Tools cannot share definitions, so every session pays for each copy.",
+		Fix:    "Within a schema, keep one copy. Across tools, shorten the definition, or have the other tools take an ID in its place.",
+	},
+	server: func(p *pass) {
+		for _, w := range p.wasted(footprint.DuplicateDefinition) {
+			p.report(w.Places[0], "%s is defined under %d names, which wastes %d tokens", w.Places[0].Where(), len(w.Places), w.Tokens)
+		}
+		for _, w := range p.wasted(footprint.RepeatedDefinition) {
+			if w.Tokens >= worthRemoving {
+				p.report(w.Places[0], "%s is sent %d times, and the copies cost %d tokens", w.Places[0].Where(), len(w.Places), w.Tokens)
+			}
+		}
+	},
+}
+
+var restatedName = &rule{
+	Rule: contract.Rule{
+		ID: "description-restates-name", Check: check, Severity: warning,
+		Reason: "The description of an output field says no more than its name, and every session pays for it.",
+		Fix:    "Remove the description, or say what the name does not: the unit, the format, or when the field is absent.",
+	},
+	server: func(p *pass) {
+		for _, w := range p.wasteBySchema(footprint.RestatedName) {
+			p.report(w.place, "%s spends %d tokens on descriptions that restate a name: %s", w.place.In, w.tokens, w.list())
+		}
+	},
+}
+
+func (p *pass) wasted(kind footprint.WasteKind) []footprint.Wasted {
+	if p.waste == nil {
+		p.waste = map[footprint.WasteKind][]footprint.Wasted{}
+		for _, w := range footprint.Waste(p.Snapshot, p.counter) {
+			p.waste[w.Kind] = append(p.waste[w.Kind], w)
+		}
+	}
+	return p.waste[kind]
+}
+
+// schemaWaste is all the waste of one kind in one schema.
+type schemaWaste struct {
+	place  contract.Place
+	names  []string
+	tokens int
+}
+
+func (p *pass) wasteBySchema(kind footprint.WasteKind) []*schemaWaste {
+	var all []*schemaWaste
+	byPlace := map[contract.Place]*schemaWaste{}
+	for _, w := range p.wasted(kind) {
+		for _, at := range w.Places {
+			root := contract.Place{Tool: at.Tool, In: at.In}
+			sum := byPlace[root]
+			if sum == nil {
+				sum = &schemaWaste{place: contract.Place{Tool: at.Tool, In: at.In, Pointer: at.Pointer}}
+				byPlace[root], all = sum, append(all, sum)
+			}
+			sum.names, sum.tokens = append(sum.names, at.Path), sum.tokens+w.Each
+		}
+	}
+	return all
+}
+
+// list names the costliest few.
+func (w *schemaWaste) list() string {
+	const most = 4
+	if len(w.names) > most {
+		return strings.Join(w.names[:most], ", ") + ", …"
+	}
+	return strings.Join(w.names, ", ")
+}
