@@ -94,7 +94,7 @@ func success(r Result[any], output *schema, options ResultOptions) (*mcp.CallToo
 	}
 	result := &mcp.CallToolResult{Meta: meta, Content: make([]mcp.Content, 0, len(r.Content)+2)}
 	for _, item := range r.Content {
-		if item != nil && !reflect.ValueOf(item).IsNil() {
+		if item != nil && !reflect.ValueOf(item).IsZero() {
 			result.Content = append(result.Content, item)
 		}
 	}

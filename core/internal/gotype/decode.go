@@ -12,7 +12,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
 )
 
-// maxIntegerDigits bounds the digits that an exponent may expand to.
+// maxIntegerDigits bounds a big.Int, which takes quadratic time to read.
 const maxIntegerDigits = 1000
 
 // Decode stores tree in the value that target points to, as encoding/json would,
@@ -39,8 +39,9 @@ func fit(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 	}
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[big.Int]():
-		spellInteger(v)
-		try(v, t, report)
+		if !spellInteger(v) {
+			report.AddFirst(fmt.Sprintf("must be an integer of at most %d digits", maxIntegerDigits))
+		}
 	case codecsOf(t).decode != byKind:
 		try(v, t, report)
 	case kind == reflect.Interface, kind == reflect.Bool && v.Kind == jsontree.Boolean:
@@ -48,6 +49,10 @@ func fit(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 	case isInteger(kind) && v.IsInteger():
 		spellInteger(v)
 		checkRange(v.Literal, t, report)
+	case isFloat(kind) && v.Kind == jsontree.Number:
+		if _, err := strconv.ParseFloat(v.Literal, t.Bits()); err != nil {
+			report.AddFirst("is out of range")
+		}
 	case kind == reflect.Struct && v.Kind == jsontree.Object:
 		fitFields(v, fieldsOf(t), report)
 	case kind == reflect.Map && v.Kind == jsontree.Object,
@@ -100,13 +105,16 @@ func fitItems(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 	}
 }
 
-func spellInteger(v *jsontree.Value) {
+// spellInteger writes an integer in plain digits, and reports whether it could.
+func spellInteger(v *jsontree.Value) bool {
 	if v.Kind != jsontree.Number {
-		return
+		return false
 	}
-	if digits, ok := v.Decimal().Integer(maxIntegerDigits); ok {
+	digits, ok := v.Decimal().Integer(maxIntegerDigits)
+	if ok {
 		v.Literal = digits
 	}
+	return ok
 }
 
 func checkRange(digits string, t reflect.Type, report *jsontree.Report) {
@@ -120,16 +128,20 @@ func checkRange(digits string, t reflect.Type, report *jsontree.Report) {
 	}
 }
 
+// try decodes v on its own. An unmarshaler never sees what the schema has refused.
 func try(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
+	if report.Covers() {
+		return
+	}
 	if err := v.Unmarshal(reflect.New(t).Interface()); err != nil {
-		report.AddFirst(explain(err))
+		report.Add(explain(err))
 	}
 }
 
 // explain words a decoding error for a caller who knows nothing of Go's types.
 func explain(err error) string {
 	if mismatch := new(json.UnmarshalTypeError); errors.As(err, &mismatch) {
-		return "is of the wrong type, or out of range"
+		return "is of the wrong type"
 	}
 	return "is not valid: " + err.Error()
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -45,12 +44,13 @@ type parser struct {
 	text    string
 	pos     int
 	open    []Value // the items so far of every open array and object
+	gaps    int     // the nulls and empty objects so far
 	tooDeep bool
 }
 
 func (p *parser) release() {
 	p.encoded.Reset()
-	p.text, p.pos, p.tooDeep = "", 0, false
+	p.text, p.pos, p.gaps, p.tooDeep = "", 0, 0, false
 	parsers.Put(p)
 }
 
@@ -59,50 +59,55 @@ func (p *parser) parse(data []byte) (Value, error) {
 		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 	}
 	p.text = string(data)
-	v := p.value(1)
+	kind, literal, items := p.value(1)
 	if p.tooDeep {
 		return Value{}, fmt.Errorf("nested more than %d levels deep", MaxDepth)
 	}
-	return v, nil
+	return Value{Kind: kind, Literal: literal, Items: items, Sparse: p.gaps > 0}, nil
 }
 
-func (p *parser) value(depth int) Value {
+func (p *parser) value(depth int) (kind Kind, literal string, items []Value) {
 	switch p.peek() {
 	case '{':
-		return p.container(Object, depth)
+		return Object, "", p.items(Object, depth)
 	case '[':
-		return p.container(Array, depth)
+		return Array, "", p.items(Array, depth)
 	case '"':
-		return Value{Kind: String, Literal: p.string()}
+		return String, p.string(), nil
 	case 'n':
 		p.word()
-		return Value{Sparse: true}
+		p.gaps++
+		return Null, "", nil
 	case 't', 'f':
-		return Value{Kind: Boolean, Literal: p.word()}
+		return Boolean, p.word(), nil
 	default:
-		return Value{Kind: Number, Literal: p.word()}
+		return Number, p.word(), nil
 	}
 }
 
-func (p *parser) container(kind Kind, depth int) Value {
+func (p *parser) items(parent Kind, depth int) []Value {
 	p.tooDeep = p.tooDeep || depth > MaxDepth
-	v, first := Value{Kind: kind}, len(p.open)
+	first := len(p.open)
 	for p.pos++; !p.tooDeep && p.peek() != '}' && p.peek() != ']'; {
 		var key string
-		if kind == Object {
+		if parent == Object {
 			key = unquote(p.string())
 		}
-		item := p.value(depth + 1)
-		item.Key = key
-		v.Sparse = v.Sparse || item.Sparse
-		p.open = append(p.open, item)
+		gaps := p.gaps
+		kind, literal, items := p.value(depth + 1)
+		p.open = append(p.open, Value{})
+		v := &p.open[len(p.open)-1]
+		v.Key, v.Kind, v.Literal, v.Items, v.Sparse = key, kind, literal, items, p.gaps > gaps
 	}
 	p.pos++
-	v.Items = slices.Clone(p.open[first:])
-	v.Sparse = v.Sparse || kind == Object && len(v.Items) == 0
+	items := make([]Value, len(p.open)-first)
+	copy(items, p.open[first:])
+	if parent == Object && len(items) == 0 {
+		p.gaps++
+	}
 	clear(p.open[first:])
 	p.open = p.open[:first]
-	return v
+	return items
 }
 
 // peek moves to the next byte that is not a separator, and returns it.

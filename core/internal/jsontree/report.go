@@ -68,15 +68,23 @@ func (r *Report) Add(message string) {
 	}
 }
 
-// AddFirst is like Add, but does nothing if the current value has a problem
-// already, or may have one among those omitted.
-func (r *Report) AddFirst(message string) {
-	if len(r.Problems) == maxProblems {
-		return
+// Covers reports whether the current value or a part of it has a problem already,
+// or may have one among those omitted.
+func (r *Report) Covers() bool {
+	if len(r.Problems) == 0 || len(r.Problems) == maxProblems {
+		return len(r.Problems) > 0
 	}
-	p := r.problem(message)
-	if !slices.ContainsFunc(r.Problems, func(q Problem) bool { return q.Path == p.Path }) {
-		r.Problems = append(r.Problems, p)
+	path := r.problem("").Path
+	return slices.ContainsFunc(r.Problems, func(p Problem) bool {
+		rest, ok := strings.CutPrefix(p.Path, path)
+		return ok && (path == "" || rest == "" || rest[0] == '.' || rest[0] == '[')
+	})
+}
+
+// AddFirst is like Add, but does nothing if the report covers the current value.
+func (r *Report) AddFirst(message string) {
+	if !r.Covers() {
+		r.Add(message)
 	}
 }
 

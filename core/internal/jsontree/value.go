@@ -82,19 +82,27 @@ func (v *Value) Strip(verbatim []string) {
 	if !v.Sparse {
 		return
 	}
-	kept := v.Items[:0]
-	for _, item := range v.Items {
-		isMember := v.Kind == Object
-		isVerbatim := isMember && item.Sparse && slices.Contains(verbatim, item.Key)
-		if !isVerbatim {
-			item.Strip(verbatim)
+	kept := 0
+	for i := range v.Items {
+		if item := &v.Items[i]; item.Sparse && !item.stripWithin(v.Kind, verbatim) {
+			continue
 		}
-		isEmpty := item.Kind == Object && len(item.Items) == 0 && !item.Keep && !isVerbatim
-		if !isMember || item.Kind != Null && !isEmpty {
-			kept = append(kept, item)
+		if kept != i {
+			v.Items[kept] = v.Items[i]
 		}
+		kept++
 	}
-	v.Items = kept
+	v.Items = v.Items[:kept]
+}
+
+// stripWithin strips an item of an array or object, and reports whether it stays.
+func (v *Value) stripWithin(parent Kind, verbatim []string) bool {
+	if parent == Object && slices.Contains(verbatim, v.Key) {
+		return v.Kind != Null
+	}
+	v.Strip(verbatim)
+	isEmpty := v.Kind == Null || v.Kind == Object && len(v.Items) == 0 && !v.Keep
+	return parent == Array || !isEmpty
 }
 
 // JSON returns v as compact JSON, without HTML escaping.
@@ -174,7 +182,14 @@ func (v *Value) writeIdentity(b *strings.Builder) {
 	b.WriteByte(')')
 }
 
-func appendQuoted(b []byte, text string) []byte { return fastjson.AppendEscape(b, text, 0) }
+func appendQuoted(b []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return fastjson.AppendEscape(b, text, 0)
+		}
+	}
+	return append(append(append(b, '"'), text...), '"')
+}
 
 // unquote returns the text of a well-formed JSON string.
 func unquote(literal string) string {

@@ -16,8 +16,8 @@ func (s *Schema) Check(v *jsontree.Value, report *jsontree.Report) {
 type checker struct {
 	report *jsontree.Report // nil when only a verdict is wanted
 	faults int
-	// verdicts keeps recursive choices from costing exponential time.
-	verdicts map[trial]bool
+	// verdicts and seen keep recursive schemas from costing exponential time.
+	verdicts, seen map[trial]bool
 	// ignoreNulls passes every null, as Strip is yet to remove them.
 	ignoreNulls bool
 }
@@ -71,7 +71,7 @@ func (c *checker) check(v *jsontree.Value, r *rule) {
 		c.checkItem(v, i, r)
 	}
 	for _, also := range r.also {
-		c.check(v, also)
+		c.checkShared(v, also)
 	}
 	for _, choice := range r.choices {
 		c.checkChoice(v, choice)
@@ -84,6 +84,26 @@ func (c *checker) check(v *jsontree.Value, r *rule) {
 	if r.library != nil && c.faults == before && !c.ignoreNulls {
 		c.assert(v, r.library)
 	}
+}
+
+// checkShared is check for a rule that several ways may lead to.
+func (c *checker) checkShared(v *jsontree.Value, r *rule) {
+	switch {
+	case c.report == nil && !c.passes(v, r):
+		c.faults++
+	case c.report != nil && (len(v.Items) == 0 || c.isNew(v, r)):
+		c.check(v, r)
+	}
+}
+
+// isNew reports whether this is the first time that it is asked about v and r.
+func (c *checker) isNew(v *jsontree.Value, r *rule) bool {
+	if c.seen == nil {
+		c.seen = map[trial]bool{}
+	}
+	seen := c.seen[trial{v, r}]
+	c.seen[trial{v, r}] = true
+	return !seen
 }
 
 func (c *checker) assert(v *jsontree.Value, a *assertion) {
@@ -144,14 +164,18 @@ func (c *checker) failMember(key string, declared bool, message string) {
 }
 
 func repeatedKey(object *jsontree.Value) (string, bool) {
-	keys := make([]string, 0, 16)
-	for i := range object.Items {
-		keys = append(keys, object.Items[i].Key)
+	const few = 16 // up to which a scan is cheaper than a map
+	var seen map[string]bool
+	if len(object.Items) > few {
+		seen = make(map[string]bool, len(object.Items))
 	}
-	slices.Sort(keys)
-	for i := 1; i < len(keys); i++ {
-		if keys[i] == keys[i-1] {
-			return keys[i], true
+	for i := range object.Items {
+		member := &object.Items[i]
+		if seen[member.Key] || seen == nil && object.Member(member.Key) != member {
+			return member.Key, true
+		}
+		if seen != nil {
+			seen[member.Key] = true
 		}
 	}
 	return "", false

@@ -9,7 +9,7 @@ import (
 // Nullable returns the JSON Pointer of a property, element or map entry that the
 // schema lets be null, or "". What lies beneath a verbatim key does not count.
 func (s *Schema) Nullable(verbatim []string) string {
-	search := nullSearch{verbatim: verbatim, seen: map[*rule]bool{}}
+	search := nullSearch{verbatim: verbatim, searched: map[*rule]bool{}}
 	search.beneath(s.root, nil)
 	return search.found
 }
@@ -18,16 +18,16 @@ type nullSearch struct {
 	checker
 	null     jsontree.Value
 	verbatim []string
-	seen     map[*rule]bool
+	searched map[*rule]bool
 	found    string
 }
 
 // beneath searches the items of a value that satisfies r and all of context.
 func (n *nullSearch) beneath(r *rule, context []*rule) {
-	if n.seen[r] {
+	if n.searched[r] {
 		return
 	}
-	n.seen[r] = true
+	n.searched[r] = true
 	context = r.conjuncts(slices.Clone(context))
 	for _, key := range r.propertyOrder {
 		var peers []*rule

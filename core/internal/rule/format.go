@@ -1,9 +1,7 @@
 package rule
 
 import (
-	"net/mail"
 	"net/netip"
-	"net/url"
 	"regexp"
 	"strings"
 	"time"
@@ -22,7 +20,7 @@ func format(name string) (valid func(string) bool, want string) {
 	case "duration":
 		return isDuration(), "a duration such as P1DT12H"
 	case "email":
-		return isEmail, "an email address"
+		return isEmail(), "an email address"
 	case "hostname":
 		return isHostname(), "a host name"
 	case "ipv4":
@@ -30,11 +28,11 @@ func format(name string) (valid func(string) bool, want string) {
 	case "ipv6":
 		return func(s string) bool { return address(s).Is6() && address(s).Zone() == "" }, "an IPv6 address"
 	case "uri":
-		return func(s string) bool { u := parseURI(s); return u != nil && u.IsAbs() }, "an absolute URI"
+		return isURI(true), "an absolute URI"
 	case "uri-reference":
-		return func(s string) bool { return parseURI(s) != nil }, "a URI reference"
+		return isURI(false), "a URI reference"
 	case "uuid":
-		return regexp.MustCompile(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`).MatchString, "a UUID"
+		return regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`).MatchString, "a UUID"
 	default:
 		return nil, ""
 	}
@@ -56,17 +54,18 @@ func isDuration() func(string) bool {
 	return func(s string) bool { return pattern.MatchString(s) && s != "P" && !strings.HasSuffix(s, "T") }
 }
 
+// label is a part of a host name.
+const label = `[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?`
+
 func isHostname() func(string) bool {
-	const label = `[a-zA-Z0-9]([a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?`
 	pattern := regexp.MustCompile(`^` + label + `(\.` + label + `)*\.?$`)
 	return func(s string) bool { return len(strings.TrimSuffix(s, ".")) <= 253 && pattern.MatchString(s) }
 }
 
 // isEmail takes a bare ASCII address with a dotted domain, as clients do.
-func isEmail(s string) bool {
-	parsed, err := mail.ParseAddress(s)
-	_, domain, _ := strings.Cut(s, "@")
-	return err == nil && parsed.Address == s && isVisibleASCII(s) && strings.Contains(domain, ".") && domain[0] != '['
+func isEmail() func(string) bool {
+	const atom = "[\\w!#$%&'*+/=?^`{|}~-]+"
+	return regexp.MustCompile(`^` + atom + `(\.` + atom + `)*@` + label + `(\.` + label + `)+$`).MatchString
 }
 
 func address(s string) netip.Addr {
@@ -74,19 +73,21 @@ func address(s string) netip.Addr {
 	return addr
 }
 
-// parseURI returns nil unless s is an RFC 3986 reference. url.Parse alone takes
-// characters that must be escaped.
-func parseURI(s string) *url.URL {
-	if _, err := url.PathUnescape(s); err != nil || !isVisibleASCII(s) || strings.ContainsAny(s, "\"<>\\^`{|}") {
-		return nil
+// isURI returns a test for the syntax of RFC 3986, which url.Parse does not hold to.
+func isURI(absolute bool) func(string) bool {
+	const (
+		char      = `([\w.~!$&'()*+,;=:@/-]|%[0-9a-fA-F]{2})`
+		bracketed = `//\[([0-9a-fA-F:.]+)\](:\d*)?(/` + char + `*)?`
+		tail      = `(` + char + `|\?)*`
+	)
+	scheme, path := `([a-zA-Z][a-zA-Z0-9+.-]*:)`, char+`+`
+	if !absolute {
+		scheme, path = scheme+`?`, char+`*`
 	}
-	u, err := url.Parse(s)
-	if err != nil {
-		return nil
+	pattern := regexp.MustCompile(`^` + scheme + `(` + bracketed + `|` + path + `)(\?` + tail + `)?(#` + tail + `)?$`)
+	return func(s string) bool {
+		_, rest, hasBracket := strings.Cut(s, "[")
+		host, _, _ := strings.Cut(rest, "]")
+		return pattern.MatchString(s) && (!hasBracket || address(host).Is6())
 	}
-	return u
-}
-
-func isVisibleASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' })
 }

@@ -25,6 +25,9 @@ func goOnlySyntax(pattern string) string {
 		switch c := rest[0]; {
 		case c == '\\':
 			n, ok = escape(rest, inClass)
+			if inClass && startsRange(rest[n:]) && strings.Contains("dDsSwWpP", rest[1:2]) {
+				n, ok = n+1, false // as in [\w-.]
+			}
 		case inClass && strings.HasPrefix(rest, "[:"):
 			n, ok = 2, !strings.Contains(rest, ":]")
 		case inClass:
@@ -46,6 +49,8 @@ func goOnlySyntax(pattern string) string {
 	}
 	return ""
 }
+
+func startsRange(s string) bool { return strings.HasPrefix(s, "-") && !strings.HasPrefix(s, "-]") }
 
 // escape returns the length of the escape that s starts with, and whether
 // ECMAScript reads it as Go does.

@@ -73,7 +73,9 @@ func (w *walker) walk(v *jsontree.Value, r *rule) {
 	}
 	var space [2]*rule
 	for _, next := range w.inPlace(space[:0], v, r) {
-		w.walk(v, next)
+		if w.isNew(v, next) {
+			w.walk(v, next)
+		}
 	}
 	for i := range v.Items {
 		if len(v.Items[i].Items) == 0 && v.Items[i].Kind != jsontree.Object {
