@@ -2,6 +2,7 @@ package footprint_test
 
 import (
 	"encoding/csv"
+	"maps"
 	"strconv"
 	"strings"
 	"testing"
@@ -49,6 +50,26 @@ func TestCorpusCountsEqualTheReference(t *testing.T) {
 					t.Errorf("%s: %s = %d, want %s", want["file"], column, got, want[column])
 				}
 			}
+		}
+	}
+}
+
+// Notion's server sends nine definitions with each of 24 tools, and uses 12 of
+// the 216. No other server has waste that can simply be deleted.
+func TestCorpusWaste(t *testing.T) {
+	for _, name := range corpus.Files(t) {
+		got, want := map[footprint.WasteKind]int{}, map[footprint.WasteKind]int{}
+		for _, w := range footprint.Waste(captured(t, name), nil) {
+			switch w.Kind {
+			case footprint.UnusedDefinition, footprint.DuplicateDefinition, footprint.RestatedName:
+				got[w.Kind] += len(w.Places)
+			}
+		}
+		if name == "notion-mcp-server@2.5.2.json" {
+			want[footprint.UnusedDefinition] = 204
+		}
+		if !maps.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}
 }

@@ -152,22 +152,31 @@ func (s *search) addRestated() {
 	}
 }
 
-// isUsed reports whether the root leads to a definition or to anything in it.
+// isUsed reports whether the root may lead to a definition or to anything in it.
 func (s *search) isUsed(definition *schema.Node) bool {
 	if s.used == nil {
-		s.used = map[*jsonv.Value]bool{}
-		s.doc.Reach(func(n *schema.Node) bool {
-			s.used[n.Value] = true
-			return true
-		})
-		s.doc.Walk(func(n *schema.Node) bool {
-			if s.used[n.Value] {
-				for up := n.Parent; up != nil && !s.used[up.Value]; up = up.Parent {
-					s.used[up.Value] = true
-				}
-			}
-			return true
-		})
+		s.used = usedIn(s.doc)
 	}
 	return s.used[definition.Value]
+}
+
+// usedIn returns the subschemas that the root leads to, and those around them.
+// A dynamic reference may lead anywhere, so it makes all of them used.
+func usedIn(doc *schema.Doc) map[*jsonv.Value]bool {
+	used, dynamic := map[*jsonv.Value]bool{}, false
+	doc.Reach(func(n *schema.Node) bool {
+		used[n.Value] = true
+		dynamic = dynamic || n.Get("$dynamicRef") != nil
+		return true
+	})
+	doc.Walk(func(n *schema.Node) bool {
+		if dynamic || used[n.Value] {
+			used[n.Value] = true
+			for up := n.Parent; up != nil && !used[up.Value]; up = up.Parent {
+				used[up.Value] = true
+			}
+		}
+		return true
+	})
+	return used
 }

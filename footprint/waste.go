@@ -49,7 +49,8 @@ type Wasted struct {
 
 // Waste returns what is unused or repeated in the tools of s, costliest first.
 // What lies inside an unused definition, or is repeated only as a part of a
-// larger repeat, is not listed again. If it finds nothing it counts nothing.
+// larger repeat, is not listed again. A repeat may still hold waste of another
+// kind, so the costs do not add up. If Waste finds nothing it counts nothing.
 func Waste(s *contract.Snapshot, c Counter) []Wasted {
 	c = orDefault(c)
 	f := newFinder()
