@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/golden"
 )
 
 const acceptedHeader = "# Known findings, which do not fail: rule, tool, part, path. Fix one, and mcpsnap -update drops its line."
@@ -17,7 +18,7 @@ type Accepted struct {
 
 // ParseAccepted reads accepted.txt. No bytes are a file without entries.
 func ParseAccepted(data []byte) (*Accepted, error) {
-	lines, err := parse(AcceptedFile, data)
+	lines, err := parse(golden.AcceptedFile, data)
 	if err != nil {
 		return nil, err
 	}

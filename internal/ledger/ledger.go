@@ -16,12 +16,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 )
 
-// The names of the files inside a golden folder.
-const (
-	AcceptedFile = "accepted.txt"
-	BreaksFile   = "breaks.txt"
-)
-
 // A key is what an entry refers to: rule, tool, part and path.
 type key [4]string
 

@@ -61,7 +61,7 @@ func (s *Set) value(v *jsonv.Value) *jsonv.Value {
 			return jsonv.NewString(standIn)
 		}
 	case jsonv.Array:
-		return jsonv.NewArray(each(v.Items(), s.value)...)
+		return v.Map(s.value)
 	case jsonv.Object:
 		return jsonv.NewObject(each(v.Members(), func(m jsonv.Member) jsonv.Member {
 			return jsonv.Member{Key: s.Text(m.Key), Value: s.value(m.Value)}
