@@ -10,11 +10,9 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
-const structuredKey = "structuredContent"
-
 var (
 	methods     = []contract.Method{contract.CallTool, contract.GetPrompt, contract.ReadResource}
-	resultOrder = order{"resultType", "isError", "description", "content", structuredKey, "contents", "messages"}
+	resultOrder = order{"resultType", "isError", "description", "content", textform.StructuredKey, "contents", "messages"}
 	errorOrder  = order{"code", "message"}
 )
 
@@ -97,38 +95,20 @@ func foldAnswer(answer contract.Answer) (*jsonv.Value, error) {
 
 // showJSON turns the text blocks of a folded result that hold JSON into JSON.
 func showJSON(result *jsonv.Value) *jsonv.Value {
-	structured := result.Get(structuredKey).String()
+	structured := result.Get(textform.StructuredKey).String()
 	show := func(text *jsonv.Value) *jsonv.Value {
-		held := textform.Fold(orderData(heldJSON(textform.Unfold(text).Text())))
+		held := textform.Fold(orderData(textform.HeldJSON(textform.Unfold(text).Text())))
 		switch {
 		case held == nil:
 			return text
 		case held.String() == structured:
-			return textform.Wrap(textform.Same, jsonv.NewString(structuredKey))
+			return textform.Wrap(textform.Same, jsonv.NewString(textform.StructuredKey))
 		}
 		return textform.Wrap(textform.JSON, held)
 	}
 	return editBlocks(result, func(block *jsonv.Value) *jsonv.Value {
 		return blockOrder.apply(edit(block, "text", show), func(_ string, v *jsonv.Value) *jsonv.Value { return v })
 	})
-}
-
-// maxHeldDepth is the deepest JSON in a string that is treated as JSON. It
-// leaves room for the levels of the golden around it.
-const maxHeldDepth = 100
-
-// heldJSON returns the object or array that is the whole of text, or nil.
-func heldJSON(text string) *jsonv.Value {
-	text = strings.Trim(text, " \t\r\n")
-	if text == "" || !strings.Contains("{}[]", text[:1]+text[len(text)-1:]) {
-		return nil
-	}
-	held, depth := jsonv.Of([]byte(text)), 0
-	held.Walk(func(keys []string, _ *jsonv.Value) { depth = max(depth, len(keys)) })
-	if depth > maxHeldDepth {
-		return nil
-	}
-	return held
 }
 
 // readCall undoes foldCall.
@@ -154,6 +134,6 @@ func restoreTwins(result *jsonv.Value) *jsonv.Value {
 		if block.Get("text").Get(textform.Same) == nil {
 			return block
 		}
-		return block.With("text", textform.Wrap(textform.JSON, result.Get(structuredKey)))
+		return block.With("text", textform.Wrap(textform.JSON, result.Get(textform.StructuredKey)))
 	})
 }

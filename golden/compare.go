@@ -34,7 +34,7 @@ var (
 
 // Rules returns the rules whose findings come from this package.
 func Rules() []*contract.Rule {
-	return []*contract.Rule{ruleMissing, ruleOrphaned, ruleMismatch}
+	return []*contract.Rule{ruleMissing, ruleOrphaned, ruleMismatch, ruleMaskUnused, ruleMaskInvalid}
 }
 
 // Compare returns a finding for each golden that is missing from stored, is

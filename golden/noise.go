@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpsnap/mcpsnap/golden/internal/textform"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
@@ -100,14 +101,10 @@ func sumUp(encoded *jsonv.Value) *jsonv.Value {
 	return jsonv.NewString(fmt.Sprintf("<%d bytes, sha256 %x>", len(data), sha256.Sum256(data)))
 }
 
-// blockKeys are the members that lead from a result to its blocks of content:
-// those of a tool, of a resource, and of a prompt's messages.
-var blockKeys = []string{"content", "contents", "messages", "resource"}
-
 // editBlocks passes every block of a result through f, inner ones first.
 func editBlocks(v *jsonv.Value, f func(*jsonv.Value) *jsonv.Value) *jsonv.Value {
 	block := func(b *jsonv.Value) *jsonv.Value { return f(editBlocks(b, f)) }
-	for _, key := range blockKeys {
+	for _, key := range textform.BlockKeys() {
 		v = edit(v, key, func(held *jsonv.Value) *jsonv.Value {
 			if held.Kind() == jsonv.Object {
 				return block(held)

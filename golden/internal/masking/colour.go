@@ -1,0 +1,109 @@
+package masking
+
+import "hash/fnv"
+
+// maxRounds is how many links between ids a colour takes into account.
+const maxRounds = 16
+
+// A colouring hashes each id by the places in which it occurs, and each node by
+// its content and the colours of its ids. Neither depends on the ids' own text
+// or on the order of what has none. This is colour refinement, as for graphs.
+type colouring struct {
+	trees   []*tree
+	symbols map[*symbol]uint64
+	nodes   map[*node]uint64
+}
+
+// of returns the colour of an item or member. The first call does the work.
+func (c *colouring) of(n *node) uint64 {
+	if c.nodes == nil {
+		c.refine()
+	}
+	return c.nodes[n]
+}
+
+func (c *colouring) refine() {
+	c.nodes = map[*node]uint64{}
+	for round, classes := 0, -1; ; round++ {
+		for _, t := range c.trees {
+			c.gather(t.root)
+		}
+		distinct := map[uint64]bool{}
+		for _, colour := range c.symbols {
+			distinct[colour] = true
+		}
+		if round == maxRounds || len(distinct) == classes || round > 0 && len(distinct) == len(c.symbols) {
+			return
+		}
+		classes = len(distinct)
+		next := make(map[*symbol]uint64, len(c.symbols))
+		for i, t := range c.trees {
+			c.spread(t.root, uint64(i), next)
+		}
+		c.symbols = next
+	}
+}
+
+// gather colours n and all in it, from the leaves up.
+func (c *colouring) gather(n *node) uint64 {
+	colour := uint64(n.form)
+	if n.form == leaf && n.parts == nil {
+		colour = mix(hashText(n.text()), uint64(n.raw.Kind()))
+	}
+	for _, p := range n.parts {
+		if colour = mix(colour, hashText(p.text)); p.symbol != nil {
+			colour = mix(mix(colour, hashText(p.symbol.rank())), c.symbols[p.symbol])
+		}
+	}
+	for i, kid := range n.kids {
+		if n.form != twin {
+			c.gather(kid)
+			colour += c.position(n, i) * (c.nodes[kid] | 1)
+		}
+	}
+	if n.key != nil {
+		colour = mix(colour, c.gather(n.key))
+	}
+	c.nodes[n] = mix(colour, 0)
+	return c.nodes[n]
+}
+
+// position tells a kid from its siblings: by its colour where they have no order.
+func (c *colouring) position(n *node, i int) uint64 {
+	if n.unordered || n.form == object {
+		return mix(c.nodes[n.kids[i]], 1)
+	}
+	return mix(uint64(i), 2)
+}
+
+// spread adds to the next colour of each id in n the place where it stands.
+func (c *colouring) spread(n *node, place uint64, next map[*symbol]uint64) {
+	for i, p := range n.parts {
+		if p.symbol != nil {
+			next[p.symbol] += mix(mix(place, c.nodes[n]), uint64(i))
+		}
+	}
+	if n.key != nil {
+		c.spread(n.key, mix(place, 3), next)
+	}
+	for i, kid := range n.kids {
+		if n.form != twin {
+			c.spread(kid, mix(place, c.position(n, i)), next)
+		}
+	}
+}
+
+// hashText is the same in every process, as the order that it decides must be.
+func hashText(text string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(text))
+	return h.Sum64()
+}
+
+// mix combines two hashes, in order, with the finaliser of SplitMix64.
+func mix(a, b uint64) uint64 {
+	x := a*0x9e3779b97f4a7c15 + b + 1
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}

@@ -1,0 +1,60 @@
+package masking
+
+import (
+	"fmt"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+var epochPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(\d{10,19})(?:\.\d+)?\b`) })
+
+// Clocks suggests masks for the times in an answer that are about now, but for
+// those that given reports: the user's own.
+func Clocks(answer *jsonv.Value, now time.Time, given func(string) bool) (found []Suggestion) {
+	eachText(answer, func(path, text string) {
+		note := func(spec Spec, value string) {
+			if len(found) < maxSuggestions && !given(value) {
+				found = merge(found, Suggestion{spec, []string{path}, [2]string{value}})
+			}
+		}
+		for _, match := range findTimestamps(text) {
+			if tellsTime(text, match, now) {
+				note(Spec{Preset: timestampPreset}, text[match[0]:match[1]])
+			}
+		}
+		for _, match := range epochPattern().FindAllStringSubmatch(text, -1) {
+			switch {
+			case !countsTime(match[0], now):
+			case match[0] == text && path != "":
+				note(Spec{Path: path}, text)
+			default:
+				note(Spec{Pattern: fmt.Sprintf(`\b(?P<timestamp>\d{%d}(?:\.\d+)?)\b`, len(match[1]))}, match[0])
+			}
+		}
+	})
+	return found
+}
+
+// RandomIDs suggests a mask if an answer has UUIDs of a random kind, other than
+// those that given reports.
+func RandomIDs(answer *jsonv.Value, given func(string) bool) (found []Suggestion) {
+	eachText(answer, func(path, text string) {
+		for _, at := range findUUIDs(text) {
+			if uuid := text[at[0]:at[1]]; isRandomUUID(uuid) && !given(uuid) {
+				found = merge(found, Suggestion{Spec{Preset: uuidPreset}, []string{path}, [2]string{uuid}})
+			}
+		}
+	})
+	return found
+}
+
+func eachText(answer *jsonv.Value, visit func(path, text string)) {
+	newTree(answer).walk(func(at site, n *node) {
+		for _, text := range n.texts() {
+			visit(at.path, text)
+		}
+	})
+}
