@@ -28,7 +28,7 @@ func checkPage(r Run) page {
 	}
 	var state, size, written string
 	if r.Failure != "" {
-		p.items, state = []item{failureItem(r.Failure)}, "did not finish"
+		p.items, state = []*item{failureItem(r.Failure)}, "did not finish"
 	}
 	p.items = slices.Concat(p.items, changeItems(r.mismatch()), findingItems(r.Findings))
 
@@ -45,7 +45,7 @@ func checkPage(r Run) page {
 		p.appendix = fileEntries(r.Dir, *w)
 	}
 	findings := join(", ", tallyFindings(p.items), numbered(r.Accepted, "accepted"))
-	p.summary = join("; ", state, tallyChanges(p.items), findings, size, written)
+	p.outcome, p.remarks = join("; ", state, tallyChanges(p.items), findings), join("; ", size, written)
 	return p
 }
 

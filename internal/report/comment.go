@@ -50,7 +50,7 @@ func (d document) markdown() string {
 func (p page) pieces() []*piece {
 	// A verdict is as important as the most important thing under it.
 	verdict := &piece{entry: entry{level: levelWarning}, verdict: true}
-	verdict.text = renderMarkdown([]block{line(heading, 3, clipSpans(p.verdict(), shortBlock)...)})
+	verdict.text = renderMarkdown(append([]block{line(heading, 3, clipSpans(p.titled(p.outcome), shortBlock)...)}, note(0, p.remarks)...))
 	pieces := []*piece{verdict}
 	section := levels
 	for _, e := range p.entries() {

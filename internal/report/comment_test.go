@@ -10,10 +10,10 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/grade"
 )
 
-// flood is the release with n more changes, no two alike.
-func flood(g grade.Grade, n int) Diff {
+// flood is the release with 3,000 more changes, no two alike.
+func flood(g grade.Grade) Diff {
 	d := releaseDiff()
-	for i := range n {
+	for i := range 3000 {
 		tool := fmt.Sprint("t", i)
 		d.Changes = append(d.Changes, grade.Change{Rule: "r", Grade: g, Place: contract.Place{Tool: tool}, Message: fmt.Sprint("change ", i)})
 		d.New.Tools[tool] = 1
@@ -23,22 +23,22 @@ func flood(g grade.Grade, n int) Diff {
 
 func TestCommentFits(t *testing.T) {
 	huge := releaseDiff()
-	huge.Changes = append(huge.Changes, reworded("essay", "", strings.Repeat("語 ", 50_000)))
+	huge.Changes = append(huge.Changes, reworded("essay", "", strings.Repeat("語 ", 17_000)))
 	for name, test := range map[string]struct {
 		write writer
 		want  []string
 	}{
-		"safe changes go before any other": {diffs(flood(grade.Safe, 3000)), []string{
+		"safe changes go before any other": {diffs(flood(grade.Safe)), []string{
 			"now possible", "<ins>50</ins>", "change 0 ", " safe changes, 3,005 token counts. For the whole report, use `-format json`.\n",
 		}},
-		"breaks outlast an earlier server": {diffs(flood(grade.Review, 3000), Diff{Name: "last", Changes: releaseDiff().Changes[8:]}), []string{
-			"### ❌ `last`: 1 breaking; implies a major release\n\n#### Breaking\n\n- `get-note`", " changes to review, 2 safe changes, ",
+		"breaks outlast an earlier server": {diffs(flood(grade.Review), Diff{Name: "last", Changes: releaseDiff().Changes[8:]}), []string{
+			"### ❌ `last`: 1 breaking\n\nimplies a major release\n\n#### Breaking\n\n- `get-note`", " changes to review, 2 safe changes, ",
 		}},
-		"breaks go last":                 {diffs(flood(grade.Breaking, 3000)), []string{"3,003 breaking", " breaking changes, 3,003 lines to paste, "}},
+		"breaks go last":                 {diffs(flood(grade.Breaking)), []string{"3,003 breaking", " breaking changes, 3,003 lines to paste, "}},
 		"a long text pushes nothing out": {diffs(huge), []string{"`essay`", "is new", "#### Tokens", "comment:** part of 1 long item."}},
 		"a long list is cut":             {checks(crowd(5000)), []string{"… and 4,990 more", "**Fix:**"}},
 		"healthy servers go first":       {checks(append(slices.Repeat([]Run{healthyRun()}, 3000), crowd(1))...), []string{"f0 admits null", " whole servers."}},
-		"everything is long":             {checks(runOf(strings.Repeat("@\u200b", 20_000))), []string{"❌", "Cut to fit"}},
+		"everything is long":             {checks(runOf(strings.Repeat("@\u200b", 4_000))), []string{"❌", "Cut to fit"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := test.write.in(t, Markdown)
@@ -51,6 +51,6 @@ func TestCommentFits(t *testing.T) {
 }
 
 func TestCommentCountsWhatItCut(t *testing.T) {
-	got := diffs(flood(grade.Review, 3000)).in(t, Markdown)
+	got := diffs(flood(grade.Review)).in(t, Markdown)
 	wantAll(t, got, thousands(3000-strings.Count(got, ": change "))+" changes to review")
 }

@@ -17,7 +17,7 @@ func diffDocument(diffs []Diff) document {
 		if diff.BreaksFile != "" {
 			p.home = path.Join(path.Dir(diff.BreaksFile), "server.json")
 		}
-		p.summary = join("; ", cmp.Or(tallyChanges(p.items), "no changes"), tokenRemark(diff), bumpRemark(diff))
+		p.outcome, p.remarks = cmp.Or(tallyChanges(p.items), "no changes"), join("; ", tokenRemark(diff), bumpRemark(diff))
 		p.appendix = tokenEntries(diff)
 		d.pages = append(d.pages, p)
 	}
@@ -132,11 +132,11 @@ func tokenEntries(d Diff) []entry {
 		return []span{{number, signed(s.Delta)}, {number, thousands(s.Old)}, {number, thousands(s.New)}, of}
 	}
 	rows := [][]span{
-		{{number, "tokens"}, {number, "before"}, {number, "after"}, words("of")},
-		row(t.shift, span{strong, "the whole server"}),
+		{{number, "tokens"}, {number, "before"}, {number, "after"}, {}},
+		row(t.shift, span{strong, "in all"}),
 	}
 	if t.Instructions.Delta != 0 {
-		rows = append(rows, row(t.Instructions, words("the instructions")))
+		rows = append(rows, row(t.Instructions, words("instructions")))
 	}
 	for _, tool := range t.PerTool {
 		rows = append(rows, row(tool.shift, span{name, tool.Tool}))

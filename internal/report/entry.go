@@ -30,13 +30,13 @@ func fixedEntry(l level, size int, blocks ...block) entry {
 }
 
 // fold gathers items into entries.
-func fold(items []item) []entry {
+func fold(items []*item) []entry {
 	type key struct {
 		level         level
 		rule, message string
 	}
 	var entries []entry
-	for _, group := range groupBy(items, func(it item) key {
+	for _, group := range groupBy(items, func(it *item) key {
 		if it.check == checkChanges {
 			return key{it.level, it.rule.ID, it.message}
 		}
@@ -49,19 +49,19 @@ func fold(items []item) []entry {
 
 // layOut gives a headline, then the places that share a reason and a fix, with
 // those after them.
-func layOut(items []item, limit int) []block {
+func layOut(items []*item, limit int) []block {
 	first := items[0]
-	uniform := !slices.ContainsFunc(items, func(it item) bool { return it.message != first.message })
+	uniform := !slices.ContainsFunc(items, func(it *item) bool { return it.message != first.message })
 	blocks := []block{headlineOf(items, uniform)}
 
-	if len(groupBy(items, item.row)) == 1 {
+	if len(groupBy(items, (*item).row)) == 1 {
 		if names := subjects(items); len(names) > headlineNames {
 			blocks = append(blocks, line(paragraph, 1, nameList(names, limit)...))
 		}
 		return slices.Concat(blocks, evidence(items, 1), advice(first.reason, first.fix, 1))
 	}
 
-	groups := groupBy(items, func(it item) [2]string { return [2]string{it.reason, it.fix} })
+	groups := groupBy(items, func(it *item) [2]string { return [2]string{it.reason, it.fix} })
 	shown := groups[:min(len(groups), limit)]
 	said := ""
 	for _, group := range shown {
@@ -76,7 +76,7 @@ func layOut(items []item, limit int) []block {
 	return append(blocks, more(groups[len(shown):])...)
 }
 
-func headlineOf(items []item, uniform bool) block {
+func headlineOf(items []*item, uniform bool) block {
 	first, names := items[0], subjects(items)
 	spans := []span{levelWords[first.level].label}
 	switch {
@@ -85,9 +85,9 @@ func headlineOf(items []item, uniform bool) block {
 	case !uniform:
 		spans = append(spans, span{strong, count(len(items), "place") + " in " + count(len(names), subjectNoun(first))})
 	case len(names) > headlineNames:
-		spans = append(spans, span{strong, count(len(names), subjectNoun(first))}, words(": "), words(first.message))
+		spans = slices.Concat(spans, []span{{strong, count(len(names), subjectNoun(first))}, words(": ")}, first.said())
 	default:
-		spans = append(spans, subjectOf(names, allPlaces, words(first.message))...)
+		spans = append(spans, subjectOf(names, allPlaces, first.said()...)...)
 	}
 	if first.rule.ID != "" {
 		spans = append(spans, words(" "), span{ruleID, first.rule.ID})
@@ -95,21 +95,30 @@ func headlineOf(items []item, uniform bool) block {
 	return line(headline, 0, spans...)
 }
 
+// said is the item's message, with the path in it set off from the words.
+func (it *item) said() []span {
+	before, after, found := strings.Cut(it.message+" ", it.Where()+" ")
+	if !found || it.Path == "" || it.In == "" {
+		return []span{words(it.message)}
+	}
+	return []span{words(before + string(it.In) + " "), {literal, it.Path}, words(strings.TrimSuffix(" "+after, " "))}
+}
+
 // row is equal for items that differ only in their place and their witness.
-func (it item) row() [6]string {
+func (it *item) row() [6]string {
 	return [...]string{it.message, it.detail, it.reason, it.fix, it.acknowledged, it.edit.key()}
 }
 
 // rows lists up to limit distinct things that items say, each after the tools
 // that it is said of. A uniform message is left to the headline.
-func rows(items []item, uniform bool, limit, nameLimit int) []block {
+func rows(items []*item, uniform bool, limit, nameLimit int) []block {
 	var blocks []block
-	all := groupBy(items, item.row)
+	all := groupBy(items, (*item).row)
 	shown := all[:min(len(all), limit)]
 	for _, row := range shown {
 		spans := nameList(subjects(row), nameLimit)
 		if !uniform {
-			spans = subjectOf(subjects(row), nameLimit, words(row[0].message))
+			spans = subjectOf(subjects(row), nameLimit, row[0].said()...)
 		}
 		blocks = append(append(blocks, line(bullet, 1, spans...)), evidence(row, 2)...)
 	}
@@ -117,7 +126,7 @@ func rows(items []item, uniform bool, limit, nameLimit int) []block {
 }
 
 // more owns up to the groups that were cut.
-func more(cut [][]item) []block {
+func more(cut [][]*item) []block {
 	n := 0
 	for _, group := range cut {
 		n += len(group)
@@ -129,15 +138,15 @@ func more(cut [][]item) []block {
 }
 
 // subjects returns the distinct tools and calls of items. The server is "".
-func subjects(items []item) []string {
+func subjects(items []*item) []string {
 	var names []string
-	for _, group := range groupBy(items, item.Subject) {
+	for _, group := range groupBy(items, (*item).Subject) {
 		names = append(names, group[0].Subject())
 	}
 	return names
 }
 
-func subjectNoun(it item) string {
+func subjectNoun(it *item) string {
 	if it.In == contract.InArguments || it.In == contract.InResult {
 		return "call"
 	}
@@ -145,11 +154,11 @@ func subjectNoun(it item) string {
 }
 
 // subjectOf puts names before what is said of them. The server alone goes unnamed.
-func subjectOf(names []string, limit int, said span) []span {
+func subjectOf(names []string, limit int, said ...span) []span {
 	if len(names) == 1 && names[0] == "" {
-		return []span{said}
+		return said
 	}
-	return append(nameList(names, limit), words(": "), said)
+	return slices.Concat(nameList(names, limit), []span{words(": ")}, said)
 }
 
 func nameList(names []string, limit int) []span {
@@ -172,19 +181,19 @@ func nameList(names []string, limit int) []span {
 
 // evidence shows what backs up the items of one row. Where they differ, it
 // shows the first, and says whose it is.
-func evidence(row []item, depth int) []block {
+func evidence(row []*item, depth int) []block {
 	first := row[0]
 	blocks := lines(depth, first.detail)
 	if len(first.edit) > 0 {
 		spans := []span(first.edit)
-		if slices.ContainsFunc(row, func(it item) bool { return !slices.Equal(it.edit, first.edit) }) {
+		if slices.ContainsFunc(row, func(it *item) bool { return !slices.Equal(it.edit, first.edit) }) {
 			spans = slices.Concat([]span{words("As in ")}, nameList([]string{first.Subject()}, 1), []span{words(": ")}, spans)
 		}
 		blocks = append(blocks, line(quote, depth, spans...))
 	}
-	if i := slices.IndexFunc(row, func(it item) bool { return it.witness != "" }); i >= 0 {
+	if i := slices.IndexFunc(row, func(it *item) bool { return it.witness != "" }); i >= 0 {
 		proven, spans := row[i], []span{words("Witness")}
-		if slices.ContainsFunc(row, func(it item) bool { return it.witness != proven.witness }) {
+		if slices.ContainsFunc(row, func(it *item) bool { return it.witness != proven.witness }) {
 			spans = append(spans, words(" for "), span{name, proven.Subject()})
 		}
 		verb := ", now refused: "

@@ -133,7 +133,7 @@ func costs() (footprint.Measurement, []footprint.Wasted) {
 // runOf and diffOf put text into every field that a server or a user can fill.
 func runOf(text string) Run {
 	place := contract.Place{Tool: text, Label: text, In: contract.InInput, Path: text, File: text, Line: 1}
-	finding := contract.Finding{Rule: nullable, Severity: contract.Error, Place: place, Message: text, Detail: text, Reason: text, Fix: text}
+	finding := contract.Finding{Rule: nullable, Severity: contract.Error, Place: place, Message: "input " + text, Detail: text, Reason: text, Fix: text}
 	other := finding
 	other.Place, other.Message = contract.Place{}, text+text
 	return Run{

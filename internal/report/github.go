@@ -8,7 +8,7 @@ import (
 
 // A placed item is one with the page that it is from.
 type placed struct {
-	item
+	*item
 	page *page
 }
 

@@ -72,16 +72,16 @@ const (
 	checkRun     = "run"
 )
 
-func failureItem(failure string) item {
+func failureItem(failure string) *item {
 	message, detail, _ := strings.Cut(failure, "\n")
-	return item{level: levelFailure, fails: true, check: checkRun, message: message, detail: detail}
+	return &item{level: levelFailure, fails: true, check: checkRun, message: message, detail: detail}
 }
 
 // findingItems returns errors, then warnings.
-func findingItems(findings []contract.Finding) []item {
-	items := make([]item, len(findings))
+func findingItems(findings []contract.Finding) []*item {
+	items := make([]*item, len(findings))
 	for i, f := range findings {
-		items[i] = item{
+		items[i] = &item{
 			level: levelWarning, check: string(f.Rule.Check), rule: *f.Rule, Place: f.Place,
 			message: f.Message, detail: f.Detail, reason: f.Reason, fix: f.Fix,
 		}
@@ -93,10 +93,10 @@ func findingItems(findings []contract.Finding) []item {
 }
 
 // changeItems returns the changes of d, breaks first.
-func changeItems(d Diff) []item {
-	items := make([]item, len(d.Changes))
+func changeItems(d Diff) []*item {
+	items := make([]*item, len(d.Changes))
 	for i, c := range d.Changes {
-		items[i] = item{
+		items[i] = &item{
 			level: changeLevel(c), fails: d.fails(c), check: checkChanges, rule: contract.Rule{ID: c.Rule}, Place: c.Place,
 			message: c.Message, witness: compact(c.Witness), edit: diffWords(c.OldText, c.NewText),
 			acknowledged: c.Acknowledged, paste: d.paste(c),
@@ -117,8 +117,8 @@ func changeLevel(c grade.Change) level {
 	return levelBreaking
 }
 
-func byLevel(items []item) []item {
-	var sorted [levels][]item
+func byLevel(items []*item) []*item {
+	var sorted [levels][]*item
 	for _, it := range items {
 		sorted[it.level] = append(sorted[it.level], it)
 	}
@@ -134,20 +134,20 @@ func compact(value json.RawMessage) string {
 }
 
 // title is the item on one line, as text.
-func (it item) title() string {
+func (it *item) title() string {
 	return oneLine(join(": ", it.Subject(), it.message))
 }
 
 // story is all that there is to say of the item, as text, for the formats that
 // list items one by one.
-func (it item) story(breaksFile string) string {
-	blocks := slices.Concat(evidence([]item{it}, 0), advice(it.reason, it.fix, 0), pasteBlocks(breaksFile, it.paste))
+func (it *item) story(breaksFile string) string {
+	blocks := slices.Concat(evidence([]*item{it}, 0), advice(it.reason, it.fix, 0), pasteBlocks(breaksFile, it.paste))
 	return strings.TrimSuffix(defuse(it.title()+"\n")+renderText(blocks, false), "\n")
 }
 
 // alarm picks from a format's words for an item that fails the run, one that
 // deserves a look, and one that is only news.
-func (it item) alarm(failing, doubtful, harmless string) string {
+func (it *item) alarm(failing, doubtful, harmless string) string {
 	switch {
 	case it.fails:
 		return failing
@@ -158,4 +158,4 @@ func (it item) alarm(failing, doubtful, harmless string) string {
 }
 
 // id is the ID of the item's rule, or stands in for one.
-func (it item) id() string { return cmp.Or(it.rule.ID, "run-failed") }
+func (it *item) id() string { return cmp.Or(it.rule.ID, "run-failed") }

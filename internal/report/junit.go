@@ -78,11 +78,11 @@ func writeXML(w io.Writer, suites junitSuites) error {
 func (p page) junitCases() []junitCase {
 	var cases []junitCase
 	for _, check := range p.checks {
-		if !slices.ContainsFunc(p.items, func(it item) bool { return it.check == check }) {
+		if !slices.ContainsFunc(p.items, func(it *item) bool { return it.check == check }) {
 			cases = append(cases, junitCase{Name: check, Class: oneLine(p.name)})
 		}
 	}
-	caseName := func(it item) string { return oneLine(join("/", it.check, it.Subject())) }
+	caseName := func(it *item) string { return oneLine(join("/", it.check, it.Subject())) }
 	for _, items := range groupBy(p.items, caseName) {
 		var stories []string
 		for _, it := range items {
@@ -90,7 +90,7 @@ func (p page) junitCases() []junitCase {
 		}
 		c := junitCase{Name: caseName(items[0]), Class: oneLine(p.name)}
 		text := strings.Join(stories, "\n\n")
-		switch i := slices.IndexFunc(items, func(it item) bool { return it.fails }); {
+		switch i := slices.IndexFunc(items, func(it *item) bool { return it.fails }); {
 		case i < 0:
 			c.Output = text
 		case items[i].level == levelFailure:

@@ -84,10 +84,11 @@ var listNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 func spansMarkdown(spans []span) string {
 	var b strings.Builder
-	for _, s := range spans {
+	for i, s := range spans {
 		text := spanMarkdown(s)
-		if strings.HasPrefix(text, "`") && strings.HasSuffix(b.String(), "`") {
-			b.WriteByte(' ') // or the two fences would be read as one
+		fencesMeet := strings.HasPrefix(text, "`") && strings.HasSuffix(b.String(), "`")
+		if fencesMeet || s.style == added && i > 0 && spans[i-1].style == removed {
+			b.WriteByte(' ')
 		}
 		b.WriteString(text)
 	}

@@ -19,15 +19,16 @@ type page struct {
 	home       string
 	breaksFile string
 	// checks are those that pass unless an item says otherwise.
-	checks  []string
-	items   []item
-	summary string
+	checks []string
+	items  []*item
+	// outcome counts what was found, and remarks give the figures behind it.
+	outcome, remarks string
 	// appendix follows the items.
 	appendix []entry
 }
 
-func failing(items []item) bool {
-	return slices.ContainsFunc(items, func(it item) bool { return it.fails })
+func failing(items []*item) bool {
+	return slices.ContainsFunc(items, func(it *item) bool { return it.fails })
 }
 
 func mark(failed bool) span {
@@ -38,15 +39,22 @@ func mark(failed bool) span {
 }
 
 // verdict is the page in one line.
-func (p page) verdict() []span {
-	return append([]span{mark(failing(p.items)), words(" ")}, subjectOf([]string{p.name}, 1, words(p.summary))...)
+func (p page) verdict() []span { return p.titled(join("; ", p.outcome, p.remarks)) }
+
+// titled puts the page's mark and name before text.
+func (p page) titled(text string) []span {
+	spans := []span{mark(failing(p.items)), words(" "), {name, p.name}}
+	if p.name != "" && text != "" {
+		text = ": " + text
+	}
+	return append(spans, words(text))
 }
 
 // entries returns what people read of the page, in order.
 func (p page) entries() []entry {
 	entries := fold(p.items)
 	var paste []string
-	for _, same := range groupBy(p.items, func(it item) string { return it.paste }) {
+	for _, same := range groupBy(p.items, func(it *item) string { return it.paste }) {
 		if same[0].paste != "" {
 			paste = append(paste, same[0].paste)
 		}
@@ -63,7 +71,7 @@ func (p page) entries() []entry {
 
 // sumUp sets the document's total, which ends in the given remarks.
 func (d document) sumUp(remarks ...string) document {
-	var items []item
+	var items []*item
 	failed := 0
 	for _, p := range d.pages {
 		items = append(items, p.items...)
@@ -82,7 +90,7 @@ func (d document) sumUp(remarks ...string) document {
 	return d
 }
 
-func tally(items []item) (n [levels]int) {
+func tally(items []*item) (n [levels]int) {
 	for _, it := range items {
 		n[it.level]++
 	}
@@ -100,13 +108,13 @@ func some(n int, text string) string {
 // numbered is count for words that have no plural, and is empty for none.
 func numbered(n int, what string) string { return some(n, thousands(n)+" "+what) }
 
-func tallyChanges(items []item) string {
+func tallyChanges(items []*item) string {
 	n := tally(items)
 	return join(", ", numbered(n[levelBreaking], "breaking"), numbered(n[levelAcknowledged], "acknowledged"),
 		numbered(n[levelReview], "to review"), numbered(n[levelSafe], "safe"))
 }
 
-func tallyFindings(items []item) string {
+func tallyFindings(items []*item) string {
 	n := tally(items)
 	return join(", ", some(n[levelError], count(n[levelError], "error")), some(n[levelWarning], count(n[levelWarning], "warning")))
 }

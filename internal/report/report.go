@@ -72,7 +72,7 @@ func Findings(findings []contract.Finding) string { return itemsText(findingItem
 // Changes returns changes as text, breaks first, with no final newline.
 func Changes(changes []grade.Change) string { return itemsText(changeItems(Diff{Changes: changes})) }
 
-func itemsText(items []item) string {
+func itemsText(items []*item) string {
 	return strings.TrimSuffix(entriesText(fold(items), false), "\n")
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -189,7 +190,7 @@ func TestOnlyTextCutsPlaces(t *testing.T) {
 }
 
 func TestSARIFKeepsFailingResultsUnderTheLimit(t *testing.T) {
-	d := document{pages: []page{{items: make([]item, sarifResults)}, {items: []item{failureItem("no start")}}}}
+	d := document{pages: []page{{items: slices.Repeat([]*item{{level: levelWarning}}, sarifResults)}, {items: []*item{failureItem("no start")}}}}
 	run := d.sarif("")["runs"].([]object)[0]
 	results := run["results"].([]object)
 	if len(results) != sarifResults || results[0]["level"] != "error" {

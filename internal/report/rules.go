@@ -53,16 +53,23 @@ func rulePage(checks [][]*contract.Rule) []block {
 			words(". To change it, change the rules.")),
 	}
 	for _, rules := range checks {
-		rows := [][]span{{words("rule"), words("default"), words("clients")}}
+		rows := [][]span{{words("rule"), words("default"), words("why")}}
 		var details []block
 		for _, r := range rules {
-			rows = append(rows, []span{{link, r.ID}, words(string(r.Severity)), clients(r)})
+			rows = append(rows, []span{{link, r.ID}, words(string(r.Severity)), words(firstSentence(r.Reason))})
 			details = append(details, ruleBlocks(r)...)
 		}
 		blocks = append(blocks, line(heading, 2, words("The "+string(rules[0].Check)+" check")), block{kind: table, rows: rows})
 		blocks = append(blocks, details...)
 	}
 	return blocks
+}
+
+func firstSentence(text string) string {
+	if end := strings.Index(text, ". "); end >= 0 {
+		return text[:end+1]
+	}
+	return text
 }
 
 func clients(r *contract.Rule) span {

@@ -54,7 +54,7 @@ func (d document) sarif(version string) object {
 	}}}
 }
 
-func sarifRule(it item) object {
+func sarifRule(it *item) object {
 	reason := cmp.Or(it.rule.Reason, "The server's contract changed.")
 	if it.level == levelFailure {
 		reason = "The server could not be checked, or its goldens could not be written."

@@ -28,10 +28,11 @@ func costBlocks(m footprint.Measurement, encoding string) []block {
 	if m.Instructions > 0 {
 		summary += ", " + thousands(m.Instructions) + " in the instructions"
 	}
+	spans := []span{{strong, count(m.Total, "token")}, words(summary)}
 	if encoding != "" {
-		summary += " (" + encoding + ")"
+		spans = append(spans, words(" ("), span{literal, encoding}, words(")"))
 	}
-	blocks := []block{line(paragraph, 0, span{strong, count(m.Total, "token")}, words(summary))}
+	blocks := []block{line(paragraph, 0, spans...)}
 	ranked := m.Ranked()
 	if len(ranked) == 0 {
 		return blocks
