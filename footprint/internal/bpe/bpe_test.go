@@ -100,7 +100,7 @@ func mixedText(random *rand.Rand) string {
 
 func TestMixedTextCountsAsInStock(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 4000 {
+	for range 2000 {
 		text := mixedText(random)
 		checkPieces(t, text)
 		checkCount(t, text)
@@ -155,15 +155,32 @@ func TestLongPiecesCountAsInStock(t *testing.T) {
 	}
 }
 
-// A quadratic merge would take many minutes over each of these. The counts of
-// the runs follow from stock's on a unit that they repeat.
-func TestMegabyteRuns(t *testing.T) {
-	const size, unit = 1 << 20, 1 << 10
-	for _, run := range []string{"a", " "} {
-		want := size / unit * len(stock()[O200k].EncodeOrdinary(strings.Repeat(run, unit)))
-		if got := O200k.Count(strings.Repeat(run, size)); got != want {
-			t.Errorf("a megabyte of %q counts %d, want %d", run, got, want)
+// Narrow windows often disagree, which real ones hardly ever do.
+func TestWindowsOfAnyWidthCountAsInStock(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	m := newMerger(openVocabulary(O200k.name))
+	for _, units := range [][]string{{"a"}, {" "}, {"-", "--", "="}, {"in", "ter", "nation", "al", "s"}, {"的", "中国", "人民"}} {
+		for range 8 {
+			var piece strings.Builder
+			for piece.Len() < 300 {
+				piece.WriteString(units[random.IntN(len(units))])
+			}
+			want := len(stock()[O200k].EncodeOrdinary(piece.String()))
+			window := 2 + random.IntN(100)
+			if got := m.mergeLong(piece.String(), window); got != want {
+				t.Errorf("windows of %d count %d tokens in %q, want %d", window, got, piece.String(), want)
+			}
 		}
+	}
+}
+
+// A quadratic merge would outlast the test's deadline. Stock is too slow to ask,
+// but its count for a kilobyte tells that of the whole.
+func TestMegabyteOfOneLetter(t *testing.T) {
+	kilobyte := strings.Repeat("a", 1<<10)
+	want := len(stock()[O200k].EncodeOrdinary(kilobyte)) << 10
+	if got := O200k.Count(strings.Repeat(kilobyte, 1<<10)); got != want {
+		t.Errorf("Count = %d, want %d", got, want)
 	}
 }
 

@@ -38,7 +38,7 @@ func (m *merger) count(piece string) int {
 	case len(piece) <= maxShort:
 		return m.mergeShort(piece)
 	}
-	return m.mergeLong(piece)
+	return m.mergeLong(piece, firstWindow)
 }
 
 func (m *merger) mergeShort(piece string) int {
@@ -62,74 +62,4 @@ func (m *merger) addReachable(piece string) {
 			}
 		}
 	}
-}
-
-// mergeLong counts a piece by making the merges that tiktoken-go would make, in
-// its order: the pair of lowest rank first, and the leftmost among equals. Only
-// the search for that pair differs, which here takes logarithmic time.
-func (m *merger) mergeLong(piece string) int {
-	n := len(piece)
-	// A part is known by its start, and has its length at both of its ends.
-	length := make([]uint8, n)
-	for i := range length {
-		length[i] = 1
-	}
-	next := func(start int) int { return start + int(length[start]) }
-	pairRank := func(start int) int {
-		if next(start) == n {
-			return noRank
-		}
-		return m.vocab.rank(piece[start:next(next(start))])
-	}
-
-	pairs := newTournament(n, pairRank)
-	for parts := n; ; parts-- {
-		left, ok := pairs.winner()
-		if !ok {
-			return parts
-		}
-		right := next(left)
-		end := next(right)
-		length[left], length[end-1] = uint8(end-left), uint8(end-left)
-		pairs.set(right, noRank)
-		pairs.set(left, pairRank(left))
-		if left > 0 {
-			previous := left - int(length[left-1])
-			pairs.set(previous, pairRank(previous))
-		}
-	}
-}
-
-// A tournament finds the first position that has the lowest rank. Its second
-// half has an entry for each position, and entry i of its first half is the
-// lesser of entries 2i and 2i+1.
-type tournament []uint64
-
-// An entry is a rank and then a position, so that entries compare as both do.
-const positionBits = 40
-
-func entry(position, rank int) uint64 { return uint64(rank)<<positionBits | uint64(position) }
-
-func newTournament(n int, rank func(position int) int) tournament {
-	t := make(tournament, 2*n)
-	for i := range n {
-		t[n+i] = entry(i, rank(i))
-	}
-	for i := n - 1; i > 0; i-- {
-		t[i] = min(t[2*i], t[2*i+1])
-	}
-	return t
-}
-
-func (t tournament) set(position, rank int) {
-	least := entry(position, rank)
-	for i := len(t)/2 + position; i > 0 && t[i] != least; i /= 2 {
-		t[i] = least
-		least = min(least, t[i^1])
-	}
-}
-
-// winner returns the position, and false if none has a rank.
-func (t tournament) winner() (position int, ok bool) {
-	return int(t[1] & (1<<positionBits - 1)), t[1]>>positionBits != noRank
 }
