@@ -32,8 +32,9 @@ func (k key) String() string {
 		switch {
 		case field == "":
 			fields[i] = "-"
-		case odd || field == "-" || field[0] == '"' || field[0] == '#':
-			fields[i] = strconv.Quote(field)
+		case odd || field == "-" || field[0] == '"' || strings.Contains(field, "#"):
+			// Escaped, since reports would not print "##[" as it has to be pasted.
+			fields[i] = strings.ReplaceAll(strconv.Quote(field), "#", `\x23`)
 		}
 	}
 	return strings.Join(fields, " ")

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/grade"
 )
 
@@ -49,15 +48,11 @@ func checkPage(r Run) page {
 	return p
 }
 
-func (r Run) failed() bool {
-	return r.Failure != "" || slices.ContainsFunc(r.Findings, func(f contract.Finding) bool { return f.Severity == contract.Error })
-}
-
 // mismatch is the way from the goldens to the server. Its changes explain the
 // findings, and never fail a run that those let pass.
 func (r Run) mismatch() Diff {
 	d := Diff{Name: r.Name, Changes: r.Changes}
-	if r.Written != nil || !r.failed() {
+	if r.Written != nil || !r.Fails() {
 		d.Fails = func(grade.Change) bool { return false }
 	}
 	return d

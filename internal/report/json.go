@@ -122,7 +122,7 @@ func checksJSON(runs []Run) jsonChecks {
 	out := jsonChecks{OK: true, Failures: []jsonFailure{}, Findings: []jsonFinding{}, Servers: []jsonRun{}}
 	var mismatches []Diff
 	for _, r := range runs {
-		server := jsonRun{r.Name, r.Dir, !r.failed(), list(r.Checks), r.Tools, r.Tokens, r.Budget, r.Accepted, list(r.Uncalled), nil}
+		server := jsonRun{r.Name, r.Dir, !r.Fails(), list(r.Checks), r.Tools, r.Tokens, r.Budget, r.Accepted, list(r.Uncalled), nil}
 		if w := r.Written; w != nil {
 			server.Written = &jsonWritten{list(w.Added), list(w.Changed), list(w.Removed)}
 		}

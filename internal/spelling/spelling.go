@@ -23,7 +23,7 @@ func Hint(typed string, known []string) string {
 		}
 		folded := fold.Replace(strings.ToLower(name))
 		distance := levenshtein.ComputeDistance(typed, folded)
-		if len(typed) >= 3 && len(folded) >= 3 && (strings.Contains(folded, typed) || strings.Contains(typed, folded)) {
+		if abbreviates(typed, folded) || abbreviates(folded, typed) {
 			distance = min(distance, 2)
 		}
 		if distance < bound && distance < len(folded) {
@@ -34,4 +34,10 @@ func Hint(typed string, known []string) string {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
+}
+
+// abbreviates reports whether short is a part of long, as "args" is of "arguments".
+func abbreviates(short, long string) bool {
+	short = strings.TrimSuffix(short, "s")
+	return len(short) >= 3 && strings.Contains(long, short)
 }

@@ -1,0 +1,93 @@
+// Package config holds the settings for checking one server. The options of
+// mcptest, the flags of mcpsnap and mcpsnap.yaml are spellings of this one config.
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"time"
+
+	"github.com/mcpsnap/mcpsnap/annotations"
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/golden"
+)
+
+// GoldenRoot is the folder, in a package or beside a config file, that holds a
+// golden folder for each test or server.
+const GoldenRoot = "testdata/mcpsnap"
+
+// A Server says how to reach one server and what to expect of it.
+type Server struct {
+	Name string
+	// Goldens is the golden folder. If empty, it is named after the server's own name.
+	Goldens string
+
+	// Command is the program and its arguments, run in Dir with Env added.
+	Command []string
+	Env     []string
+	Dir     string
+	URL     string
+	Header  http.Header
+	// Variables are those that were expanded into the config, and are kept secret.
+	Variables map[string]string
+
+	Settings
+	Calls       []Call
+	Annotations map[string]annotations.Expected
+}
+
+// Settings are the part of the config that flags can lay over the rest.
+type Settings struct {
+	Protocol     string
+	Timeout      time.Duration
+	Capabilities json.RawMessage `json:",omitempty"`
+	Budget       int
+	Encoding     string
+	ResultTokens int
+	Strict       bool
+	// Probe asks for every sample call of a read-only tool to be varied.
+	Probe   bool
+	Clients []string
+	Masks   []golden.Mask
+	Rules   map[string]contract.Severity
+}
+
+// Overlay lays the settings that are set in top over s.
+func (s *Settings) Overlay(top Settings) {
+	s.Protocol = cmp.Or(top.Protocol, s.Protocol)
+	s.Timeout = cmp.Or(top.Timeout, s.Timeout)
+	s.Budget = cmp.Or(top.Budget, s.Budget)
+	s.Encoding = cmp.Or(top.Encoding, s.Encoding)
+	s.ResultTokens = cmp.Or(top.ResultTokens, s.ResultTokens)
+	s.Strict = s.Strict || top.Strict
+	s.Probe = s.Probe || top.Probe
+	s.Clients = append(s.Clients, top.Clients...)
+	s.Masks = append(s.Masks, top.Masks...)
+	if top.Capabilities != nil {
+		s.Capabilities = top.Capabilities
+	}
+	if s.Rules == nil {
+		s.Rules = map[string]contract.Severity{}
+	}
+	maps.Copy(s.Rules, top.Rules)
+}
+
+// A Call is a sample call that has yet to be made.
+type Call struct {
+	contract.Call
+	Masks []golden.Mask
+	// Repeat says whether an update makes the call twice. If nil, it does so
+	// for prompts, resources and read-only tools.
+	Repeat *bool
+	// Probe asks for the call to be varied, even if its tool is not read-only.
+	Probe bool
+}
+
+// FromKey and PathKey are the members of an argument that takes its value from
+// an earlier call: {"$from": "add-note", "path": "id"}.
+const (
+	FromKey = "$from"
+	PathKey = "path"
+)

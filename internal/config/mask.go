@@ -1,0 +1,35 @@
+package config
+
+import (
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/golden"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+// MaskParts returns the key by which users write a mask, and its text. A
+// ready-made mask has no key.
+func MaskParts(m golden.Mask) (key, text string) {
+	switch {
+	case m.Path != "":
+		return "path", m.Path
+	case m.Pattern != "":
+		return "pattern", m.Pattern
+	case m.Unordered != "":
+		return "unordered", m.Unordered
+	}
+	return "", m.Preset
+}
+
+// SpellMasks returns the line of a config that makes masks.
+func SpellMasks(masks []golden.Mask) string {
+	var items []string
+	for _, m := range masks {
+		key, text := MaskParts(m)
+		if key != "" {
+			text = "{" + key + ": " + jsonv.NewString(text).String() + "}"
+		}
+		items = append(items, text)
+	}
+	return "masks: [" + strings.Join(items, ", ") + "]"
+}

@@ -1,0 +1,63 @@
+package scaffold
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcpsnap/mcpsnap/internal/config"
+)
+
+func TestConfigCopiesNoSecretAndLoads(t *testing.T) {
+	servers, err := ClientServers([]byte(`{"mcpServers": {
+		"my notes": {"command": "npx", "args": ["-y", "a: b", "--api-key", "SECRET1", "--token=SECRET2", "postgres://u:SECRET3@localhost/db"],
+			"env": {"DB_PASSWORD": "SECRET4", "DEBUG": true, "REGION": "${env:ZONE}"}},
+		"web": {"url": "http://localhost/mcp?key=SECRET5", "headers": {"Authorization": "Bearer SECRET6", "X-Key": "SECRET7"}}
+	}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, variables := Config(servers)
+	want := []string{"DB_PASSWORD", "MY_NOTES_API_KEY", "MY_NOTES_URL", "TOKEN", "WEB_TOKEN", "WEB_URL", "WEB_X_KEY", "ZONE"}
+	if strings.Contains(text, "SECRET") || !slices.Equal(variables, want) {
+		t.Errorf("variables %v in:\n%s", variables, text)
+	}
+	for _, name := range variables {
+		t.Setenv(name, "v")
+	}
+	file := filepath.Join(t.TempDir(), config.FileName)
+	// The commented settings must be valid too.
+	if err := os.WriteFile(file, []byte(strings.ReplaceAll(text, "\n    # ", "\n    ")), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	loaded, err := config.Load(file, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := strings.Join(loaded[0].Command, "|"); got != "npx|-y|a: b|--api-key|v|--token=v|v" || len(loaded[0].Calls) != 1 {
+		t.Errorf("got command %s and %d calls", got, len(loaded[0].Calls))
+	}
+}
+
+func TestGoTest(t *testing.T) {
+	for source, want := range map[string]string{
+		"package s\nfunc New(a int) *mcp.Server\nfunc build() (*mcp.Server, error)": "mcptest.Suite(t, build)",
+		"package s\nfunc New() *server.MCPServer":                                   "mcptest.Pipe(server.NewStdioServer(New()))",
+		"package main\nimport \"github.com/modelcontextprotocol/go-sdk/mcp\"":       `mcptest.Command("go", "run", ".")`,
+		"package s\nfunc (T) New() *mcp.Server":                                     "has no function that takes nothing",
+	} {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, "s.go"), []byte(source), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		got, err := GoTest(dir)
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%s:\ngot %s\nwant %s", source, got, want)
+		}
+	}
+}
