@@ -1,0 +1,261 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+// variants compares the open shapes of one type: those that pair up by their
+// keywords, and the others as wholes.
+func (m meeting) variants(a, b side) []finding {
+	if len(a.all) == 1 && len(b.all) == 1 && len(a.open)+len(b.open) == 2 {
+		return slices.Clone(m.shapes(a.open[0], b.open[0]))
+	}
+	var found []finding
+	partner := m.pair(a.open, b.open)
+	taken := map[*shape]bool{}
+	for _, x := range a.open {
+		if y := partner[x]; y != nil {
+			taken[y] = true
+			found = append(found, m.paired(x, y, a.all, b.all)...)
+		} else {
+			found = append(found, m.unpaired(x, b.all, m.role == Sent, "lost")...)
+		}
+	}
+	for _, y := range b.open {
+		if !taken[y] && !m.isExact() {
+			found = append(found, m.unpaired(y, a.all, m.role == Received, "gained")...)
+		}
+	}
+	// An edit to one branch of a oneOf also moves the bars on its others.
+	overlapHarms := slices.ContainsFunc(found, func(f finding) bool { return f.Kind == Overlap && f.route == nil && f.harm != nil })
+	explained := slices.ContainsFunc(found, func(f finding) bool { return f.Kind != Overlap && f.Kind != Note })
+	return slices.DeleteFunc(found, func(f finding) bool {
+		return f.harm == nil && f.route == nil && (f.Kind == Overlap && explained || f.Kind == Variant && overlapHarms)
+	})
+}
+
+// paired compares two shapes, less what other shapes of their unions make up for.
+func (m meeting) paired(a, b *shape, as, bs []*shape) []finding {
+	found := slices.Clone(m.shapes(a, b))
+	if len(found) == 0 {
+		return nil
+	}
+	source, target := orient(m.role, a, b)
+	sources, targets := orient(m.role, as, bs)
+	rivals := slices.DeleteFunc(slices.Clone(targets), func(s *shape) bool { return s == target || apart(source, s) })
+	m.spend(len(targets) / 8)
+	excused := len(rivals) > 0 && harmful(found) && m.covers(targets, source)
+	nothingNew := len(sources) > 1 && !m.isExact() && m.exact.covers(sources, target)
+	kept := found[:0]
+	for _, f := range found {
+		harms, helps := orient(m.role, &f.Narrows, &f.Widens)
+		judges := *harms || *helps
+		if excused && f.harm != nil {
+			f.harm, *harms = nil, false
+		} else if f.harm != nil && f.harm.values != nil && len(rivals) > 0 {
+			f.harm = &evidence{values: keep(f.harm.values, func(v *jsonv.Value) bool { return !m.fitsAny(rivals, v) })}
+		}
+		*helps = *helps && (!nothingNew || f.Kind == Added)
+		if f.harm != nil || *harms || *helps || !judges {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+// unpaired reports a shape that was "lost" or "gained", unless the other side
+// has its values anyway. isSource tells that values are written for it.
+func (m meeting) unpaired(s *shape, others []*shape, isSource bool, verb string) []finding {
+	m.moved[s] = true
+	included := m.exact.covers(others, s)
+	f := finding{Difference: Difference{Kind: Variant, Text: verb + " the variant " + m.label(s)}, cause: [2]any{s, others[0]}}
+	if f.Narrows, f.Widens = verb == "lost", verb == "gained"; f.Widens {
+		f.at = s.source
+	}
+	switch {
+	case !isSource, included && m.role == Received, m.covers(others, s):
+	case included: // the others admit its properties, but no longer declare them
+		f.harm = &evidence{sure: true}
+	default:
+		f.harm = m.uncovered(s, others)
+	}
+	if included && f.harm == nil {
+		return nil
+	}
+	return []finding{f}
+}
+
+// covers reports that the values written for s do no harm to the targets.
+func (c *comparer) covers(targets []*shape, s *shape) bool {
+	c.spend(1 + len(targets)/8)
+	if _, ok := c.enumerate(s); ok {
+		return c.outside(s, targets, false) == nil
+	}
+	targets = slices.DeleteFunc(slices.Clone(targets), func(t *shape) bool { return t.listed || apart(s, t) })
+	if slices.ContainsFunc(targets, func(t *shape) bool { return !harmful(c.shapes(orient(c.role, s, t))) }) {
+		return true
+	}
+	// Several targets may take a piece each.
+	for _, t := range targets {
+		others := slices.DeleteFunc(slices.Clone(targets), func(other *shape) bool { return other == t })
+		if len(others) == 0 {
+			break
+		}
+		if pieces := c.split(s, t); len(pieces) > 1 {
+			return every(pieces, func(piece *shape) bool { return c.isEmpty(piece) || c.covers(targets, piece) })
+		}
+	}
+	return false
+}
+
+// split cuts s into pieces along a line that t draws, or returns nil.
+func (r *reader) split(s, t *shape) []*shape {
+	for _, e := range [...]end{lower, upper} {
+		limit := t.interval(nil).at(e)
+		if inner, outer := s.edited(limit.keeping(e)), s.edited(limit.flipped().keeping(-e)); limit.Rat != nil && !r.isEmpty(inner) && !r.isEmpty(outer) {
+			return []*shape{inner, outer}
+		}
+	}
+	for _, cut := range [...]int{t.size.min - 1, t.size.max} {
+		if s.size.min <= cut && cut < s.size.max {
+			return []*shape{s.sized(span{0, cut}), s.sized(span{cut + 1, unlimited})}
+		}
+	}
+	for _, name := range t.names() {
+		own := s.tags()[name]
+		if own == nil || len(own.values) < 2 || t.tags()[name] == nil || every(own.values, t.tags()[name].lists) {
+			continue
+		}
+		pieces := []*shape{r.pinned(s, name, nil)}
+		for _, v := range own.values {
+			pieces = append(pieces, r.pinned(s, name, v))
+		}
+		return pieces
+	}
+	return nil
+}
+
+// uncovered returns the values of s that no target takes, given that none covers it.
+func (c *comparer) uncovered(s *shape, targets []*shape) *evidence {
+	near := slices.DeleteFunc(slices.Clone(targets), func(t *shape) bool { return apart(s, t) })
+	all := []*evidence{c.outside(s, near, len(near) == 0), {}}
+	for _, t := range near {
+		if e := harmOf(c.shapes(orient(c.role, s, t))); e != nil && !t.listed {
+			all = append(all, &evidence{values: keep(e.candidates(), func(v *jsonv.Value) bool { return !c.fitsAny(near, v) })})
+		}
+	}
+	return merge(all...)
+}
+
+// pair finds the new shape that each old one became, where there is one.
+func (c *comparer) pair(as, bs []*shape) map[*shape]*shape {
+	if len(as) == 1 && len(bs) == 1 {
+		return map[*shape]*shape{as[0]: bs[0]}
+	}
+	partner, taken := map[*shape]*shape{}, map[*shape]bool{}
+	alike := map[string][]*shape{}
+	for _, b := range bs {
+		alike[c.label(b)] = append(alike[c.label(b)], b)
+	}
+	for _, a := range as {
+		for _, b := range alike[c.label(a)] {
+			if c.spend(1); !taken[b] && c.unchanged(a, b) {
+				partner[a], taken[b] = b, true
+				break
+			}
+		}
+	}
+	type match struct {
+		a, b  *shape
+		score int
+	}
+	var matches []match
+	bs = slices.DeleteFunc(slices.Clone(bs), func(b *shape) bool { return taken[b] })
+	for _, a := range as {
+		for i := 0; partner[a] == nil && i < len(bs); i++ {
+			if score := c.likeness(a, bs[i]); score > 0 {
+				matches = append(matches, match{a, bs[i], score})
+			}
+		}
+	}
+	slices.SortStableFunc(matches, func(x, y match) int { return cmp.Compare(y.score, x.score) })
+	for _, m := range matches {
+		if partner[m.a] == nil && !taken[m.b] {
+			partner[m.a], taken[m.b] = m.b, true
+		}
+	}
+	return partner
+}
+
+func (c *comparer) unchanged(a, b *shape) bool {
+	return every(c.shapes(a, b), func(f finding) bool { return f.Kind == Note || f.Kind == Overlap })
+}
+
+// likeness scores how likely it is that b is an edit of a. Zero is not at all.
+func (c *comparer) likeness(a, b *shape) int {
+	const scale = 100
+	c.spend(1 + len(a.names())/4)
+	score := 1
+	if c.label(a) == c.label(b) {
+		score += 2 * scale
+	}
+	if a.Kind != jsonv.Object {
+		return score
+	}
+	shared, clash := 0, false
+	for _, name := range a.names() {
+		if b.declaration(name).Value == nil {
+			continue
+		}
+		shared++
+		if (a.requirement(name) == nil) == (b.requirement(name) == nil) {
+			score++
+		}
+		clash = clash || tagsClash(a, b, name)
+	}
+	all := len(a.names()) + len(b.names()) - shared
+	switch {
+	case clash && shared == all: // a tag may have been renamed
+		return 1
+	case clash, shared == 0 && len(a.names()) > 0 && len(b.names()) > 0:
+		return 0
+	}
+	return score + 1 + scale*shared/max(all, 1)
+}
+
+// label names a shape among the others of its union.
+func (r *reader) label(s *shape) string {
+	var marks []string
+	switch s.Kind {
+	case jsonv.Array:
+		return "array of " + r.typeNames(r.item(s, 0))
+	case jsonv.Object:
+		for name, tag := range s.tags() {
+			if len(tag.values) == 1 {
+				marks = append(marks, jsonv.FieldPath("", name)+": "+tag.values[0].Brief())
+			}
+		}
+		names := s.requiredNames()
+		if len(names) == 0 {
+			names = s.names()
+		}
+		for i, tagged := 0, len(marks) > 0; !tagged && i < len(names); i++ {
+			marks = append(marks, jsonv.FieldPath("", names[i]))
+		}
+		slices.Sort(marks)
+		if len(marks) > 4 {
+			marks = append(marks[:4], "…")
+		}
+		return "{" + strings.Join(marks, ", ") + "}"
+	}
+	if len(s.formats) > 0 {
+		return "string with " + listWords("format", s.formats)
+	} else if len(s.patterns) > 0 {
+		return "string with " + listWords("pattern", s.patterns)
+	}
+	return typeName(s)
+}
