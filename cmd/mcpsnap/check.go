@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/gotest"
+	"github.com/mcpsnap/mcpsnap/internal/report"
+	"github.com/mcpsnap/mcpsnap/internal/spelling"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
+)
+
+// maxServers is how many servers of a config run at once.
+const maxServers = 8
+
+var errNoSource = errors.New("name a golden folder, a JSON file, - for standard input, a URL, or -- CMD")
+
+// check holds servers to their goldens, or updates those.
+func check(ctx context.Context, inv *invocation) error {
+	if len(inv.operands) > 0 && !isURL(inv.operands[0]) {
+		return checkPackages(ctx, inv, inv.operands)
+	}
+	sources, err := inv.subjects()
+	switch {
+	case err != nil:
+		return err
+	case sources == nil:
+		return checkPackages(ctx, inv, []string{"./..."})
+	}
+	return inv.reportRuns(runAll(ctx, sources))
+}
+
+// lint runs the checks that need no goldens.
+func lint(ctx context.Context, inv *invocation) error {
+	sources, err := inv.subjects()
+	if err != nil || sources == nil {
+		return cmp.Or(err, errNoSource)
+	}
+	return inv.reportRuns(runAll(ctx, sources))
+}
+
+func runAll(ctx context.Context, sources []source) []report.Run {
+	runs := make([]report.Run, len(sources))
+	var group errgroup.Group
+	group.SetLimit(maxServers)
+	for i, s := range sources {
+		group.Go(func() error {
+			runs[i] = s.run(ctx)
+			runs[i].Name = cmp.Or(runs[i].Name, s.label)
+			return nil
+		})
+	}
+	_ = group.Wait() // each run holds its own failure
+	return runs
+}
+
+func (s source) run(ctx context.Context) report.Run {
+	if s.path != "" {
+		v, err := s.load(ctx)
+		if err != nil {
+			return report.Run{Failure: err.Error()}
+		}
+		s.job.Goldens = v.Dir
+		return suite.RunOn(v.Snapshot, v.Files, s.job).Run
+	}
+	defer showProgress(&s.job)()
+	outcome := suite.Run(ctx, s.job)
+	if ctx.Err() != nil {
+		return report.Run{Name: outcome.Name, Failure: "interrupted"}
+	}
+	outcome.Write()
+	return outcome.Run
+}
+
+func checkPackages(ctx context.Context, inv *invocation, patterns []string) error {
+	if inv.argv != nil || inv.urls != nil {
+		return fmt.Errorf("%q is no command%s", patterns[0], commandHint(patterns[0]))
+	}
+	const why = "does not go with Go packages, whose tests say this themselves"
+	if err := inv.refuse(why, "dir", "call", "header", "mask", "config", "server"); err != nil {
+		return err
+	}
+	for _, pattern := range patterns {
+		info, err := os.Stat(pattern)
+		switch {
+		case err == nil && !info.IsDir() && !strings.HasSuffix(pattern, ".go"):
+			return fmt.Errorf("%s is a file; use mcpsnap lint for a saved tool list, and -config for a config", pattern)
+		case err != nil && !strings.ContainsAny(pattern, "./") && commandHint(pattern) != "":
+			return fmt.Errorf("%q is no command%s", pattern, commandHint(pattern))
+		}
+	}
+	job := suite.Job{Mode: inv.mode()}
+	stop := showProgress(&job)
+	job.Progress("go test")
+	runs, err := gotest.Run(ctx, patterns, job.Mode, gotest.Request{Settings: inv.Settings})
+	if stop(); errors.Is(err, gotest.ErrNoModule) {
+		return fmt.Errorf("there is no %s here and no Go module; name a server after --, or see mcpsnap help", config.FileName)
+	} else if err != nil {
+		return err
+	}
+	return inv.reportRuns(runs)
+}
+
+func commandHint(typed string) string {
+	known := []string{"-update", "-accept"}
+	for _, c := range commands() {
+		known = append(known, c.name)
+	}
+	return spelling.Hint(typed, known)
+}
+
+// reportRuns prints the report, and each failure on standard error as well.
+func (inv *invocation) reportRuns(runs []report.Run) error {
+	var reported []report.Run
+	var verdict error
+	if slices.ContainsFunc(runs, report.Run.Fails) {
+		verdict = errFaults
+	}
+	for _, r := range runs {
+		if r.Failure != "" {
+			verdict = errReported
+			complain(failureText(r, len(runs) > 1))
+		}
+		// People see both streams, and need a bare failure only once.
+		if inv.format != report.Text || r.Checks != nil || len(runs) > 1 {
+			reported = append(reported, r.Rebase(inv.showPath))
+		}
+	}
+	if reported == nil {
+		return verdict
+	}
+	return cmp.Or(report.WriteChecks(os.Stdout, reported, inv.reportOptions()), verdict)
+}
+
+func failureText(r report.Run, named bool) string {
+	if named {
+		return r.Name + ": " + r.Failure
+	}
+	return r.Failure
+}

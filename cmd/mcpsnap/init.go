@@ -1,0 +1,85 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/report"
+	"github.com/mcpsnap/mcpsnap/internal/scaffold"
+)
+
+// initialize writes a first config, or a first test in a Go server's package.
+func initialize(_ context.Context, inv *invocation) error {
+	file := cmp.Or(inv.config, config.Find(), config.FileName)
+	inv.given = nil // here -config names what to write, whatever the source
+	sources, err := inv.sources(inv.argv)
+	if err != nil {
+		return err
+	}
+	if sources == nil {
+		return writeTest(".")
+	}
+	var servers []config.Server
+	for _, s := range sources {
+		if info, _ := os.Stat(s.path); info != nil && info.IsDir() && len(sources) == 1 {
+			return writeTest(s.path)
+		}
+		named, err := s.servers()
+		if err != nil {
+			return err
+		}
+		servers = append(servers, named...)
+	}
+	text, variables := scaffold.Config(servers)
+	next := "mcpsnap -update"
+	if inv.config != "" {
+		next += " -config " + inv.config
+	}
+	if len(variables) > 0 {
+		next = "set " + strings.Join(variables, ", ") + " in the environment, then run " + next
+	}
+	return create(file, text, next)
+}
+
+// servers returns a live source itself, or those that a client's config lists.
+func (s source) servers() ([]config.Server, error) {
+	if s.path == "" {
+		return []config.Server{s.job.Server}, nil
+	}
+	data, err := s.read()
+	if err != nil {
+		return nil, err
+	}
+	servers, err := scaffold.ClientServers(data)
+	return servers, s.blame(err)
+}
+
+func writeTest(dir string) error {
+	text, err := scaffold.GoTest(dir)
+	if err != nil {
+		return err
+	}
+	return create(filepath.Join(dir, scaffold.TestFile), text, "go get github.com/mcpsnap/mcpsnap/mcptest && mcpsnap -update")
+}
+
+func create(name, text, next string) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s is there already, and init overwrites nothing", name)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(name))
+	}
+	_, err = fmt.Println(report.Plain("Wrote " + name + ".\nNext: " + next))
+	return err
+}

@@ -1,0 +1,83 @@
+// Mcpsnap checks an MCP server against its goldens, updates them, and grades
+// what changed between two versions.
+//
+//	mcpsnap -update            write or refresh the goldens
+//	mcpsnap                    check against them
+//	mcpsnap diff -base main    what changed, what breaks, what it costs
+//
+// It exits with 0 if all is well, with 1 for an error finding, a mismatch or a
+// breaking change, and with 2 if it could not do its job. Run "mcpsnap help" for
+// all commands and flags.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/mcpsnap/mcpsnap/internal/report"
+)
+
+// A command can end in one of these errors when it has already said all there is to say.
+var (
+	errFaults   = errors.New("faults were found")
+	errReported = errors.New("a failure was reported")
+)
+
+func main() {
+	switch err := run(os.Args[1:]); {
+	case err == nil:
+	case errors.Is(err, errFaults):
+		os.Exit(1)
+	default:
+		if !errors.Is(err, errReported) {
+			complain(err.Error())
+		}
+		os.Exit(2)
+	}
+}
+
+func complain(text string) { fmt.Fprintln(os.Stderr, "mcpsnap:", report.Plain(text)) }
+
+func run(args []string) error {
+	inv, err := parseArgs(args)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	err = inv.command.run(ctx, inv)
+	if ctx.Err() != nil && err != nil && !errors.Is(err, errReported) {
+		return errors.New("interrupted")
+	}
+	return err
+}
+
+// A command is one thing that mcpsnap does.
+type command struct {
+	name  string
+	flags []string // the names of those that it takes
+	run   func(context.Context, *invocation) error
+}
+
+// commands returns them all, the one without a name first.
+func commands() []command {
+	reach := []string{"url", "header", "protocol", "timeout", "capabilities", "config", "server"}
+	with := func(names ...string) []string { return append(names, reach...) }
+	checks := []string{"format", "encoding", "call", "mask", "budget", "client", "rule", "strict", "result-tokens", "probe", "probe-tool"}
+	return []command{
+		{"check", with(append(checks, "update", "accept", "dir")...), check},
+		{"lint", with(checks...), lint},
+		{"diff", []string{"url", "header", "protocol", "timeout", "capabilities", "format", "encoding", "call", "mask", "base", "dir", "fail-on"}, diff},
+		{"tokens", with("format", "encoding", "budget"), tokens},
+		{"rules", []string{"format"}, rules},
+		{"init", []string{"url", "header", "config"}, initialize},
+		{"version", nil, printVersion},
+		{"help", nil, help},
+	}
+}

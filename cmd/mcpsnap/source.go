@@ -1,0 +1,180 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/golden"
+	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/review"
+	"github.com/mcpsnap/mcpsnap/internal/saved"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
+	"github.com/mcpsnap/mcpsnap/internal/textfile"
+)
+
+// A source is a live server, or else a path to what one once said.
+type source struct {
+	label string // safe to show
+	path  string
+	job   suite.Job
+}
+
+func isURL(operand string) bool {
+	return strings.HasPrefix(operand, "http://") || strings.HasPrefix(operand, "https://")
+}
+
+// sources returns those that the command line names: operands, then -url, then
+// the commands.
+func (inv *invocation) sources(commands ...[]string) ([]source, error) {
+	var sources []source
+	add := func(label, path string, server config.Server) {
+		job := inv.job(server)
+		job.UpdateCommand, job.SpellMasks = "mcpsnap -update, with the rest of this command line", maskFlags
+		sources = append(sources, source{label, path, job})
+	}
+	addURL := func(address string) { add(bareURL(address), "", config.Server{URL: address, Header: inv.header}) }
+	for _, operand := range inv.operands {
+		if isURL(operand) {
+			addURL(operand)
+		} else {
+			add(operand, operand, config.Server{})
+		}
+	}
+	for _, address := range inv.urls {
+		if !isURL(address) {
+			return nil, errors.New("-url must start with http:// or https://")
+		}
+		addURL(address)
+	}
+	for _, argv := range commands {
+		if argv != nil {
+			add(argv[0], "", config.Server{Command: argv})
+		}
+	}
+	return sources, inv.checkFlagsFit(sources)
+}
+
+// checkFlagsFit refuses the flags that would do nothing for these sources.
+func (inv *invocation) checkFlagsFit(sources []source) error {
+	var errs []error
+	if !slices.ContainsFunc(sources, func(s source) bool { return s.job.URL != "" }) {
+		errs = append(errs, inv.refuse("needs a URL on the command line", "header"))
+	}
+	if sources != nil {
+		errs = append(errs, inv.refuse("does not go with a server or file on the command line", "config", "server"))
+	}
+	if sources != nil && !slices.ContainsFunc(sources, func(s source) bool { return s.path == "" }) {
+		errs = append(errs, inv.refuse("needs a live server", "call", "mask", "probe", "protocol", "capabilities"))
+	}
+	return errors.Join(errs...)
+}
+
+// bareURL returns a URL without the parts that may hold credentials.
+func bareURL(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return "the URL"
+	}
+	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
+}
+
+// job lays the flags over a server's config.
+func (inv *invocation) job(server config.Server) suite.Job {
+	server.Overlay(inv.Settings)
+	server.Calls = append(server.Calls, inv.calls...)
+	if inv.dir != "" {
+		server.Goldens = inv.dir
+	}
+	return suite.Job{Server: server, Mode: inv.mode()}
+}
+
+func (inv *invocation) mode() suite.Mode {
+	switch {
+	case inv.command.name != "check":
+		return suite.Lint
+	case inv.accept:
+		return suite.Accept
+	case inv.update:
+		return suite.Update
+	}
+	return suite.Compare
+}
+
+// configured returns the servers in the config file, and none if there is no file.
+func (inv *invocation) configured() ([]source, error) {
+	file, update := inv.config, "mcpsnap -update -config "+inv.config
+	if file == "" {
+		file, update = config.Find(), "mcpsnap -update"
+	}
+	if file == "" {
+		return nil, inv.refuse("needs a "+config.FileName, "server")
+	}
+	servers, err := config.Load(file, inv.servers)
+	if err == nil && len(servers) > 1 {
+		err = inv.refuse("fits only one server; choose it with -server", "dir", "call")
+	}
+	var sources []source
+	for _, server := range servers {
+		job := inv.job(server)
+		job.UpdateCommand, job.SpellMasks = update, config.SpellMasks
+		sources = append(sources, source{label: server.Name, job: job})
+	}
+	return sources, err
+}
+
+// subjects returns the one source on the command line, or else those in the config.
+func (inv *invocation) subjects() ([]source, error) {
+	sources, err := inv.sources(inv.argv)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(sources) > 1:
+		return nil, fmt.Errorf("%s takes one server or file, but got %s and %s", inv.command.name, sources[0].label, sources[1].label)
+	case sources == nil:
+		return inv.configured()
+	}
+	return sources, nil
+}
+
+// load reads a source, or captures it.
+func (s source) load(ctx context.Context) (v review.Version, err error) {
+	if s.path == "" {
+		defer showProgress(&s.job)()
+		v.Snapshot, err = suite.Capture(ctx, s.job)
+		return v, err
+	}
+	if info, _ := os.Stat(s.path); info != nil && info.IsDir() {
+		v.Dir = filepath.ToSlash(s.path)
+		if v.Files, err = golden.Load(s.path); err != nil {
+			return v, err
+		}
+		v.Snapshot, err = v.Files.Snapshot()
+		return v, s.blame(err)
+	}
+	data, err := s.read()
+	if err != nil {
+		return v, err
+	}
+	v.Snapshot, err = saved.Parse(data)
+	return v, s.blame(err)
+}
+
+func (s source) read() ([]byte, error) {
+	if s.path == "-" {
+		return textfile.Read(os.Stdin, "standard input")
+	}
+	return textfile.ReadFile(s.path)
+}
+
+func (s source) blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", s.label, err)
+}

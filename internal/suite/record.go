@@ -1,0 +1,152 @@
+package suite
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/capture"
+	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/probe"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+func (p *plan) target() capture.Target {
+	switch {
+	case p.Target != nil:
+		return *p.Target
+	case p.URL != "":
+		return capture.URL(p.URL, p.Header)
+	}
+	return capture.Command(p.Command, p.Env, p.Dir)
+}
+
+func (p *plan) captureOptions() capture.Options {
+	return capture.Options{
+		Protocol: p.Protocol, Timeout: p.Timeout, Capabilities: p.Capabilities,
+		Token: p.Token, Redact: p.secrets.Text, Progress: p.Progress,
+	}
+}
+
+// A recorder makes the sample calls on one fresh server.
+type recorder struct {
+	*plan
+	session  *capture.Session
+	snapshot *contract.Snapshot
+	tools    map[string]contract.Tool
+}
+
+// record lists the server and makes the sample calls, then lets finish use the
+// session before it ends.
+func (p *plan) record(ctx context.Context, finish func(*recorder)) (*contract.Snapshot, error) {
+	session, err := capture.Open(ctx, p.target(), p.captureOptions())
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close() //nolint:errcheck // how a server exits is no part of its contract
+	r := &recorder{plan: p, session: session, tools: map[string]contract.Tool{}}
+	if r.snapshot, err = session.List(ctx); err != nil {
+		return nil, err
+	}
+	if r.snapshot.Relisted, err = session.Tools(ctx); err != nil {
+		return nil, err
+	}
+	for _, tool := range r.snapshot.Tools {
+		r.tools[tool.Name] = tool
+	}
+	earlier := history{}
+	for _, planned := range p.Calls {
+		call := r.call(ctx, planned, earlier)
+		earlier.add(call)
+		r.snapshot.Calls = append(r.snapshot.Calls, call)
+	}
+	finish(r)
+	return r.snapshot, context.Cause(ctx)
+}
+
+func (r *recorder) call(ctx context.Context, planned config.Call, earlier history) contract.Call {
+	c := planned.Call
+	args, err := earlier.resolve(jsonv.Of(c.Arguments))
+	if err != nil {
+		c.Failure = fmt.Sprintf("the call was not made: %v", err)
+		return c
+	}
+	c.Sent = args.Raw()
+	c.Answer = r.session.Call(ctx, c.Method, c.Name, c.Sent)
+	if r.Mode.Writes() && c.Failure == "" && r.repeats(planned) {
+		again := r.session.Call(ctx, c.Method, c.Name, c.Sent)
+		if again.Failure != "" {
+			c.Answer = contract.Answer{Failure: "when repeated, " + again.Failure}
+			return c
+		}
+		c.Again = &again
+	}
+	return c
+}
+
+func (r *recorder) repeats(c config.Call) bool {
+	if c.Repeat != nil {
+		return *c.Repeat
+	}
+	return c.Method != contract.CallTool || r.isReadOnly(c.Name)
+}
+
+// isReadOnly believes the hint, unless the tool also calls itself destructive.
+func (r *recorder) isReadOnly(name string) bool {
+	hints := jsonv.Of(r.tools[name].Raw).Get("annotations")
+	return hints.Get(contract.ReadOnlyHint.Key).IsTrue() && !hints.Get(contract.DestructiveHint.Key).IsTrue()
+}
+
+// probe varies those sample calls that the user asked to have varied.
+func (r *recorder) probe(ctx context.Context) []contract.Finding {
+	var findings []contract.Finding
+	for i, c := range r.snapshot.Calls {
+		tool, listed := r.tools[c.Name]
+		if c.Method != contract.CallTool || !listed || !r.Calls[i].Probe && (!r.Probe || !r.isReadOnly(c.Name)) || c.Failed() {
+			continue
+		}
+		findings = append(findings, probe.Edges(tool, c, func(args json.RawMessage) contract.Answer {
+			return r.session.Call(ctx, c.Method, c.Name, args)
+		})...)
+	}
+	return findings
+}
+
+// listPrevious lists a second fresh server on the protocol version before that
+// of s. A pinned version is the only one spoken.
+func (p *plan) listPrevious(ctx context.Context, s *contract.Snapshot) (*contract.Snapshot, error) {
+	if p.Protocol != "" {
+		return nil, nil
+	}
+	return capture.ListPrevious(ctx, p.target(), p.captureOptions(), s.Protocol)
+}
+
+// Capture returns the job's server as its goldens would record it: without
+// secrets, and with its results masked.
+func Capture(ctx context.Context, job Job) (*contract.Snapshot, error) {
+	p, err := job.plan()
+	if err != nil {
+		return nil, p.redact(err)
+	}
+	s, err := p.record(ctx, func(*recorder) {})
+	if err == nil {
+		err = unanswered(s)
+	}
+	if err != nil {
+		return nil, p.redact(err)
+	}
+	public, _ := p.publish(s)
+	return public, nil
+}
+
+// unanswered returns an error if a sample call got no answer.
+func unanswered(s *contract.Snapshot) error {
+	for _, c := range s.Calls {
+		if summary, _, _ := strings.Cut(c.Failure, "\n"); summary != "" {
+			return fmt.Errorf("the sample call %s got no answer: %s", c.ID(), summary)
+		}
+	}
+	return nil
+}

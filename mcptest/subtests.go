@@ -1,0 +1,135 @@
+package mcptest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/report"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
+)
+
+const filteredUpdate = "no golden was written, because -run or -skip left out part of the snapshot subtest; an update is all or nothing"
+
+// runSubtests turns an outcome into subtests, and writes the goldens if asked.
+func runSubtests(t *testing.T, o *suite.Outcome, mode suite.Mode) {
+	t.Helper()
+	if o.Snapshot == nil {
+		t.Fatal(report.Plain(o.Failure))
+	}
+	whole := false // the snapshot subtest ran, with all of its own
+	for _, check := range o.Checks {
+		t.Run(string(check), func(t *testing.T) {
+			show(t, preamble(o, check))
+			if all := runCheck(t, o, check); check == contract.CheckSnapshot {
+				whole = all
+			}
+		})
+	}
+	if mode.Writes() && !whole && o.Failure == "" {
+		o.Failure = filteredUpdate
+	}
+	o.Write()
+	if o.Written != nil {
+		show(t, describeWritten(o.Dir, o.Written))
+	}
+	// Outside an update, a failure is a call without an answer, which has its own subtest.
+	if o.Failure != "" && (mode.Writes() || !t.Failed()) {
+		t.Error(report.Plain(o.Failure))
+	}
+}
+
+// show logs text without the file and line of this package, which help nobody.
+func show(t *testing.T, text string) {
+	if text != "" {
+		fmt.Fprintln(t.Output(), text)
+	}
+}
+
+// preamble returns what a check has to say besides its findings.
+func preamble(o *suite.Outcome, check contract.Check) string {
+	switch {
+	case check == contract.CheckSnapshot && len(o.Changes) > 0:
+		return report.Changes(o.Changes)
+	case check == contract.CheckTokens:
+		return report.Costs(o.Cost)
+	case check == contract.CheckCalls && len(o.Uncalled) > 0:
+		return report.Plain("No sample call: " + strings.Join(o.Uncalled, ", "))
+	}
+	return ""
+}
+
+// runCheck reports the findings of one check, each error under its own tool,
+// and tells whether every subtest ran.
+func runCheck(t *testing.T, o *suite.Outcome, check contract.Check) (all bool) {
+	subjects := subjectsOf(o.Snapshot, check)
+	errs := map[string][]contract.Finding{}
+	var shared []contract.Finding // warnings, and errors of the server as a whole
+	for _, f := range o.Findings {
+		switch {
+		case f.Rule.Check != check:
+		case f.Severity == contract.Error && f.Tool != "":
+			subject := f.Tool
+			if check == contract.CheckCalls {
+				subject = f.Subject()
+			}
+			subjects, errs[subject] = append(subjects, subject), append(errs[subject], f)
+		default:
+			shared = append(shared, f)
+		}
+	}
+	if show(t, report.Findings(shared)); (report.Run{Findings: shared}).Fails() {
+		t.Fail()
+	}
+	slices.Sort(subjects)
+	subjects = slices.Compact(subjects)
+	ran, advised := 0, adviceGiven{}
+	for _, subject := range subjects {
+		t.Run(subject, func(t *testing.T) {
+			if ran++; errs[subject] != nil {
+				show(t, report.Findings(advised.trim(errs[subject])))
+				t.Fail()
+			}
+		})
+	}
+	return ran == len(subjects)
+}
+
+// subjectsOf returns the names of the subtests that a check has when it passes.
+func subjectsOf(s *contract.Snapshot, check contract.Check) []string {
+	var subjects []string
+	switch check {
+	case contract.CheckTokens:
+	case contract.CheckCalls:
+		for _, c := range s.Calls {
+			subjects = append(subjects, c.ID())
+		}
+	default:
+		for _, tool := range s.Tools {
+			subjects = append(subjects, tool.Name)
+		}
+	}
+	return subjects
+}
+
+// adviceGiven keeps a rule that trips on many tools from repeating its advice.
+type adviceGiven map[[2]string]bool
+
+func (given adviceGiven) trim(findings []contract.Finding) []contract.Finding {
+	trimmed := slices.Clone(findings)
+	for i, f := range findings {
+		if given[[2]string{f.Reason, f.Fix}] {
+			trimmed[i].Reason, trimmed[i].Fix = "", ""
+		}
+	}
+	for _, f := range findings {
+		given[[2]string{f.Reason, f.Fix}] = true
+	}
+	return trimmed
+}
+
+func describeWritten(dir string, w *report.Written) string {
+	return fmt.Sprintf("%s: %d added, %d changed, %d removed", report.Plain(dir), len(w.Added), len(w.Changed), len(w.Removed))
+}
