@@ -21,9 +21,9 @@ type endpoint[C any] struct {
 	bind      binder[C]
 }
 
-// serve is the tool's mcp.ToolHandler. Every failure is a result, never a protocol
-// error, so that the model can read it.
-func (e *endpoint[C]) serve(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+// serve answers a call. Every failure is a result, never a protocol error, so that
+// the model can read it.
+func (e *endpoint[C]) serve(ctx context.Context, req *mcp.CallToolRequest) *mcp.CallToolResult {
 	r := &reporter{
 		tool: e.listing.Name, request: req, start: time.Now(),
 		logger: e.registrar.Logger, format: e.registrar.FormatError, onError: e.registrar.OnError,
@@ -34,7 +34,7 @@ func (e *endpoint[C]) serve(ctx context.Context, req *mcp.CallToolRequest) (*mcp
 		result.SetError(err)
 	}
 	r.log(ctx, "tool call", err)
-	return result, nil
+	return result
 }
 
 func (e *endpoint[C]) call(ctx context.Context, req *mcp.CallToolRequest) (_ *mcp.CallToolResult, err error) {

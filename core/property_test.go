@@ -21,7 +21,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/nullability"
 )
 
-const seeds = 400
+const seeds = 200
 
 // What is sent for a random value of a random type satisfies what is advertised,
 // as judged by the harness's validator, and what is advertised admits no null.

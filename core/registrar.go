@@ -87,7 +87,9 @@ func (r Registrar[C]) Register(server *mcp.Server, tools ...Entry[C]) error {
 		return err
 	}
 	for _, e := range endpoints {
-		server.AddTool(&e.listing, e.serve)
+		server.AddTool(&e.listing, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return e.serve(ctx, req), nil
+		})
 	}
 	return nil
 }

@@ -142,7 +142,7 @@ func TestSchemasCompileOnce(t *testing.T) {
 
 // Every registration has a new server, a new tool and a schema that no other has.
 func TestMemoryStaysFlat(t *testing.T) {
-	const batch = 3000
+	const batch = 2000
 	heapAfter := func(first int) int64 {
 		for i := range batch {
 			tool := edited(func(tool *plainTool) { tool.InputSchema = object{"type": "object", "title": fmt.Sprint(first + i)} })

@@ -2,9 +2,7 @@ package gotype
 
 import (
 	"cmp"
-	"encoding"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"math"
@@ -129,7 +127,7 @@ func (in *inferrer) outline(t reflect.Type) (s *jsonschema.Schema, whole bool, e
 	case isBytes(t):
 		return &jsonschema.Schema{Type: "string", ContentEncoding: "base64"}, true, nil
 	case kind == reflect.Interface && (t.NumMethod() == 0 || in.direction == Encoding):
-		return anyValue(), true, nil
+		return in.anyValue(), true, nil
 	case kind == reflect.Slice:
 		return &jsonschema.Schema{Type: "array"}, false, nil
 	case kind == reflect.Array:
@@ -157,7 +155,7 @@ func (in *inferrer) opaque(t reflect.Type) *jsonschema.Schema {
 	}
 	switch codecsOf(t).in(in.direction) {
 	case byJSON:
-		return anyValue()
+		return in.anyValue()
 	case byText:
 		return &jsonschema.Schema{Type: "string"}
 	default:
@@ -186,10 +184,21 @@ func OpenObject() *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 }
 
-// anyValue returns the schema of any value but null.
-func anyValue() *jsonschema.Schema {
-	return &jsonschema.Schema{Types: []string{"string", "number", "boolean", "object", "array"}}
+// anyValue returns the schema of any value but null. Clients want an input array
+// to describe its items, which takes a recursive definition; an output array says
+// nothing of them, so that it can carry a null element.
+func (in *inferrer) anyValue() *jsonschema.Schema {
+	s := &jsonschema.Schema{Types: []string{"string", "number", "boolean", "object", "array"}}
+	if in.direction == Decoding {
+		t := reflect.TypeFor[anyJSON]()
+		s.Items = in.ref(t)
+		in.defs[in.names[t]] = s.CloneSchemas()
+	}
+	return s
 }
+
+// anyJSON gives its name to the definition that anyValue needs.
+type anyJSON any
 
 // integer states no bound past 32 bits: clients cannot hold 64-bit bounds exactly.
 func integer(t reflect.Type) *jsonschema.Schema {
@@ -203,113 +212,4 @@ func integer(t reflect.Type) *jsonschema.Schema {
 		s.Minimum, s.Maximum = &least, jsonschema.Ptr(least+span-1)
 	}
 	return s
-}
-
-// member describes the value of a key.
-func (in *inferrer) member(key string, t reflect.Type) (*jsonschema.Schema, error) {
-	if !slices.Contains(in.verbatim, key) {
-		return in.schema(t)
-	}
-	t, err := indirect(t)
-	if err != nil {
-		return nil, err
-	}
-	s, _, err := in.outline(t)
-	return s, err
-}
-
-func (in *inferrer) describeFields(s *jsonschema.Schema, t reflect.Type) error {
-	s.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
-	for _, f := range fieldsOf(t).list {
-		property, err := in.field(f)
-		if err != nil {
-			return fmt.Errorf("field %s: %w", f.Name, err)
-		}
-		s.Properties[f.key] = property
-		s.PropertyOrder = append(s.PropertyOrder, f.key)
-		if in.isRequired(f, property) {
-			s.Required = append(s.Required, f.key)
-		} else if in.direction == Decoding && f.Type.Kind() == reflect.Struct && needsEmptyDefault(property) {
-			property.Default = json.RawMessage("{}")
-		}
-	}
-	return nil
-}
-
-func (in *inferrer) field(f *field) (*jsonschema.Schema, error) {
-	if in.direction == Decoding && slices.ContainsFunc(append(slices.Clone(f.via), f.StructField), isUnsettable) {
-		return nil, errors.New("encoding/json cannot fill an embedded pointer to an unexported struct")
-	}
-	s, err := in.member(f.key, f.Type)
-	if err != nil {
-		return nil, err
-	}
-	if t := pointee(f.Type); f.quoted && codecsOf(t).in(in.direction) == byKind {
-		s = quoted(t.Kind())
-	}
-	return s, applyTags(s, f.Tag)
-}
-
-func isUnsettable(f reflect.StructField) bool {
-	return !f.IsExported() && f.Type.Kind() == reflect.Pointer
-}
-
-// isRequired reports whether the field is always written, and never as null.
-func (in *inferrer) isRequired(f *field, s *jsonschema.Schema) bool {
-	if tag := f.Tag.Get("required"); tag != "" {
-		return tag == "true"
-	}
-	kind := f.Type.Kind()
-	mayBeNull := kind == reflect.Pointer || kind == reflect.Interface ||
-		codecsOf(f.Type).in(in.direction) == byJSON && standard(f.Type) == nil
-	return !mayBeNull && !f.omittable && len(f.via) == 0 && s.Default == nil
-}
-
-// needsEmptyDefault reports whether an absent struct would miss its fields' defaults.
-func needsEmptyDefault(s *jsonschema.Schema) bool {
-	hasDefault := func(key string) bool { return s.Properties[key].Default != nil }
-	return s.Default == nil && len(s.Required) == 0 && slices.ContainsFunc(s.PropertyOrder, hasDefault)
-}
-
-// quoted describes a number, boolean or string that is written inside a string.
-func quoted(kind reflect.Kind) *jsonschema.Schema {
-	s := &jsonschema.Schema{Type: "string"}
-	switch {
-	case kind == reflect.Bool:
-		s.Enum = []any{"true", "false"}
-	case isSigned(kind):
-		s.Pattern = "^-?[0-9]+$"
-	case isUnsigned(kind):
-		s.Pattern = "^[0-9]+$"
-	}
-	return s
-}
-
-func (in *inferrer) describeEntries(s *jsonschema.Schema, t reflect.Type) (err error) {
-	key, elem := t.Key(), t.Elem()
-	isText := implements[encoding.TextMarshaler](key)
-	if in.direction == Decoding {
-		isText = implements[encoding.TextUnmarshaler](reflect.PointerTo(key))
-	}
-	switch {
-	case isText || key.Kind() == reflect.String:
-	case isInteger(key.Kind()):
-		s.PropertyNames = quoted(key.Kind())
-	default:
-		return fmt.Errorf("encoding/json does not support map keys of type %v", key)
-	}
-	if in.direction == Encoding && needsAddress(elem) {
-		return fmt.Errorf("encoding/json skips marshalers with pointer receivers in the values of %v; store pointers", t)
-	}
-	if s.AdditionalProperties, err = in.schema(elem); err != nil {
-		return err
-	}
-	if entry := s.AdditionalProperties; entry.Ref != "" || entry.Type == "object" || entry.Type == "array" {
-		for _, key := range in.verbatim {
-			if s.Properties[key], err = in.member(key, elem); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

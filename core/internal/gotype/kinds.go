@@ -8,7 +8,7 @@ import (
 )
 
 // Direction says which half of encoding/json a schema describes. The two differ
-// only for a type that has a marshaler or an unmarshaler but not both.
+// above all for a type that has a marshaler or an unmarshaler but not both.
 type Direction bool
 
 // The two directions.

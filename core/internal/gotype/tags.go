@@ -15,7 +15,7 @@ import (
 // strings or numbers applies to the elements when the field is a list.
 func applyTags(s *jsonschema.Schema, tags reflect.StructTag) error {
 	leaf := s
-	for leaf.Items != nil {
+	for leaf.Type == "array" && leaf.Items != nil {
 		leaf = leaf.Items
 	}
 	for _, tag := range []struct {

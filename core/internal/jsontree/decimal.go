@@ -38,7 +38,12 @@ func (v *Value) Decimal() Decimal {
 
 // IsInteger reports whether v is a number with no fractional part, as 1.0 is.
 func (v *Value) IsInteger() bool {
-	return v.Kind == Number && v.Decimal().exponent >= 0
+	for _, c := range []byte(v.Literal) {
+		if c == '.' || c == 'e' || c == 'E' {
+			return v.Kind == Number && v.Decimal().exponent >= 0
+		}
+	}
+	return v.Kind == Number
 }
 
 // Compare returns -1, 0 or 1 as d is less than, equal to or greater than e.

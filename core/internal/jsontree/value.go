@@ -193,7 +193,7 @@ func appendQuoted(b []byte, text string) []byte {
 
 // unquote returns the text of a well-formed JSON string.
 func unquote(literal string) string {
-	if !strings.Contains(literal, `\`) {
+	if strings.IndexByte(literal, '\\') < 0 {
 		return literal[1 : len(literal)-1]
 	}
 	var text string

@@ -10,7 +10,10 @@ import (
 // Check adds every way in which v breaks the schema to the report. No message
 // quotes the value.
 func (s *Schema) Check(v *jsontree.Value, report *jsontree.Report) {
-	(&checker{report: report}).check(v, s.root)
+	var quiet checker // most values pass, and a verdict costs less than a report
+	if quiet.check(v, s.root); quiet.faults > 0 {
+		(&checker{report: report}).check(v, s.root)
+	}
 }
 
 type checker struct {
@@ -89,10 +92,10 @@ func (c *checker) check(v *jsontree.Value, r *rule) {
 // checkShared is check for a rule that several ways may lead to.
 func (c *checker) checkShared(v *jsontree.Value, r *rule) {
 	switch {
+	case len(v.Items) == 0, c.report != nil && c.isNew(v, r):
+		c.check(v, r)
 	case c.report == nil && !c.passes(v, r):
 		c.faults++
-	case c.report != nil && (len(v.Items) == 0 || c.isNew(v, r)):
-		c.check(v, r)
 	}
 }
 
@@ -117,14 +120,16 @@ func (c *checker) checkItem(v *jsontree.Value, i int, r *rule) {
 	rules, declared := r.itemRules(space[:0], v, i)
 	if c.report != nil {
 		c.report.Enter(v, i, declared)
-		defer c.report.Leave()
 	}
 	for _, itemRule := range rules {
-		if itemRule == r.additional && itemRule.never {
+		if c.report != nil && itemRule == r.additional && itemRule.never {
 			c.fail(r.unknownField())
 		} else {
 			c.check(&v.Items[i], itemRule)
 		}
+	}
+	if c.report != nil {
+		c.report.Leave()
 	}
 }
 

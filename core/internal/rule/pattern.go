@@ -1,8 +1,12 @@
 package rule
 
 import (
+	"cmp"
 	"regexp"
+	"regexp/syntax"
+	"slices"
 	"strings"
+	"unicode"
 )
 
 // pattern compiles a regular expression that both Go and clients can run.
@@ -10,8 +14,8 @@ func (c *compiler) pattern(source, at string) *regexp.Regexp {
 	pattern, err := regexp.Compile(source)
 	if err != nil {
 		c.fail(at, "%v", err)
-	} else if syntax := goOnlySyntax(source); syntax != "" {
-		c.fail(at, "%#q is Go syntax that clients, which use ECMAScript, refuse or misread", syntax)
+	} else if part := cmp.Or(goOnlySyntax(source), goOnlyGroupName(pattern)); part != "" {
+		c.fail(at, "%#q is Go syntax that clients, which use ECMAScript, refuse or misread", part)
 	}
 	return pattern
 }
@@ -25,7 +29,7 @@ func goOnlySyntax(pattern string) string {
 		switch c := rest[0]; {
 		case c == '\\':
 			n, ok = escape(rest, inClass)
-			if inClass && startsRange(rest[n:]) && strings.Contains("dDsSwWpP", rest[1:2]) {
+			if inClass && startsRange(rest[n:]) && strings.IndexByte("dDsSwWpP", rest[1]) >= 0 {
 				n, ok = n+1, false // as in [\w-.]
 			}
 		case inClass && strings.HasPrefix(rest, "[:"):
@@ -38,14 +42,38 @@ func goOnlySyntax(pattern string) string {
 			n, ok = 3, rest[2] == ':' || rest[2] == '<'
 		case c == '{':
 			n = max(1, strings.IndexByte(rest, '}')+1)
-			ok = n > 2 && rest[1] != ',' && strings.Trim(rest[1:n-1], "0123456789,") == ""
+			ok = isCount(rest[:n])
 		case c == '}' || c == ']':
 			ok = false
 		}
 		if !ok {
 			return rest[:n]
 		}
+		if !inClass && takesNoQuantifier(rest[:n]) && strings.IndexAny(rest[n:], "*+?{") == 0 {
+			return rest[:n+1]
+		}
 		rest = rest[n:]
+	}
+	return ""
+}
+
+// takesNoQuantifier reports whether ECMAScript refuses a quantifier after token.
+func takesNoQuantifier(token string) bool {
+	return slices.Contains([]string{"^", "$", `\b`, `\B`}, token)
+}
+
+// isCount reports whether Go reads s as {n}, {n,} or {n,m}, and not as plain text.
+func isCount(s string) bool {
+	parsed, err := syntax.Parse("a"+s, syntax.Perl)
+	return err == nil && parsed.Op == syntax.OpRepeat
+}
+
+// goOnlyGroupName returns a group name that is repeated or starts with a digit.
+func goOnlyGroupName(pattern *regexp.Regexp) string {
+	for i, name := range pattern.SubexpNames() {
+		if name != "" && (name[0] <= '9' || pattern.SubexpIndex(name) != i) {
+			return "(?<" + name + ">"
+		}
 	}
 	return ""
 }
@@ -62,7 +90,7 @@ func escape(s string, inClass bool) (int, bool) {
 		}
 		// A general category has the same name in both; a script does not.
 		n := strings.IndexByte(s, '}') + 1
-		return n, n <= len(`\p{Lu}`) && s[3] != '^' && s[3:n] != "Yi}"
+		return n, unicode.Categories[s[3:n-1]] != nil
 	case 'x':
 		return 3, s[2] != '{'
 	case '-':

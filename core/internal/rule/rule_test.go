@@ -1,10 +1,12 @@
 package rule
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
+	"github.com/mcpsnap/mcpsnap/internal/compat/ecma"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
@@ -208,6 +210,22 @@ func TestGoOnlySyntax(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", pattern, got, want)
 		}
 	}
+}
+
+// FuzzPattern shows that a pattern that passes here compiles in a client.
+func FuzzPattern(f *testing.F) {
+	for _, seed := range []string{`^(?:a|b)(?<n>\d{1,3})[\w.\-\]-]\p{Lu}\x41\/$`, `[^a-z]+?\b`, `^*`, `\b+`, `(?<1>a)`, `(?<a>)(?<a>)`, `\p{l}`, `{1}`, `a{01}`, `[^]a]`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, pattern string) {
+		compiled, err := regexp.Compile(pattern)
+		if err != nil || goOnlySyntax(pattern) != "" || goOnlyGroupName(compiled) != "" {
+			return
+		}
+		if _, err := ecma.Check(pattern); err != nil {
+			t.Fatalf("%s: %v", pattern, err)
+		}
+	})
 }
 
 func TestApplyDefaults(t *testing.T) {
