@@ -1,0 +1,235 @@
+package capture
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+)
+
+// The methods that more than one layer knows by name.
+const (
+	methodDiscover    = "server/discover"
+	methodInitialize  = "initialize"
+	methodInitialized = "notifications/initialized"
+	methodCancelled   = "notifications/cancelled"
+)
+
+var errClosed = errors.New("the session is closed")
+
+// A link moves messages to one server, and hands those that come back to its
+// conn.
+type link interface {
+	// send returns once the message is on its way, without waiting for an answer.
+	send(ctx context.Context, m *outgoing) error
+	// explain returns lines that may show why a request is unanswered.
+	explain(id int64) string
+	// close ends the connection, in bounded time, with all that it started.
+	close() error
+}
+
+// An outgoing is a message to a server: a request, a notification or a reply.
+type outgoing struct {
+	data     []byte // the whole message, with no line break
+	method   string
+	protocol string // empty until one is agreed
+	call     *call  // set for sample calls
+
+	// The rest is for requests. The outcome may be read once done is closed.
+	id     int64
+	done   chan struct{}
+	result result
+	err    error
+}
+
+// A conn pairs requests with their answers, and answers the server's requests.
+type conn struct {
+	link   link
+	dialed chan struct{} // closed once link is set
+	redact redactor
+	token  *auth.TokenInfo
+
+	// alive ends, with the reason as its cause, when the connection does.
+	alive context.Context
+	end   context.CancelCauseFunc
+
+	mu       sync.Mutex
+	lastID   int64
+	pending  map[int64]*outgoing
+	chatter  int             // messages since the last answer
+	unplaced json.RawMessage // the last error that named no request
+}
+
+func dial(ctx context.Context, t Target, o Options) (*conn, error) {
+	c := &conn{dialed: make(chan struct{}), token: o.Token, pending: map[int64]*outgoing{}}
+	c.redact = func(text string) string { return hide(o.Redact(text), t.secrets) }
+	c.alive, c.end = context.WithCancelCause(context.WithoutCancel(ctx))
+	if ctx.Err() != nil {
+		return nil, stopped(ctx)
+	}
+	var err error
+	if c.link, err = t.dial(ctx, c); err != nil {
+		c.fail(err)
+		return nil, err
+	}
+	close(c.dialed)
+	return c, nil
+}
+
+func (c *conn) close() error {
+	c.fail(errClosed)
+	return c.link.close()
+}
+
+// fail ends the connection and every open request. The first reason stands.
+func (c *conn) fail(reason error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.end(reason)
+	for id := range c.pending {
+		c.settleLocked(id, result{}, context.Cause(c.alive))
+	}
+}
+
+// abort ends one request, if it is still open.
+func (c *conn) abort(id int64, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.settleLocked(id, result{}, err)
+}
+
+func (c *conn) settleLocked(id int64, r result, err error) {
+	if m := c.pending[id]; m != nil {
+		delete(c.pending, id)
+		m.result, m.err, c.chatter = r, err, 0
+		close(m.done)
+	}
+}
+
+// start sends m as a request, with the given members for its params.
+func (c *conn) start(ctx context.Context, m *outgoing, params ...string) *outgoing {
+	m.done = make(chan struct{})
+	c.mu.Lock()
+	c.lastID++
+	m.id = c.lastID
+	c.pending[m.id] = m
+	c.mu.Unlock()
+
+	m.data = fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":%s,"params":{%s}}`, m.id, quote(m.method), strings.Join(params, ","))
+	if err := c.send(ctx, m); err != nil {
+		c.abort(m.id, err)
+	}
+	return m
+}
+
+// notify sends a notification, with the given members for its params.
+func (c *conn) notify(ctx context.Context, protocol, method string, params ...string) error {
+	data := fmt.Appendf(nil, `{"jsonrpc":"2.0","method":%s,"params":{%s}}`, quote(method), strings.Join(params, ","))
+	return c.send(ctx, &outgoing{data: data, method: method, protocol: protocol})
+}
+
+func (c *conn) send(ctx context.Context, m *outgoing) error {
+	if ctx.Err() != nil {
+		return stopped(ctx)
+	}
+	if c.alive.Err() != nil {
+		return context.Cause(c.alive)
+	}
+	return c.link.send(ctx, m)
+}
+
+// wait returns the outcome of a request, and gives the request up when ctx ends.
+func (c *conn) wait(ctx context.Context, m *outgoing) (result, error) {
+	select {
+	case <-m.done:
+	case <-ctx.Done():
+		if !happened(m.done) {
+			c.giveUp(ctx, m)
+		}
+	}
+	return m.result, m.err
+}
+
+func (c *conn) giveUp(ctx context.Context, m *outgoing) {
+	err := stopped(ctx)
+	if _, ok := as[timeoutError](err); ok {
+		c.mu.Lock()
+		unplaced := c.unplaced
+		c.mu.Unlock()
+		if unplaced != nil {
+			err = withDetail(err, "Without naming a request, "+c.redact.rpcError(unplaced).text)
+		}
+		err = withDetail(err, c.link.explain(m.id))
+	}
+	c.abort(m.id, err)
+	if m.method != methodDiscover && m.method != methodInitialize {
+		ctx, cancel := context.WithTimeout(c.alive, grace)
+		defer cancel()
+		// A server that does not take this either has been reported already.
+		_ = c.notify(ctx, m.protocol, methodCancelled, fmt.Sprintf(`"requestId":%d`, m.id))
+	}
+}
+
+// receive takes over the bytes of one message or batch. The error is a
+// limitError or errNotMessage.
+func (c *conn) receive(data []byte) error {
+	batch, err := parseMessages(data)
+	for _, m := range batch {
+		if err := c.take(m); err != nil {
+			return err
+		}
+		if m.method != "" && present(m.id) {
+			c.reply(m)
+		}
+	}
+	return err
+}
+
+// take settles the request that m answers, and counts any other message.
+func (c *conn) take(m message) error {
+	var refusal error
+	if present(m.err) {
+		refusal = c.redact.rpcError(m.err)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.chatter++; c.chatter > maxChatter {
+		return errChatter
+	}
+	switch {
+	case m.method != "":
+	case present(m.id):
+		c.settleLocked(m.answers(), m.result, refusal)
+	case refusal != nil:
+		// Some servers answer a notification so, which fails no request.
+		c.unplaced = m.err
+	}
+	return nil
+}
+
+// answers returns the ID of the request that m answers, or 0. Like other
+// clients, it takes "1" and 1.0 for 1.
+func (m message) answers() int64 {
+	id, _ := strconv.ParseFloat(strings.Trim(string(m.id), `"`), 64)
+	return int64(id)
+}
+
+// reply answers a request from the server, so that it never waits for us.
+func (c *conn) reply(request message) {
+	outcome := fmt.Sprintf(`"error":{"code":%d,"message":"mcpsnap does not answer this request"}`, jsonrpc.CodeMethodNotFound)
+	switch request.method {
+	case "ping":
+		outcome = `"result":{}`
+	case "roots/list":
+		outcome = `"result":{"roots":[]}`
+	}
+	<-c.dialed
+	// A server that takes no reply shows in the request that it leaves open.
+	_ = c.send(c.alive, &outgoing{data: fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,%s}`, request.id, outcome)})
+}

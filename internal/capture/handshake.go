@@ -1,0 +1,210 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// maxPatience is how long server/discover may go unanswered before initialize
+// is tried beside it.
+const maxPatience = 2 * time.Second
+
+// errBothEras says that a server took initialize, and then proved to be modern.
+var errBothEras = errors.New("the server answered the handshakes of both eras")
+
+// A spoiledError is a failure of initialize that server/discover may have
+// caused, so that a fresh server is worth a try.
+type spoiledError struct {
+	error
+	version string
+}
+
+// A greeting is a way to agree on a version over a new connection.
+type greeting func(ctx context.Context) error
+
+// connect makes a new connection, and closes it again if greet fails.
+func (s *Session) connect(ctx context.Context, greet greeting) (err error) {
+	s.opts.Progress("the server's first answer")
+	if s.conn, err = dial(ctx, s.target, s.opts); err != nil {
+		return err
+	}
+	if err = greet(ctx); err != nil {
+		_ = s.conn.close() // The failed greeting is the news.
+	}
+	return err
+}
+
+// openLegacy connects with initialize alone.
+func (s *Session) openLegacy(ctx context.Context, version string) error {
+	ctx, cancel := s.bound(ctx)
+	defer cancel()
+	return s.connect(ctx, func(ctx context.Context) error {
+		return s.finishInitialize(ctx, s.startInitialize(ctx, version))
+	})
+}
+
+// negotiate connects on the newest version that both sides speak.
+func (s *Session) negotiate(ctx context.Context) error {
+	bounded, cancel := s.bound(ctx)
+	defer cancel()
+	err := s.connect(bounded, s.probe)
+	if spoiled, ok := as[spoiledError](err); ok {
+		err = s.openLegacy(bounded, spoiled.version)
+		if _, ok := as[timeoutError](err); ok {
+			err = withDetail(err, "On the first try: "+spoiled.Error())
+		}
+	}
+	if !errors.Is(err, errBothEras) {
+		return err
+	}
+	// The server is known to be slow and to answer, so it gets a whole timeout.
+	bounded, cancel = s.bound(ctx)
+	defer cancel()
+	return s.connect(bounded, func(ctx context.Context) error {
+		return s.afterDiscover(ctx, s.startDiscover(ctx), nil)
+	})
+}
+
+// probe finds the server's era. Silence after server/discover may come from an
+// old server or from a slow start, so it is never taken for an answer: only a
+// server that answers a later initialize, and still not the first request, is old.
+func (s *Session) probe(ctx context.Context) error {
+	discover := s.startDiscover(ctx)
+	if awaits(ctx, s.patience(), discover) {
+		return s.afterDiscover(ctx, discover, nil)
+	}
+	initialize := s.startInitialize(ctx, lastLegacy)
+	select {
+	case <-ctx.Done():
+	case <-discover.done:
+	case <-initialize.done:
+		if !awaits(ctx, s.patience()/2, discover) {
+			s.conn.abort(discover.id, errClosed)
+			return s.fallBack(ctx, initialize, lastLegacy)
+		}
+	}
+	return s.afterDiscover(ctx, discover, initialize)
+}
+
+func (s *Session) patience() time.Duration { return min(maxPatience, s.opts.Timeout/4) }
+
+// awaits reports whether a request, or ctx, ends in the given time.
+func awaits(ctx context.Context, limit time.Duration, m *outgoing) bool {
+	select {
+	case <-m.done:
+	case <-ctx.Done():
+	case <-time.After(limit):
+		return false
+	}
+	return true
+}
+
+// afterDiscover acts on the answer to server/discover. If initialize is not
+// nil, it was sent in the meantime.
+func (s *Session) afterDiscover(ctx context.Context, discover, initialize *outgoing) error {
+	r, err := s.conn.wait(ctx, discover)
+	version, err := s.chooseVersion(r, err)
+	if err != nil {
+		return fmt.Errorf("connecting: %w", err)
+	}
+	if !modern(version) {
+		if initialize == nil {
+			initialize = s.startInitialize(ctx, version)
+		}
+		return s.fallBack(ctx, initialize, version)
+	}
+	if initialize != nil {
+		awaits(ctx, s.patience()/2, initialize)
+		if !happened(initialize.done) || initialize.err == nil || s.conn.alive.Err() != nil {
+			return errBothEras
+		}
+	}
+	s.agree(version, r, member(r.get("_meta").value, mcp.MetaKeyServerInfo))
+	return nil
+}
+
+// chooseVersion picks a version from the outcome of server/discover.
+func (s *Session) chooseVersion(r result, err error) (string, error) {
+	offered := versionList(r.get("supportedVersions").value)
+	if hasCode(err, mcp.CodeUnsupportedProtocolVersion) {
+		offered = slices.DeleteFunc(offeredIn(err), func(v string) bool { return v == firstModern })
+	} else if err != nil && !mayBeLegacy(err) {
+		return "", err
+	}
+	if len(offered) == 0 {
+		return lastLegacy, nil
+	}
+	if version := newest(offered); version != "" {
+		return version, nil
+	}
+	return "", versionError{s.conn.redact.line(strings.Join(offered, ", "))}
+}
+
+// mayBeLegacy reports whether an old server could fail server/discover so.
+func mayBeLegacy(err error) bool {
+	if hasCode(err, mcp.CodeHeaderMismatch, mcp.CodeMissingRequiredClientCapabilities) {
+		return false
+	}
+	if refusal, ok := as[*httpError](err); ok {
+		return !transient(refusal.status)
+	}
+	return refusedOrGone(err)
+}
+
+func refusedOrGone(err error) bool {
+	_, refused := answered(err)
+	_, gone := as[goneError](err)
+	return refused || gone
+}
+
+// fallBack finishes an initialize that followed server/discover.
+func (s *Session) fallBack(ctx context.Context, initialize *outgoing, version string) error {
+	err := s.finishInitialize(ctx, initialize)
+	if refusedOrGone(err) {
+		return spoiledError{err, version}
+	}
+	return err
+}
+
+func (s *Session) startDiscover(ctx context.Context) *outgoing {
+	return s.conn.start(ctx, &outgoing{method: methodDiscover, protocol: firstModern}, s.meta(firstModern))
+}
+
+func (s *Session) startInitialize(ctx context.Context, version string) *outgoing {
+	return s.conn.start(ctx, &outgoing{method: methodInitialize},
+		param("protocolVersion", quote(version)),
+		param("capabilities", s.opts.Capabilities),
+		param("clientInfo", []byte(clientInfo)))
+}
+
+func (s *Session) finishInitialize(ctx context.Context, initialize *outgoing) error {
+	r, err := s.conn.wait(ctx, initialize)
+	if err != nil {
+		return fmt.Errorf("connecting: %w", err)
+	}
+	version := text(r.get("protocolVersion").value)
+	if version == "" {
+		return fmt.Errorf("connecting: the answer to initialize has no protocolVersion: %s", s.conn.redact.excerpt(r.raw))
+	}
+	if !slices.Contains(Protocols(), version) {
+		return fmt.Errorf("connecting: %w", versionError{s.conn.redact.line(version)})
+	}
+	s.agree(version, r, r.get("serverInfo").value)
+	if err := s.conn.notify(ctx, version, methodInitialized); err != nil {
+		return fmt.Errorf("connecting: %w", err)
+	}
+	return nil
+}
+
+// agree records the outcome of either handshake.
+func (s *Session) agree(version string, r result, info []byte) {
+	s.protocol, s.info = version, info
+	s.capabilities = r.get("capabilities").value
+	s.instructions = text(r.get("instructions").value)
+}

@@ -1,0 +1,246 @@
+package capture
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"mime"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	eventStream  = "text/event-stream"
+	maxRedirects = 10
+)
+
+// An httpLink speaks the streamable HTTP transport.
+type httpLink struct {
+	conn   *conn
+	client *http.Client
+	url    *url.URL
+	header http.Header
+
+	mu sync.Mutex
+	// These belong to legacy sessions, from initialize on.
+	sessionID, protocol string
+}
+
+func newHTTPLink(c *conn, transport http.RoundTripper, u *url.URL, header http.Header) *httpLink {
+	l := &httpLink{conn: c, url: u, header: http.Header{"User-Agent": {"mcpsnap"}}}
+	for name, values := range header {
+		l.header[http.CanonicalHeaderKey(name)] = values
+	}
+	l.client = &http.Client{Transport: transport, CheckRedirect: checkRedirect}
+	return l
+}
+
+// checkRedirect follows only a redirect that keeps the origin, and so the
+// headers' audience, and the method.
+func checkRedirect(req *http.Request, via []*http.Request) error {
+	if !sameOrigin(req.URL, via[0].URL) || req.Method != via[0].Method || len(via) > maxRedirects {
+		return http.ErrUseLastResponse
+	}
+	req.URL.User = via[0].URL.User
+	return nil
+}
+
+func sameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) }
+
+func (l *httpLink) send(ctx context.Context, m *outgoing) error {
+	if m.id == 0 {
+		return l.tell(ctx, m)
+	}
+	ctx, cancel := context.WithCancel(l.conn.alive)
+	go func() {
+		defer cancel()
+		l.conn.abort(m.id, l.ask(ctx, m))
+	}()
+	go func() {
+		// A stream that is left to end by itself frees its connection for reuse.
+		if <-m.done; m.err == nil {
+			within(grace, ctx.Done())
+		}
+		cancel()
+	}()
+	return nil
+}
+
+// tell posts a notification or a reply.
+func (l *httpLink) tell(ctx context.Context, m *outgoing) error {
+	switch {
+	case m.method == methodCancelled && modern(m.protocol):
+		return nil // Closing the request's stream has said it.
+	case m.method == methodInitialized:
+		l.mu.Lock()
+		l.protocol = m.protocol
+		l.mu.Unlock()
+	}
+	resp, err := l.do(ctx, http.MethodPost, headersFor(m), m.data)
+	if err != nil {
+		return err
+	}
+	defer closeBody(resp)
+	if resp.StatusCode/100 != 2 {
+		return l.refusal(resp, 0)
+	}
+	if m.method == methodInitialized && l.sessionHeader().Get(sessionHeader) != "" {
+		opened := make(chan struct{})
+		go l.listen(opened)
+		within(grace, opened) // Some servers send no headers before their first event.
+	}
+	return nil
+}
+
+// ask posts a request and reads its response. The error that it returns, which
+// is never nil, is the request's outcome if no answer was among what it read.
+func (l *httpLink) ask(ctx context.Context, m *outgoing) error {
+	resp, err := l.do(ctx, http.MethodPost, headersFor(m), m.data)
+	if err != nil {
+		return err
+	}
+	defer closeBody(resp)
+	if resp.StatusCode/100 != 2 {
+		return l.refusal(resp, m.id)
+	}
+	if m.method == methodInitialize {
+		l.mu.Lock()
+		l.sessionID = resp.Header.Get(sessionHeader)
+		l.mu.Unlock()
+	}
+	if mediaType(resp) == eventStream {
+		return l.follow(ctx, m, resp)
+	}
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxBytes+1))
+	if err != nil {
+		return l.broken(ctx, err)
+	}
+	if err := l.conn.receive(body); err != nil && !errors.Is(err, errNotMessage) {
+		return err
+	}
+	if happened(m.done) {
+		return errClosed
+	}
+	return l.describe(resp, body)
+}
+
+// follow reads the stream of a request. A legacy server may end it early, for
+// the client to come back for the rest; the request is not sent again.
+func (l *httpLink) follow(ctx context.Context, m *outgoing, resp *http.Response) error {
+	events := &eventReader{retry: 100 * time.Millisecond}
+	err := l.readEvents(ctx, events, resp)
+	for events.lastID != "" && !modern(m.protocol) && !happened(m.done) {
+		if _, ok := as[*httpError](err); !ok || within(events.retry, ctx.Done()) {
+			break
+		}
+		resp, refused := l.openStream(ctx, events.lastID)
+		if refused != nil {
+			return withDetail(err, "Resuming it failed: "+refused.Error())
+		}
+		err = l.readEvents(ctx, events, resp)
+		closeBody(resp)
+	}
+	return err
+}
+
+// readEvents hands the messages of a stream to the conn, and says how it ended.
+func (l *httpLink) readEvents(ctx context.Context, events *eventReader, resp *http.Response) error {
+	for data, err := range events.messages(resp.Body) {
+		if err != nil {
+			return l.broken(ctx, err)
+		}
+		if err := l.conn.receive(data); errors.Is(err, errNotMessage) {
+			return errors.New("the server sent an event that is not a JSON-RPC message: " + l.conn.redact.excerpt(data))
+		} else if err != nil {
+			return err
+		}
+	}
+	return &httpError{status: resp.StatusCode, text: "the server ended its event stream without an answer"}
+}
+
+// listen reads the stream on which a legacy server sends the requests that
+// belong to none of ours. Servers need not offer it.
+func (l *httpLink) listen(opened chan<- struct{}) {
+	resp, err := l.openStream(l.conn.alive, "")
+	close(opened)
+	if err != nil {
+		return
+	}
+	defer closeBody(resp)
+	if limit, ok := as[limitError](l.readEvents(l.conn.alive, &eventReader{}, resp)); ok {
+		l.conn.fail(limit)
+	}
+}
+
+func (l *httpLink) openStream(ctx context.Context, lastID string) (*http.Response, error) {
+	header := http.Header{"Accept": {eventStream}}
+	if lastID != "" {
+		header.Set("Last-Event-ID", lastID)
+	}
+	resp, err := l.do(ctx, http.MethodGet, header, nil)
+	if err == nil && (resp.StatusCode != http.StatusOK || mediaType(resp) != eventStream) {
+		defer closeBody(resp)
+		return nil, l.refusal(resp, 0)
+	}
+	return resp, err
+}
+
+// do makes one HTTP request, with the user's headers, the session's and its own.
+func (l *httpLink) do(ctx context.Context, method string, header http.Header, body []byte) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, method, l.url.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, l.broken(ctx, err)
+	}
+	req.Header = l.header.Clone()
+	maps.Copy(req.Header, l.sessionHeader())
+	maps.Copy(req.Header, header)
+	if host := req.Header.Get("Host"); host != "" {
+		req.Host = host
+	}
+	resp, err := l.client.Do(req)
+	if err != nil {
+		return nil, l.broken(ctx, err)
+	}
+	return resp, nil
+}
+
+func (l *httpLink) sessionHeader() http.Header {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	header := http.Header{}
+	if l.sessionID != "" {
+		header.Set(sessionHeader, l.sessionID)
+	}
+	if l.protocol != "" {
+		header.Set(protocolHeader, l.protocol)
+	}
+	return header
+}
+
+func (l *httpLink) explain(int64) string { return "" }
+
+func (l *httpLink) close() error {
+	defer l.client.CloseIdleConnections()
+	if l.sessionHeader().Get(sessionHeader) == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 3*grace)
+	defer cancel()
+	// Servers may refuse to end a session, and then let it expire.
+	if resp, err := l.do(ctx, http.MethodDelete, nil, nil); err == nil {
+		closeBody(resp)
+	}
+	return nil
+}
+
+func closeBody(resp *http.Response) { _ = resp.Body.Close() }
+
+func mediaType(resp *http.Response) string {
+	name, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
+	return name
+}

@@ -1,0 +1,198 @@
+package capture
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+)
+
+// A listKind is one of the four lists that a server can have.
+type listKind struct {
+	capability string // that declares it
+	method     string
+	key        string // of the array in a result
+	identity   string // the key that tells entries apart
+}
+
+var (
+	toolList     = listKind{"tools", "tools/list", "tools", "name"}
+	promptList   = listKind{"prompts", "prompts/list", "prompts", "name"}
+	resourceList = listKind{"resources", "resources/list", "resources", "uri"}
+	templateList = listKind{"resources", "resources/templates/list", "resourceTemplates", "uriTemplate"}
+)
+
+// emptyCursor is a real cursor to the spec, and the end to many servers.
+const emptyCursor = `""`
+
+// List records what the server says of itself, and every page of every list
+// that it declares. Relisted, Previous and Calls are left for the caller.
+func (s *Session) List(ctx context.Context) (*contract.Snapshot, error) {
+	ctx, cancel := s.bound(ctx)
+	defer cancel()
+	snap := s.identity()
+	var err error
+	if snap.Tools, snap.ToolPages, err = s.listTools(ctx); err != nil {
+		return nil, err
+	}
+	if snap.Prompts, err = s.listRaw(ctx, promptList); err != nil {
+		return nil, err
+	}
+	if snap.Resources, err = s.listRaw(ctx, resourceList); err != nil {
+		return nil, err
+	}
+	if snap.Templates, err = s.listRaw(ctx, templateList); err != nil {
+		return nil, err
+	}
+	return snap, nil
+}
+
+// Tools asks the server for its tools again. Nothing is cached.
+func (s *Session) Tools(ctx context.Context) ([]contract.Tool, error) {
+	tools, _, err := s.listTools(ctx)
+	return tools, err
+}
+
+// identity returns a snapshot of what the handshake told.
+func (s *Session) identity() *contract.Snapshot {
+	return &contract.Snapshot{
+		Protocol:     s.protocol,
+		Name:         text(member(s.info, "name")),
+		Info:         s.info,
+		Capabilities: s.capabilities,
+		Instructions: s.instructions,
+	}
+}
+
+func (s *Session) listTools(ctx context.Context) ([]contract.Tool, []json.RawMessage, error) {
+	ctx, cancel := s.bound(ctx)
+	defer cancel()
+	l, err := s.list(ctx, toolList)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.tools = l.entries
+	return l.entries, l.pages, nil
+}
+
+func (s *Session) listRaw(ctx context.Context, kind listKind) (raws []json.RawMessage, err error) {
+	l, err := s.list(ctx, kind)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range l.entries {
+		raws = append(raws, e.Raw)
+	}
+	return raws, nil
+}
+
+// list fetches every page of one list, if the server declares it.
+func (s *Session) list(ctx context.Context, kind listKind) (*listing, error) {
+	l := &listing{kind: kind, redact: s.conn.redact, cursors: map[string]bool{}, known: map[string]bool{}}
+	if declared := member(s.capabilities, kind.capability); !present(declared) || string(declared) == "false" {
+		return l, nil
+	}
+	s.opts.Progress("the answer to " + kind.method)
+	for more := true; more; {
+		step := kind.method
+		var params []string
+		if l.cursor != "" {
+			step = fmt.Sprintf("%s, page %d", step, len(l.pages)+1)
+			params = []string{param("cursor", []byte(l.cursor))}
+		}
+		page, err := s.request(ctx, &outgoing{method: kind.method}, params...)
+		if err == nil {
+			more, err = l.add(page)
+		} else if l.endsWith(err) {
+			break
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", step, err)
+		}
+	}
+	return l, nil
+}
+
+// A listing gathers the pages of one list.
+type listing struct {
+	kind    listKind
+	redact  redactor
+	entries []entry
+	pages   []json.RawMessage // without their entries
+	size    int
+
+	cursor  string // for the next page, as JSON
+	cursors map[string]bool
+	known   map[string]bool // the identities of entries[:indexed]
+	indexed int
+}
+
+// endsWith reports whether an error is a server's way to say that there is
+// nothing more.
+func (l *listing) endsWith(err error) bool {
+	if l.cursor == emptyCursor {
+		return hasCode(err, jsonrpc.CodeInvalidParams) || mentions(err, "cursor")
+	}
+	return l.kind == templateList && l.cursor == "" && hasCode(err, jsonrpc.CodeMethodNotFound)
+}
+
+// add takes one page, and reports whether another follows.
+func (l *listing) add(page result) (more bool, err error) {
+	array := page.get(l.kind.key)
+	// A nil slice in Go is null, which go-sdk's client takes for empty.
+	if array.value == nil || array.value[0] != '[' && present(array.value) {
+		return false, fmt.Errorf("the result has no %q array: %s", l.kind.key, l.redact.excerpt(page.raw))
+	}
+	next := page.get("nextCursor").value
+	if l.cursor == emptyCursor && l.startsOver(array.entries, string(next)) {
+		return false, nil
+	}
+	l.entries = append(l.entries, array.entries...)
+	l.pages = append(l.pages, page.without(l.kind.key))
+	l.size += len(page.raw)
+
+	switch {
+	case len(l.entries) > maxEntries:
+		return false, errEntries
+	case l.size > maxBytes:
+		return false, errListSize
+	case !present(next):
+		return false, nil
+	case len(l.pages) == maxPages:
+		return false, errPages
+	case l.cursors[string(next)] && string(next) != emptyCursor:
+		return false, fmt.Errorf("the server repeats the cursor %s, so the list would never end", l.redact.excerpt(next))
+	}
+	l.cursors[string(next)] = true
+	// A cursor should be a string, but any value goes back as it came.
+	cursor, err := compactObject(next)
+	l.cursor = string(cursor)
+	return true, err
+}
+
+// startsOver reports whether the page for an empty cursor holds nothing new,
+// which shows that the server meant the cursor as the end.
+func (l *listing) startsOver(page []entry, next string) bool {
+	if len(page) == 0 {
+		return l.cursors[next]
+	}
+	for ; l.indexed < len(l.entries); l.indexed++ {
+		l.known[l.identify(l.entries[l.indexed])] = true
+	}
+	for _, e := range page {
+		if !l.known[l.identify(e)] {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *listing) identify(e entry) string {
+	if identity := member(e.Raw, l.kind.identity); identity != nil {
+		return string(identity)
+	}
+	return string(e.Raw)
+}
