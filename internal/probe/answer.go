@@ -9,7 +9,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
-// An outcome is what a server did with a call.
+// An outcome is what a server did with a call. Graver ones compare greater.
 type outcome int
 
 const (
@@ -46,6 +46,8 @@ var (
 		`Input validation error|Invalid arguments for tool|"code": ?"(invalid_\w+|too_small|too_big)"`, // the TypeScript and Python SDKs, zod
 		`\d+ validation errors? for \w+Arguments|\d+ validation errors? for call\[`,                    // pydantic
 	)
+	// go-sdk infers a bare string for a time.Time, and leaves the rest to the decoder.
+	timeWords      = wording(`\btime\.Time\b|^parsing time `)
 	notFoundWords  = wording(`(?i)not found|no such|does not exist|doesn't exist|\bENOENT\b|already exists`)
 	objectionWords = wording(
 		`(?i)\b(is|are) required|missing (required|argument|parameter)|must (not )?(be|have|contain|match)|can(not|'t) be (empty|blank|negative|zero|null)`,
@@ -99,6 +101,8 @@ func errorOutcome(code, text string) outcome {
 	switch {
 	case crashWords(text):
 		return crashed
+	case timeWords(text):
+		return declined
 	case validatorWords(text):
 		return invalidated
 	case blockedWords(text):

@@ -46,24 +46,12 @@ func Edges(tool contract.Tool, sample contract.Call, send func(arguments json.Ra
 // withoutFormats returns the schema as it is read by the many validators that
 // take a format for a mere annotation.
 func withoutFormats(doc *schema.Doc) *schema.Doc {
-	formatted := map[*jsonv.Value]bool{}
-	doc.Walk(func(n *schema.Node) bool {
-		if n.Get("format") != nil {
-			formatted[n.Value] = true
+	return schema.New(rewrite(doc, func(s *jsonv.Value) *jsonv.Value {
+		if s.Get("format") == nil {
+			return s
 		}
-		return true
-	})
-	if len(formatted) == 0 {
-		return doc
-	}
-	var strip func(*jsonv.Value) *jsonv.Value
-	strip = func(v *jsonv.Value) *jsonv.Value {
-		if formatted[v] {
-			v = v.With("format", nil)
-		}
-		return v.Map(strip)
-	}
-	return schema.New(strip(doc.Root))
+		return s.With("format", nil)
+	}))
 }
 
 // A prober probes one tool.
@@ -97,13 +85,16 @@ func (p *prober) run(first reply, readOnly bool) error {
 	if p.doc.Root.Kind() != jsonv.Object {
 		return fmt.Errorf("its schema is %s, not an object", p.doc.Root.Kind())
 	}
+	if problems := p.doc.Problems(); len(problems) > 0 {
+		return fmt.Errorf("its schema is faulty: %s", describe(problems[0]))
+	}
 	if violations, err := p.doc.Validate(p.sample); err != nil {
 		return err
 	} else if len(violations) > 0 {
 		return fmt.Errorf("the sample call breaks the schema: %s", describe(violations[0]))
 	}
 	p.tried[p.sample.Key()] = true
-	if p.control = p.call(p.sample); p.control.outcome >= failed {
+	if p.control = p.call(p.sample); p.control.outcome > declined {
 		return fmt.Errorf("a repeat of the sample call failed\n%s", p.control.text)
 	}
 	p.steady = p.control == first
@@ -185,7 +176,7 @@ func (p *prober) report(t trial, rule *contract.Rule, severity contract.Severity
 	var err error
 	if t.reply.outcome >= failed {
 		if again := p.call(p.sample); again.outcome >= failed {
-			err = fmt.Errorf("the server stopped answering the sample call after %s\n%s", t.arguments.Brief(), again.text)
+			err = fmt.Errorf("the server stopped answering the sample call\nafter the arguments: %s\nanswer: %s", t.arguments, again.text)
 		}
 	}
 	if err != nil && t.reply.outcome == failed {

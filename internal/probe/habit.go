@@ -63,7 +63,7 @@ func sentNull(at spot, s shape) habit {
 	const orOmit = ", or tag the field omitempty and make it optional in the schema."
 	h := habit{rule: zeroValue, doubtful: at.nesting > 0}
 	switch t := at.value.Type(); {
-	case isPlaceholder(at.value, s), at.nesting > 0 && (t.Kind() == reflect.Interface || t == rawMessage()):
+	case isPlaceholder(at.value, s), at.nesting > 0 && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Interface || t == rawMessage()):
 		return habit{}
 	case t == rawMessage():
 		h.what, h.fix = "is a json.RawMessage, and a nil one", "Always set it"+orOmit

@@ -150,6 +150,14 @@ func (s shape) get(keyword string) *jsonv.Value {
 	return nil
 }
 
+// choices returns the values in the enum or const.
+func (s shape) choices() (values []*jsonv.Value) {
+	for _, sub := range s.schemas {
+		values = append(values, listed(sub)...)
+	}
+	return values
+}
+
 // required returns the keys that an object must have.
 func (s shape) required() (keys []string) {
 	for _, sub := range s.schemas {

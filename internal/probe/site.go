@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
@@ -22,17 +23,23 @@ type site struct {
 	put func(*jsonv.Value) *jsonv.Value
 }
 
+// A lazySite makes a site when its turn comes, which for most sites of a huge
+// schema is never.
+type lazySite func() *site
+
 // sitesOf yields the sites of the arguments, level by level.
-func sitesOf(arguments *jsonv.Value, root shape) func(yield func(*site) bool) {
+func sitesOf(arguments *jsonv.Value, root shape) iter.Seq[*site] {
+	whole := &site{shape: root.around(arguments), value: arguments, put: func(v *jsonv.Value) *jsonv.Value { return v }}
 	return func(yield func(*site) bool) {
-		level := []*site{{shape: root.around(arguments), value: arguments, put: func(v *jsonv.Value) *jsonv.Value { return v }}}
+		level := []lazySite{func() *site { return whole }}
 		for range maxDepth + 1 {
-			var next []*site
-			for _, s := range level {
+			var next []lazySite
+			for _, build := range level {
+				s := build()
 				if !yield(s) {
 					return
 				}
-				next = slices.Concat(append(next, s.members()...), s.items())
+				next = append(append(next, s.members()...), s.items()...)
 			}
 			level = next
 		}
@@ -41,19 +48,19 @@ func sitesOf(arguments *jsonv.Value, root shape) func(yield func(*site) bool) {
 
 // members returns a site for each declared property, and one for the first
 // entry of a map.
-func (s *site) members() (sites []*site) {
+func (s *site) members() (sites []lazySite) {
 	if s.value.Kind() != jsonv.Object {
 		return nil
 	}
 	required, declared := s.shape.required(), s.shape.declared()
 	add := func(key, path string) {
 		put := func(v *jsonv.Value) *jsonv.Value { return s.put(s.value.With(key, v)) }
-		inner := s.inner(path, s.shape.member(key), s.value.Get(key), put)
-		inner.required = slices.Contains(required, key)
-		sites = append(sites, inner)
+		sites = append(sites, func() *site {
+			return s.inner(path, s.shape.member(key), s.value.Get(key), slices.Contains(required, key), put)
+		})
 	}
 	for _, property := range declared.Members() {
-		// Within a made-up value, nothing more is made up: a recursive schema has no end.
+		// Within a made-up value, only scalars are added: a recursive schema has no end.
 		if !s.madeUp || s.value.Get(property.Key) != nil || isScalar(s.shape.member(property.Key).around(nil)) {
 			add(property.Key, jsonv.FieldPath(s.path, property.Key))
 		}
@@ -69,7 +76,7 @@ func isScalar(s shape) bool { return !s.is("object") && !s.is("array") }
 
 // items returns a site for each position of a tuple, and one for the first of
 // the items that follow.
-func (s *site) items() (sites []*site) {
+func (s *site) items() (sites []lazySite) {
 	if s.value.Kind() != jsonv.Array {
 		return nil
 	}
@@ -89,15 +96,13 @@ func (s *site) items() (sites []*site) {
 		put := func(v *jsonv.Value) *jsonv.Value {
 			return s.put(jsonv.NewArray(slices.Concat(items[:i], []*jsonv.Value{v}, items[min(i+1, len(items)):])...))
 		}
-		inner := s.inner(path, s.shape.item(i), value, put)
-		inner.required = true
-		sites = append(sites, inner)
+		sites = append(sites, func() *site { return s.inner(path, s.shape.item(i), value, true, put) })
 	}
 	return sites
 }
 
-func (s *site) inner(path string, written shape, value *jsonv.Value, put func(*jsonv.Value) *jsonv.Value) *site {
-	inner := &site{parent: s, path: path, value: value, madeUp: s.madeUp, put: put}
+func (s *site) inner(path string, written shape, value *jsonv.Value, required bool, put func(*jsonv.Value) *jsonv.Value) *site {
+	inner := &site{parent: s, path: path, value: value, madeUp: s.madeUp, required: required, put: put}
 	if value == nil || value.Kind() == jsonv.Null {
 		inner.value, inner.madeUp = example(written), true
 	}

@@ -24,14 +24,23 @@ type trial struct {
 
 func (t trial) allowed() bool { return len(t.violations) == 0 }
 
+// guessed reports whether the value is made-up text, or may hold some. The
+// handler may have good reason to refuse that, as it is no real id or cursor.
+func (t trial) guessed() bool {
+	holdsMore := len(t.value.Items())+len(t.value.Members()) > 0
+	return t.value.Text() != "" && !t.site.lists(t.value) || t.site.madeUp && holdsMore
+}
+
 // verdict returns the rule that the trial trips, or nil.
 func (t trial) verdict() (*contract.Rule, contract.Severity) {
 	switch outcome := t.reply.outcome; {
+	case t.allowed() && outcome == failed && t.guessed():
+		return allowedCrash, contract.Warning
 	case t.allowed() && outcome >= failed:
 		return allowedCrash, contract.Error
 	case t.allowed() && outcome == invalidated:
 		return allowedRefused, contract.Error
-	case t.allowed() && outcome == objected && t.value != t.site.value:
+	case t.allowed() && outcome == objected && !t.guessed():
 		return allowedRefused, contract.Warning
 	case outcome == unanswered:
 		return forbiddenCrash, contract.Error

@@ -8,15 +8,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
-// The limits on the values that are made up, so that no backend is hurt. An
-// edge that lies past them is not tried.
-const (
-	maxNumber  = 10_000 // in magnitude
-	maxLength  = 4_096  // characters
-	maxItems   = 100
-	maxMembers = 16 // of an enum
-)
-
 const (
 	// probeWord is a string that no enum has, and a key that no schema declares.
 	probeWord = "mcpsnap_probe"
@@ -44,7 +35,7 @@ type change struct {
 }
 
 // changes returns the values to try at s, the tamest first. On a tool that may
-// write, it flips no switch: it adds no boolean and picks no other enum member.
+// write, it leaves booleans alone and picks no other member of an enum.
 func (s *site) changes(readOnly bool) []change {
 	if s.parent == nil {
 		return s.unknownKey()
@@ -57,7 +48,8 @@ func (s *site) changes(readOnly bool) []change {
 			}
 		}
 	}
-	if s.madeUp && !readOnly && (s.shape.is("boolean") || s.choices() != nil) {
+	choices := s.shape.choices()
+	if !readOnly && (s.shape.is("boolean") || s.madeUp && choices != nil) {
 		return nil
 	}
 	if s.madeUp {
@@ -67,20 +59,24 @@ func (s *site) changes(readOnly bool) []change {
 		all = append(all, change{nil, when(s.shape.get("default") != nil, defaulting)})
 	}
 	if readOnly {
-		add(none, s.choices()[:min(len(s.choices()), maxMembers)]...)
+		for _, choice := range choices[:min(len(choices), maxChoices)] {
+			if harmless(choice, s.shape) {
+				add(none, choice)
+			}
+		}
 	}
-	if s.shape.is("number") || s.shape.is("integer") {
+	if choices == nil && (s.shape.is("number") || s.shape.is("integer")) {
 		add(clamping, s.numbers()...)
 		add(coercing, s.fraction())
 	}
-	if s.shape.is("string") {
+	if choices == nil && s.shape.is("string") {
 		add(when(!s.required, coercing), jsonv.NewString(""))
 		add(none, s.strings()...)
 	}
 	if s.shape.is("array") {
 		add(none, s.arrays()...)
 	}
-	if s.shape.is("object") {
+	if s.shape.is("object") && s.shape.required() == nil {
 		add(none, jsonv.NewObject())
 	}
 	add(none, s.outsider())
@@ -96,21 +92,13 @@ func when(condition bool, l leniency) leniency {
 	return none
 }
 
-// choices returns the values of the site's enum or const.
-func (s *site) choices() (values []*jsonv.Value) {
-	for _, sub := range s.shape.schemas {
-		values = append(values, listed(sub)...)
-	}
-	return values
-}
-
 func (s *site) lists(value *jsonv.Value) bool {
-	return slices.ContainsFunc(s.choices(), func(choice *jsonv.Value) bool { return jsonv.Equal(choice, value) })
+	return slices.ContainsFunc(s.shape.choices(), func(choice *jsonv.Value) bool { return jsonv.Equal(choice, value) })
 }
 
 // outsider returns a value of the enum's own type that the enum lacks.
 func (s *site) outsider() *jsonv.Value {
-	members := s.choices()
+	members := s.shape.choices()
 	if len(members) == 0 {
 		return nil
 	}
@@ -151,19 +139,19 @@ func (s *site) numbers() (values []*jsonv.Value) {
 	}
 	for _, keyword := range [...]string{"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"} {
 		bound := s.shape.get(keyword).Rat()
-		if bound == nil || new(big.Rat).Abs(bound).Cmp(big.NewRat(maxNumber, 1)) > 0 {
+		if !modest(bound) {
 			continue
 		}
 		if s.shape.is("integer") {
 			bound.SetInt(new(big.Int).Quo(bound.Num(), bound.Denom()))
 		}
-		below, above := new(big.Rat).Sub(bound, step), new(big.Rat).Add(bound, step)
+		inside, outside := new(big.Rat).Sub(bound, step), new(big.Rat).Add(bound, step)
 		if strings.HasSuffix(keyword, "inimum") {
-			below, above = above, below
+			inside, outside = outside, inside
 		}
-		values = append(values, number(below), number(bound), number(above))
+		values = append(values, number(inside), number(bound), number(outside))
 	}
-	if unit := s.shape.get("multipleOf").Rat(); unit != nil && unit.Cmp(big.NewRat(maxNumber, 1)) <= 0 {
+	if unit := s.shape.get("multipleOf").Rat(); modest(unit) {
 		values = append(values, number(unit), number(new(big.Rat).Add(unit, step)))
 	}
 	return append(values, jsonv.NewNumber("0"), jsonv.NewNumber("-1"))
@@ -172,7 +160,7 @@ func (s *site) numbers() (values []*jsonv.Value) {
 // fraction returns a number that is not whole, near the site's own.
 func (s *site) fraction() *jsonv.Value {
 	n := s.value.Rat()
-	if n == nil || new(big.Rat).Abs(n).Cmp(big.NewRat(maxNumber, 1)) > 0 {
+	if !modest(n) {
 		n = big.NewRat(1, 1)
 	}
 	return number(n.Add(n, big.NewRat(1, 2)))
@@ -198,9 +186,9 @@ func (s *site) sizes(least, most string, limit int64) (sizes []int) {
 // its pattern or format. An address is never cut or stretched, as it would then
 // name another host or person.
 func (s *site) strings() (values []*jsonv.Value) {
-	if !isAddress(s.value.Text(), s.shape.get("format").Text()) {
+	if !isAddress(s.value, s.shape) {
 		text := []rune(s.value.Text())
-		if len(text) == 0 {
+		if len(text) == 0 || strings.ContainsAny(s.value.Text(), `/\.:*`) { // A path, cut short, is a whole folder.
 			text = []rune{'a'}
 		}
 		for _, n := range s.sizes("minLength", "maxLength", maxLength) {
@@ -211,12 +199,6 @@ func (s *site) strings() (values []*jsonv.Value) {
 		values = append(values, jsonv.NewString(noMatch))
 	}
 	return values
-}
-
-func isAddress(text, format string) bool {
-	formats := []string{"uri", "url", "iri", "email", "hostname", "ipv"}
-	return strings.Contains(text, "://") || strings.Contains(text, "@") ||
-		slices.ContainsFunc(formats, func(name string) bool { return strings.Contains(format, name) })
 }
 
 // arrays returns the site's list emptied, at the edges of its length, and with
