@@ -35,7 +35,7 @@ func compareWithBase(ctx context.Context, inv *invocation, opts review.Options) 
 	switch {
 	case inv.base == "":
 		return nil, errors.New("-base is empty; name a git ref, such as origin/main")
-	case inv.operands != nil || inv.argv != nil || inv.urls != nil:
+	case len(inv.operands) > 0 || inv.argv != nil || inv.urls != nil:
 		return nil, errors.New("diff -base takes no source; choose one golden folder with -dir")
 	}
 	if err := inv.refuse("needs a live server", "call", "mask", "header", "protocol", "capabilities"); err != nil {
@@ -47,7 +47,7 @@ func compareWithBase(ctx context.Context, inv *invocation, opts review.Options) 
 func compareSources(ctx context.Context, inv *invocation, opts review.Options) ([]report.Diff, error) {
 	// With nothing before it, a second -- parts the old command from the new.
 	commands := [][]string{inv.argv}
-	if i := slices.Index(inv.argv, "--"); inv.operands == nil && inv.urls == nil && 0 < i && i < len(inv.argv)-1 {
+	if i := slices.Index(inv.argv, "--"); len(inv.operands) == 0 && inv.urls == nil && 0 < i && i < len(inv.argv)-1 {
 		commands = [][]string{inv.argv[:i], inv.argv[i+1:]}
 	}
 	sources, err := inv.sources(commands...)
