@@ -1,17 +1,14 @@
 package calls
 
 import (
-	"fmt"
 	"strconv"
-	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/calls/sample"
 	"github.com/mcpsnap/mcpsnap/internal/compat/fields"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/spelling"
 )
 
 var argumentUndeclared = &contract.Rule{
@@ -38,7 +35,7 @@ func checkArguments(call *sample.Sample) []contract.Finding {
 		for _, m := range v.Members() {
 			if fixed && !set.Declares(m.Key) {
 				place := call.Place(contract.InArguments, append(keys, m.Key)...)
-				findings = append(findings, argumentUndeclared.At(place, "argument "+place.Path+" is not in the input schema"+suggest(m.Key, set.Names)))
+				findings = append(findings, argumentUndeclared.At(place, "argument "+place.Path+" is not in the input schema"+spelling.Hint(m.Key, set.Names)))
 			}
 			visit(m.Value, set.Member(m.Key), append(keys, m.Key))
 		}
@@ -48,25 +45,4 @@ func checkArguments(call *sample.Sample) []contract.Finding {
 	}
 	visit(call.Arguments, []*schema.Node{call.Tool.Input.Node()}, nil)
 	return sample.Fold(findings)
-}
-
-// suggest ends a message with the known name that was likely meant, if any.
-func suggest(name string, known []string) string {
-	bare := func(s string) string {
-		return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(s, "_", ""), "-", ""))
-	}
-	const longest = 128 // of a name worth comparing
-	best, limit := "", min(len(name)/3+1, 3)
-	for _, candidate := range known {
-		if max(len(name), len(candidate)) > longest {
-			continue
-		}
-		if d := levenshtein.ComputeDistance(bare(name), bare(candidate)); d <= limit {
-			best, limit = candidate, d-1
-		}
-	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %q?", best)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/calls/sample"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/spelling"
 )
 
 var (
@@ -46,7 +47,7 @@ func checkOutcome(s *contract.Snapshot, call *sample.Sample) []contract.Finding 
 	case failed && call.Call.WantError:
 		return nil
 	case call.Call.Method == contract.CallTool && call.Tool == nil:
-		f = callUnknownTool.At(place, "the server lists no such tool"+suggest(call.Call.Name, toolNames(s)))
+		f = callUnknownTool.At(place, "the server lists no such tool"+spelling.Hint(call.Call.Name, toolNames(s)))
 	case failed:
 		f = failedFinding(call)
 	case call.Call.WantError && call.Complete():

@@ -34,6 +34,10 @@ const nilFix = "In Go, a nil slice, map or pointer marshals as null. Start from 
 
 // checkStructure holds a successful result to the tool's output schema.
 func checkStructure(call *sample.Sample, origin contract.Origin) []contract.Finding {
+	if call.Result == nil && call.Call.Result != nil {
+		_, err := jsonv.Parse(call.Call.Result)
+		return unchecked(call.Place(contract.InResult), err)
+	}
 	if call.Output() == nil || !call.Complete() || call.IsError() {
 		return nil
 	}
@@ -46,15 +50,20 @@ func checkStructure(call *sample.Sample, origin contract.Origin) []contract.Find
 	}
 	violations, err := call.Output().Validate(call.Structured())
 	if err != nil {
-		f := resultInvalid.At(place, place.Where()+" could not be checked: "+err.Error())
-		f.Fix = "Mend the output schema, so that results can be checked against it."
-		return []contract.Finding{f}
+		return unchecked(place, err)
 	}
 	findings := make([]contract.Finding, len(violations))
 	for i, v := range violations {
 		findings[i] = invalidFinding(call, v)
 	}
 	return sample.Fold(findings)
+}
+
+// unchecked reports a validation that gave no verdict, which is never a pass.
+func unchecked(place contract.Place, cause error) []contract.Finding {
+	f := resultInvalid.At(place, fmt.Sprintf("%s could not be checked: %v", place.Where(), cause))
+	f.Fix = "Mend the output schema, or keep the result within the limit that is named."
+	return []contract.Finding{f}
 }
 
 func invalidFinding(call *sample.Sample, v schema.Violation) contract.Finding {

@@ -90,7 +90,8 @@ func Check(s *contract.Snapshot, opts Options) []contract.Finding {
 }
 
 func (o Options) runs(r *rule) bool {
-	if !slices.ContainsFunc(r.Evidence, func(e contract.Evidence) bool { return o.Clients.has(e.Client) }) && r.Evidence != nil {
+	selected := func(e contract.Evidence) bool { return o.Clients.has(e.Client) }
+	if r.Evidence != nil && !slices.ContainsFunc(r.Evidence, selected) {
 		return false
 	}
 	if o.Wanted == nil {

@@ -21,12 +21,44 @@ var defaultInvalid = &rule{
 }
 
 func checkDefault(p *pass, n node) {
-	if value := n.Get("default"); value != nil {
-		// Where there is no verdict, the rule for what broke the schema speaks.
-		if violations, _ := n.part.ValidateAt(n.Value, value); len(violations) > 0 {
-			p.report(n.place(), "%s refuses its own default %s: %s", n.where(), value.Brief(), violations[0].Message)
-		}
+	value := n.Get("default")
+	if value == nil {
+		return
 	}
+	// The validator is slow to find its way to many places in one large schema,
+	// so a subschema that can stand alone does.
+	doc := n.part.alone(n.Value)
+	s := doc.Root
+	doc.Walk(func(inner *schema.Node) bool {
+		if schema.Ref(inner.Value) != nil {
+			doc, s = n.part.Doc, n.Value
+		}
+		return true
+	})
+	if reason := n.part.refusal(doc, s, value); reason != "" {
+		p.report(n.place(), "%s refuses its own default %s: %s", n.where(), value.Brief(), reason)
+	}
+}
+
+// alone returns a subschema as a schema of its own, in the same dialect.
+func (p *part) alone(s *jsonv.Value) *schema.Doc {
+	doc := schema.New(s)
+	doc.Dialect = p.Dialect
+	return doc
+}
+
+// refusal says why a subschema of doc refuses a value, if it does. A part that
+// once gives no verdict is not asked again: it may have taken until a timeout.
+func (p *part) refusal(doc *schema.Doc, s, value *jsonv.Value) string {
+	if p.noVerdict {
+		return ""
+	}
+	violations, err := doc.ValidateAt(s, value)
+	p.noVerdict = err != nil
+	if len(violations) == 0 {
+		return ""
+	}
+	return violations[0].Message
 }
 
 var enumInvalid = &rule{
@@ -47,19 +79,16 @@ func checkEnum(p *pass, n node) {
 		return
 	}
 	// Validating against the enum as well would take time for each pair of values.
-	constraints := []jsonv.Member{{Key: "$schema", Value: n.part.Root.Get("$schema")}}
+	var constraints []jsonv.Member
 	for _, m := range n.Members() {
 		if schema.Holds(m.Key) == schema.HoldsNone && !strings.HasPrefix(m.Key, "$") && (m.Key != "enum" || len(values) == 1) {
 			constraints = append(constraints, m)
 		}
 	}
-	doc := schema.New(jsonv.NewObject(constraints...))
+	doc := n.part.alone(jsonv.NewObject(constraints...))
 	for _, value := range values {
-		violations, err := doc.Validate(value)
-		if len(violations) > 0 {
-			p.report(n.place(), "%s refuses its own value %s: %s", n.where(), value.Brief(), violations[0].Message)
-		}
-		if len(violations) > 0 || err != nil {
+		if reason := n.part.refusal(doc, doc.Root, value); reason != "" {
+			p.report(n.place(), "%s refuses its own value %s: %s", n.where(), value.Brief(), reason)
 			return
 		}
 	}
@@ -160,9 +189,9 @@ func checkEmptyOnly(p *pass, n node) {
 	if !n.Get("additionalProperties").IsFalse() || len(n.Get("properties").Members()) > 0 || !n.hasType("object") {
 		return
 	}
-	// A tool may take nothing, a union may have an empty case, and an empty
-	// properties member or a count of zero says that it is meant.
-	meant := present(n.Value, "properties", "patternProperties", "maxProperties") != nil && n.Get("propertyNames") == nil
+	// Some APIs use {} as a marker, and spell that out with nothing more to say.
+	marker := n.Get("properties") != nil && present(n.Value, "description", "propertyNames") == nil
+	meant := marker || present(n.Value, "patternProperties", "maxProperties") != nil
 	if !meant && !n.isEmptyCase() && n.place().Path != "" {
 		p.report(n.place(), "%s admits only {}", n.where())
 	}

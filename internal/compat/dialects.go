@@ -3,6 +3,7 @@ package compat
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
@@ -56,27 +57,20 @@ var outputDialect = &rule{
 		Reason: "The output schema declares a dialect other than 2020-12.",
 		Fix:    "Remove $schema, or generate the schema for 2020-12.",
 		Evidence: evidence{
-			{Client: typescript, Severity: failure, Effect: "v2 fails every call unless it is draft-06, draft-07 or 2019-09", Source: typescript2Source, Date: readDate},
-			{Client: claude, Severity: warning, Effect: "Desktop has failed every call to such a tool", Source: "shashankswe2020-ux/whoop-mcp#251", Date: "2026-09-21"},
+			{Client: typescript, Severity: failure, Effect: "fails every call in v2, unless that is draft-06, draft-07 or 2019-09", Source: typescript2Source, Date: readDate},
+			{Client: claude, Severity: warning, Effect: "has failed every call to such a tool in Claude Desktop", Source: "shashankswe2020-ux/whoop-mcp#251", Date: "2026-09-21"},
 		},
 		Covers: []string{"dialect-unknown"},
 	},
 	tool: func(p *pass, t *tool) {
 		declared := t.output.Root.Get("$schema")
 		dialect, known := schema.DialectOf(t.output.Root)
-		unsupported := !known || dialect == schema.Draft04 || namesNoRelease(declared.Text())
+		unversioned := strings.Contains(declared.Text(), "json-schema.org/schema")
+		unsupported := !known || unversioned || dialect == schema.Draft04
 		if declared.Kind() == jsonv.String && (unsupported || dialect != schema.Draft2020) {
-			p.reportFor(hit{typescript: unsupported}, t.placeOf(t.output.Key, "$schema"), "output declares $schema %s", declared.Brief())
+			p.reportFor(hit{typescript: unsupported}, t.output.Place(t.Name, "", "/$schema"), "output declares $schema %s", declared.Brief())
 		}
 	},
-}
-
-// namesNoRelease recognises the old address that stands for the latest dialect.
-func namesNoRelease(address string) bool {
-	return slices.ContainsFunc([]string{"http", "https"}, func(scheme string) bool {
-		latest := scheme + "://json-schema.org/schema"
-		return address == latest || address == latest+"#"
-	})
 }
 
 var outputKeyword = &rule{
@@ -112,7 +106,7 @@ var outputTuple = &rule{
 		Reason: "Read as draft-07, which has no prefixItems, a tuple closed by items: false admits only an empty list.",
 		Fix:    "Close the tuple with maxItems instead, or return an object.",
 		Evidence: evidence{
-			{Client: typescript, Severity: failure, Effect: "v1 reads every output schema as draft-07, and fails the call", Source: typescript1Source, Date: readDate},
+			{Client: typescript, Severity: failure, Effect: "reads every output schema as draft-07 in v1, and fails the call", Source: typescript1Source, Date: readDate},
 		},
 	},
 	output: func(p *pass, n node) {

@@ -27,7 +27,11 @@ func invisible(r rune) bool {
 // hiddenIn returns the invisible characters of text, but for those that emoji
 // and some scripts are written with.
 func hiddenIn(text string) []rune {
-	if !strings.ContainsFunc(text, invisible) {
+	printable := 0 // bytes of ASCII at the start, which is all of most texts
+	for printable < len(text) && ' ' <= text[printable] && text[printable] <= '~' {
+		printable++
+	}
+	if printable == len(text) || !strings.ContainsFunc(text[printable:], invisible) {
 		return nil
 	}
 	runes := []rune(text)

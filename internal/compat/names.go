@@ -40,7 +40,7 @@ var nameCollision = &rule{
 		Fix:    "Use short names of letters, digits, _ and -.",
 		Evidence: evidence{
 			{Client: vscode, Severity: failure, Effect: "puts _ for other characters, adds a prefix and cuts at 64", Source: vscodeServerSource, Date: readDate},
-			{Client: gemini, Severity: failure, Effect: "CLI puts _ for other characters, adds a prefix and cuts the middle out past 63", Source: geminiCLISource, Date: geminiDate},
+			{Client: gemini, Severity: failure, Effect: "puts _ for other characters in its CLI, adds a prefix and cuts the middle out past 63", Source: geminiCLISource, Date: geminiDate},
 		},
 		Covers: []string{"name-dot", "name-too-long"},
 	},
@@ -129,7 +129,7 @@ var nameCharacters = &rule{
 			{Client: openai, Severity: failure, Effect: "refuses the request", Source: openaiNameSource, Date: openaiNameDate},
 			{Client: openaiChat, Severity: failure, Effect: "refuses the request", Source: openaiNameSource, Date: openaiNameDate},
 			{Client: vscode, Severity: warning, Effect: "rewrites the name", Source: vscodeServerSource, Date: readDate},
-			{Client: gemini, Severity: warning, Effect: "CLI rewrites the name", Source: geminiCLISource, Date: geminiDate},
+			{Client: gemini, Severity: warning, Effect: "rewrites the name in its CLI", Source: geminiCLISource, Date: geminiDate},
 			{Client: spec, Severity: warning, Effect: "advises against it", Source: specSource, Date: specDate},
 		},
 	},
@@ -184,13 +184,13 @@ var nameTooLong = &rule{
 		Reason: "Clients limit the length of a tool's name, most of them together with the server's.",
 		Fix:    "Shorten the name of the tool, or that of the server.",
 		Evidence: evidence{
-			{Client: claude, Severity: failure, Effect: "Code leaves the tool out when mcp__server__tool passes 128", Source: claudeCodeSource, Date: claudeCodeDate},
+			{Client: claude, Severity: failure, Effect: "leaves the tool out of Claude Code when mcp__server__tool passes 128", Source: claudeCodeSource, Date: claudeCodeDate},
 			{Client: openaiChat, Severity: failure, Effect: "refuses more than 64", Source: openaiNameSource, Date: openaiNameDate},
 			{Client: anthropicDirectory, Severity: failure, Effect: "allows 64 at most", Source: claudeReviewSource, Date: readDate},
 			{Client: openai, Severity: warning, Effect: "takes more than 64 only in the Responses API, and there 128", Source: "openai/codex#46188", Date: "2026-09-17"},
 			{Client: cursor, Severity: warning, Effect: "leaves the tool out when the two names total more than 59", Source: "PostHog/posthog#51483", Date: "2026-03"},
 			{Client: vscode, Severity: warning, Effect: "adds a prefix and cuts at 64", Source: vscodeServerSource, Date: readDate},
-			{Client: gemini, Severity: warning, Effect: "CLI adds a prefix and cuts the middle out past 63", Source: geminiCLISource, Date: geminiDate},
+			{Client: gemini, Severity: warning, Effect: "adds a prefix in its CLI, and cuts the middle out past 63", Source: geminiCLISource, Date: geminiDate},
 			{Client: spec, Severity: warning, Effect: "advises 128 at most", Source: specSource, Date: specDate},
 		},
 	},
@@ -220,7 +220,7 @@ var nameUnsearchable = &rule{
 		Reason: "With its prefix, the name passes a limit of 64 that has probably been lifted.",
 		Fix:    "Shorten the name of the tool, or that of the server.",
 		Evidence: evidence{
-			{Client: claude, Severity: warning, Effect: "Code failed to load such a tool through tool search", Source: "anthropics/claude-code#16425", Date: "2026-01"},
+			{Client: claude, Severity: warning, Effect: "failed to load such a tool through tool search", Source: "anthropics/claude-code#16425", Date: "2026-01"},
 		},
 	},
 	tool: func(p *pass, t *tool) {

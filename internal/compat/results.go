@@ -46,7 +46,7 @@ func checkResultShape(p *pass, call *sample.Sample) {
 			checkBlock(block, []string{"content", strconv.Itoa(i)}, fault)
 		}
 		// With an output schema, the schema's own rules speak.
-		judged := call.Output() != nil && !call.IsError() || p.wrapsForOlder(call.Call.Name) && call.Output() != nil
+		judged := call.Output() != nil && (!call.IsError() || !isObjectRoot(call.Output().Root))
 		if kind := call.Structured().Kind(); kind != jsonv.Absent && kind != jsonv.Object && !judged {
 			fault([]string{"structuredContent"}, "got "+kind.String()+", but protocols before 2026-07-28 want an object")
 		}
@@ -96,7 +96,7 @@ var errorStructured = &rule{
 		Reason: "An error result carries structuredContent that does not conform to the output schema.",
 		Fix:    "Send errors as text, with no structuredContent.",
 		Evidence: evidence{
-			{Client: typescript, Severity: warning, Effect: "v1 replaces the tool's message with a validation error", Source: "cyanheads/git-mcp-server#40", Date: "2026-02-23"},
+			{Client: typescript, Severity: warning, Effect: "replaces the tool's message with a validation error in v1", Source: "cyanheads/git-mcp-server#40", Date: "2026-02-23"},
 		},
 	},
 	call: func(p *pass, call *sample.Sample) {
@@ -115,7 +115,7 @@ var textTwin = &rule{
 		Reason: "No text block repeats the structured content, so what a model learns depends on which of the two its client shows.",
 		Fix:    "Put all of the answer in structuredContent, and the same JSON in a text block.",
 		Evidence: evidence{
-			{Client: claude, Severity: warning, Effect: "Code is reported to show the model only structuredContent", Source: "AeternaLabsHQ/pullmd#1", Date: "2026-04-28"},
+			{Client: claude, Severity: warning, Effect: "is reported to show the model only structuredContent in Claude Code", Source: "AeternaLabsHQ/pullmd#1", Date: "2026-04-28"},
 			{Client: spec, Severity: warning, Effect: "asks for the JSON as text too, for older clients", Source: specSource, Date: specDate},
 		},
 	},

@@ -13,12 +13,12 @@ var outputRoot = &rule{
 	Rule: contract.Rule{
 		ID: "output-root", Check: check, Severity: failure,
 		Reason: `The root of the output schema does not have "type": "object".`,
-		Fix:    "Wrap the value in an object. In Go, return a struct with the slice or value as a field, and not a pointer to it.",
+		Fix:    "Wrap the value in an object. In Go, return a struct with the slice or value as a field.",
 		Evidence: evidence{
 			{Client: typescript, Severity: failure, Effect: "refuses the whole tool list before protocol 2026-07-28", Source: typescript1Source, Date: readDate},
 			{Client: spec, Severity: failure, Effect: "forbids it before 2026-07-28", Source: specSource, Date: specDate},
 		},
-		Covers: []string{"output-nullable"},
+		Covers: []string{"output-nullable", "schema-invalid"},
 	},
 	tool: func(p *pass, t *tool) {
 		root := t.output.Root
@@ -30,7 +30,7 @@ var outputRoot = &rule{
 			p.report(t.output.place(), "output schema is %s, not an object", root.Brief()).Fix = nullFix
 		case declared == nil:
 			p.report(t.output.place(), "output has no type at its root").Fix = `Add "type": "object" to the root.`
-		default:
+		case !slices.ContainsFunc(t.output.Problems(), func(v schema.Violation) bool { return v.Pointer == "/type" }):
 			p.report(t.output.place(), "output has type %s at its root", declared.Brief())
 		}
 	},
@@ -95,7 +95,7 @@ var booleanProperty = &rule{
 		Reason: "The schema of a top-level property is true or false, and not an object.",
 		Fix:    anyFix,
 		Evidence: evidence{
-			{Client: typescript, Severity: failure, Effect: "v1 refuses the whole tool list", Source: "modelcontextprotocol/go-sdk#894", Date: "2026-04-13"},
+			{Client: typescript, Severity: failure, Effect: "refuses the whole tool list in v1", Source: "modelcontextprotocol/go-sdk#894", Date: "2026-04-13"},
 			{Client: spec, Severity: failure, Effect: "forbids it before 2026-07-28", Source: specSource, Date: specDate},
 			{Client: codex, Severity: warning, Effect: "takes the argument for a string", Source: codexSchemaSource, Date: readDate},
 		},

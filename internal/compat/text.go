@@ -14,7 +14,7 @@ var descriptionCut = &rule{
 		Reason: "The model may never see the end of a long description, or of long instructions, and then guesses.",
 		Fix:    "Put what matters first, and move reference material to a resource or to a tool that returns it.",
 		Evidence: evidence{
-			{Client: claude, Severity: warning, Effect: "Code cuts both at 4,096 characters", Source: claudeCodeSource, Date: claudeCodeDate},
+			{Client: claude, Severity: warning, Effect: "cuts both at 4,096 characters in Claude Code", Source: claudeCodeSource, Date: claudeCodeDate},
 		},
 	},
 	server: func(p *pass) { checkLength(p, contract.Place{In: contract.InInstructions}, p.Instructions) },
@@ -62,7 +62,8 @@ var hiddenText = &rule{
 		}
 	},
 	tool: func(p *pass, t *tool) {
-		findHidden(p, t.Value, func(keys []string) contract.Place { return t.placeOf(keys...) })
+		// For the name, name-characters speaks.
+		findHidden(p, t.With("name", nil), func(keys []string) contract.Place { return t.placeOf(keys...) })
 	},
 	call: func(p *pass, call *sample.Sample) {
 		place := func(keys []string) contract.Place { return call.Place(contract.InResult, keys...) }

@@ -60,6 +60,8 @@ type part struct {
 	// where nothing refers or is defined, and so all is used where it is written.
 	uses   map[*jsonv.Value]*schema.Node
 	fields map[*jsonv.Value]*fields.Set
+	// noVerdict is set once a validation has failed to give one.
+	noVerdict bool
 }
 
 func readPart(t *tool, which contract.SchemaPart) *part {
@@ -116,13 +118,17 @@ func (n node) use() *schema.Node {
 	return n.part.uses[n.Value]
 }
 
-// place names n after the value that it describes.
+// place names n after the value that it describes, or else after where it is
+// written: references can make the way to a value endlessly long.
 func (n node) place() contract.Place {
-	at := n.use()
-	if at == nil {
-		at = n.Node
+	const longestWay = 100
+	named := n.Node
+	for at, steps := n.use(), 0; at != nil && steps < longestWay; at, steps = at.Parent, steps+1 {
+		if at.Parent == nil {
+			named = n.use()
+		}
 	}
-	return n.part.Place(n.part.tool, at.Path(), n.Pointer())
+	return n.part.Place(n.part.tool, named.Path(), n.Pointer())
 }
 
 func (n node) where() string { return n.place().Where() }

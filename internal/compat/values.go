@@ -16,19 +16,21 @@ var nullList = &rule{
 		Reason: "A result with no output schema has null in a field that is named like a list, or is one elsewhere in the result.",
 		Fix:    "Send [] for an empty list. In Go, a nil slice marshals as null: start from []T{}, and not from var.",
 		Evidence: evidence{
-			{Client: anyClient, Severity: warning, Effect: "that loops over the list crashes when it is empty", Source: "smart-mcp-proxy/mcpproxy-go#953", Date: "2026-08-04"},
+			{Client: anyClient, Severity: warning, Effect: "crashes if it loops over the null", Source: "smart-mcp-proxy/mcpproxy-go#953", Date: "2026-08-04"},
 		},
 	},
 	call: func(p *pass, call *sample.Sample) {
 		if call.Call.Method != contract.CallTool || call.Output() != nil || call.IsError() {
 			return
 		}
-		if call.Structured().Kind() == jsonv.Object {
+		switch call.Structured().Kind() {
+		case jsonv.Object:
 			reportNullLists(p, call.Structured(), call.Place(contract.InResult, "structuredContent"))
-			return
-		}
-		for i, block := range call.Result.Get("content").Items() {
-			reportNullLists(p, jsonv.Of([]byte(block.Get("text").Text())), call.Place(contract.InResult, "content", strconv.Itoa(i), "text"))
+		case jsonv.Absent:
+			for i, block := range call.Result.Get("content").Items() {
+				data := jsonv.Of([]byte(block.Get("text").Text()))
+				reportNullLists(p, data, call.Place(contract.InResult, "content", strconv.Itoa(i), "text"))
+			}
 		}
 	},
 }
@@ -65,9 +67,10 @@ func namesList(name string) bool {
 	ends := func(suffixes ...string) bool {
 		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 	}
-	singular := ends("ss", "us", "is", "alias", "_as", "_os", "_ms", "_ts", "seconds", "minutes", "hours", "days", "bytes", "tokens",
-		"details", "notes", "settings", "options", "stats", "params", "credentials", "expires")
-	return name == "notes" || ends("list", "children", "people") || len(name) > 2 && ends("s") && !singular
+	single := ends("ss", "us", "is", "alias", "expires", "_as", "_os", "_ms", "_ts")
+	amount := ends("seconds", "minutes", "hours", "days", "bytes", "tokens")
+	record := ends("details", "settings", "options", "stats", "params", "credentials")
+	return ends("list", "children", "people") || len(name) > 2 && ends("s") && !single && !amount && !record
 }
 
 var integerUnsafe = &rule{
@@ -76,7 +79,7 @@ var integerUnsafe = &rule{
 		Reason: "An integer is past 2^53, where JavaScript numbers lose digits.",
 		Fix:    "Send it as a string. In Go, make the field a string: go-sdk infers an integer in spite of the ,string option.",
 		Evidence: evidence{
-			{Client: claude, Severity: warning, Effect: "Code shows the model another number", Source: "anthropics/claude-code#78762", Date: "2026-08-15"},
+			{Client: claude, Severity: warning, Effect: "shows the model another number in Claude Code", Source: "anthropics/claude-code#78762", Date: "2026-08-15"},
 			{Client: typescript, Severity: warning, Effect: "rounds it", Source: typescript1Source, Date: readDate},
 		},
 	},

@@ -20,9 +20,9 @@ var unusedDefinition = &rule{
 	},
 }
 
-// worthRemoving is the least cost, over the whole list, at which waste that is
-// harmless in small amounts is reported.
-const worthRemoving = 100
+// worthRemoving is the least cost in tokens at which a definition that several
+// tools use is reported. Doing without the copies takes a new design.
+const worthRemoving = 250
 
 var repeatedDefinition = &rule{
 	Rule: contract.Rule{

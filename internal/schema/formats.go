@@ -20,7 +20,7 @@ import (
 // the T of a date-time, and refuses a space in a URI. The formats here give its
 // verdicts. Those left out are the library's own.
 
-var errFormat = errors.New("clients refuse it")
+var errFormat = errors.New("clients check formats")
 
 func registerFormats(c *jsonschema.Compiler) {
 	for _, format := range clientFormats() {
@@ -119,7 +119,7 @@ func isTime(s string, needsZone bool) bool {
 
 func isDateTime(s string, needsZone bool) bool {
 	const n = len(time.DateOnly)
-	if len(s) <= n || !strings.Contains("Tt \t\n\v\f\r", s[n:n+1]) {
+	if len(s) <= n || !strings.ContainsAny(s[n:n+1], "Tt \t\n\v\f\r") {
 		return false
 	}
 	_, err := time.Parse(time.DateOnly, s[:n])
@@ -168,7 +168,13 @@ func isPublicURL(s string) bool {
 	if m == nil || m[1] == "" {
 		return m != nil
 	}
-	host := address(m[1])
+	parts := strings.Split(m[1], ".")
+	for i := 1; i < len(parts)-1; i++ {
+		if len(parts[i]) == 2 { // the inner parts may be padded to two digits
+			parts[i] = strings.TrimPrefix(parts[i], "0")
+		}
+	}
+	host := address(strings.Join(parts, "."))
 	if !host.IsGlobalUnicast() || host.IsPrivate() {
 		return false
 	}
