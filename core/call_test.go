@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -174,4 +175,19 @@ func TestWithoutALoggerOnlyFaultsAreLogged(t *testing.T) {
 	}
 	wantEqual(t, strings.Count(log.String(), "outcome="), 1)
 	wantEqual(t, strings.Count(log.String(), "outcome=panic"), 1)
+}
+
+func TestConcurrentCallsShareNothing(t *testing.T) {
+	session := serve(t, quiet(), running(func(_ context.Context, in tree) (core.Result[tree], error) {
+		return core.Result[tree]{Data: in}, nil
+	}))
+	var calls sync.WaitGroup
+	for i := range 100 {
+		calls.Go(func() {
+			leaf := fmt.Sprintf(`{"name":"%d","children":[]}`, i)
+			sent := `{"name":"root","children":[` + strings.Repeat(leaf+",", i) + leaf + `]}`
+			wantEqual(t, textOf(call(t, session, sent)), sent)
+		})
+	}
+	calls.Wait()
 }

@@ -66,24 +66,33 @@ func Strip(value any, verbatim ...string) (json.RawMessage, error) {
 	if err != nil {
 		return nil, fmt.Errorf("core.Strip: %w", err)
 	}
-	tree, err := shape(value, s, verbatim)
+	data, err := shape(value, s, verbatim, nil)
 	if err != nil {
 		return nil, fmt.Errorf("core.Strip: %w", err)
 	}
-	return tree.JSON(), nil
+	return data, nil
 }
 
-// shape encodes and strips a value. Its schema may be nil.
-func shape(value any, s *schema, verbatim []string) (jsontree.Value, error) {
+// shape encodes and strips a value, whose schema may be nil. Given a report, it also
+// adds the ways in which the result is unfit to be a tool's output.
+func shape(value any, s *schema, verbatim []string, report *jsontree.Report) (json.RawMessage, error) {
 	tree, err := gotype.Encode(value, verbatim)
 	if err != nil {
-		return tree, err
+		return nil, err
 	}
+	defer tree.Release()
 	if s != nil {
-		s.MarkKept(&tree)
+		s.MarkKept(&tree.Value)
 	}
 	tree.Strip(verbatim)
-	return tree, nil
+	switch {
+	case report == nil:
+	case s != nil:
+		s.Check(&tree.Value, report)
+	case tree.Kind != jsontree.Object:
+		report.Add("must be an object")
+	}
+	return tree.JSON(), nil
 }
 
 // success builds the result of a call. The output schema may be nil.
@@ -99,9 +108,10 @@ func success(r Result[any], output *schema, options ResultOptions) (*mcp.CallToo
 		}
 	}
 	if _, none := r.Data.(NoOutput); output != nil || r.Data != nil && !none {
-		data, err := structuredContent(r.Data, output, options.Verbatim)
-		if err != nil {
-			return nil, err
+		var report jsontree.Report
+		data, err := shape(r.Data, output, options.Verbatim, &report)
+		if err != nil || report.Count() > 0 {
+			return nil, &OutputError{report: report, cause: err}
 		}
 		result.StructuredContent = data
 		if !options.OmitJSONText {
@@ -112,21 +122,4 @@ func success(r Result[any], output *schema, options ResultOptions) (*mcp.CallToo
 		result.Content = append(result.Content, &mcp.TextContent{Text: r.Text})
 	}
 	return result, nil
-}
-
-func structuredContent(data any, output *schema, verbatim []string) (json.RawMessage, error) {
-	tree, err := shape(data, output, verbatim)
-	if err != nil {
-		return nil, &OutputError{cause: err}
-	}
-	var report jsontree.Report
-	if output != nil {
-		output.Check(&tree, &report)
-	} else if tree.Kind != jsontree.Object {
-		report.Add("must be an object")
-	}
-	if report.Count() > 0 {
-		return nil, &OutputError{report: report}
-	}
-	return tree.JSON(), nil
 }

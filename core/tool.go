@@ -97,11 +97,7 @@ func (t *Tool[In, Out, C]) inspect() (Info, error) {
 	info.OutputSchema = slices.Clone(inferred.raw)
 	info.Encode = func(out any) (_ json.RawMessage, err error) {
 		defer catch(&err)
-		tree, err := shape(out, advertised, t.Verbatim)
-		if err != nil {
-			return nil, err
-		}
-		return tree.JSON(), nil
+		return shape(out, advertised, t.Verbatim, nil)
 	}
 	return info, nil
 }

@@ -12,9 +12,9 @@ import (
 // Encode returns what encoding/json makes of a pointer to value, but with nil
 // slices and maps empty and not null, except beneath a verbatim key. A nil
 // pointer stands for its zero value.
-func Encode(value any, verbatim []string) (jsontree.Value, error) {
+func Encode(value any, verbatim []string) (*jsontree.Loan, error) {
 	if value == nil {
-		return jsontree.Value{}, nil
+		return jsontree.Borrow(nil)
 	}
 	v := reflect.ValueOf(value)
 	if v.Kind() != reflect.Pointer {
@@ -23,9 +23,9 @@ func Encode(value any, verbatim []string) (jsontree.Value, error) {
 	} else if v.IsNil() {
 		v = reflect.New(v.Type().Elem())
 	}
-	tree, err := jsontree.Marshal(v.Interface())
+	tree, err := jsontree.Borrow(v.Interface())
 	if err == nil && tree.Sparse {
-		fillNils(&tree, v, verbatim)
+		fillNils(&tree.Value, v, verbatim)
 	}
 	return tree, err
 }

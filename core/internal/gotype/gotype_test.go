@@ -63,10 +63,12 @@ func FuzzDecode(f *testing.F) {
 		var value record
 		var report jsontree.Report
 		Decode(&tree, &value, &report)
-		if tree, err = Encode(value, nil); err != nil {
+		encoded, err := Encode(value, nil)
+		if err != nil {
 			t.Skip() // the fields that were absent have made it too deep
 		}
-		return tree.JSON(), report.String()
+		defer encoded.Release()
+		return encoded.JSON(), report.String()
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		once, problems := roundTrip(t, data)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -19,51 +20,76 @@ func Parse(data []byte) (Value, error) {
 	if !json.Valid(data) {
 		return Value{}, errors.New("not valid JSON")
 	}
-	p := parsers.Get().(*parser)
-	defer p.release()
-	return p.parse(data)
+	loan := loans.Get().(*Loan)
+	defer loan.Release()
+	err := loan.parse(data)
+	return loan.Clone(), err
 }
 
 // Marshal returns the value that encoding/json makes of v.
 func Marshal(v any) (Value, error) {
-	p := parsers.Get().(*parser)
-	defer p.release()
-	encoder := json.NewEncoder(&p.encoded)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(v); err != nil {
+	loan, err := Borrow(v)
+	if err != nil {
 		return Value{}, err
 	}
-	return p.parse(p.encoded.Bytes())
+	defer loan.Release()
+	return loan.Clone(), nil
 }
 
-var parsers = sync.Pool{New: func() any { return new(parser) }}
-
-// parser reads JSON that is known to be well formed.
-type parser struct {
+// A Loan is a Value in memory that is used again after Release.
+type Loan struct {
+	Value
 	encoded bytes.Buffer
-	text    string
-	pos     int
-	open    []Value // the items so far of every open array and object
-	gaps    int     // the nulls and empty objects so far
-	tooDeep bool
+	parser  parser
 }
 
-func (p *parser) release() {
-	p.encoded.Reset()
-	p.text, p.pos, p.gaps, p.tooDeep = "", 0, 0, false
-	parsers.Put(p)
+var loans = sync.Pool{New: func() any { return new(Loan) }}
+
+// Borrow is like Marshal for a value that is needed only briefly.
+func Borrow(v any) (*Loan, error) {
+	loan := loans.Get().(*Loan)
+	encoder := json.NewEncoder(&loan.encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(v)
+	if err == nil {
+		err = loan.parse(loan.encoded.Bytes())
+	}
+	if err != nil {
+		loan.Release()
+		return nil, err
+	}
+	return loan, nil
 }
 
-func (p *parser) parse(data []byte) (Value, error) {
+// Release ends the loan. Neither the value nor its items may be used after it.
+func (l *Loan) Release() {
+	l.encoded.Reset()
+	clear(l.parser.closed)
+	l.Value, l.parser = Value{}, parser{open: l.parser.open, closed: l.parser.closed[:0]}
+	loans.Put(l)
+}
+
+func (l *Loan) parse(data []byte) error {
 	if !utf8.Valid(data) {
 		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 	}
-	p.text = string(data)
-	kind, literal, items := p.value(1)
-	if p.tooDeep {
-		return Value{}, fmt.Errorf("nested more than %d levels deep", MaxDepth)
+	l.parser.text = string(data)
+	l.Kind, l.Literal, l.Items = l.parser.value(1)
+	l.Sparse = l.parser.gaps > 0
+	if l.parser.tooDeep {
+		return fmt.Errorf("nested more than %d levels deep", MaxDepth)
 	}
-	return Value{Kind: kind, Literal: literal, Items: items, Sparse: p.gaps > 0}, nil
+	return nil
+}
+
+// parser reads JSON that is known to be well formed.
+type parser struct {
+	text    string
+	pos     int
+	open    []Value // the items so far of every open array and object
+	closed  []Value // the items of all the others
+	gaps    int     // the nulls and empty objects so far
+	tooDeep bool
 }
 
 func (p *parser) value(depth int) (kind Kind, literal string, items []Value) {
@@ -100,8 +126,9 @@ func (p *parser) items(parent Kind, depth int) []Value {
 		v.Key, v.Kind, v.Literal, v.Items, v.Sparse = key, kind, literal, items, p.gaps > gaps
 	}
 	p.pos++
-	items := make([]Value, len(p.open)-first)
-	copy(items, p.open[first:])
+	start := len(p.closed)
+	p.closed = append(p.closed, p.open[first:]...)
+	items := slices.Clip(p.closed[start:])
 	if parent == Object && len(items) == 0 {
 		p.gaps++
 	}

@@ -69,9 +69,9 @@ func (v *Value) Member(key string) *Value {
 // Clone returns a copy of v that shares nothing with it.
 func (v *Value) Clone() Value {
 	c := *v
-	c.Items = slices.Clone(v.Items)
+	c.Items = make([]Value, len(v.Items))
 	for i := range c.Items {
-		c.Items[i] = c.Items[i].Clone()
+		c.Items[i] = v.Items[i].Clone()
 	}
 	return c
 }
