@@ -34,18 +34,11 @@ type Instability struct {
 // and, as suspicions, random UUIDs in calls that were not repeated. The masks
 // for one call, added together, make its two answers equal.
 func Unstable(calls []contract.Call, now time.Time) []Instability {
-	var arguments strings.Builder
-	for _, call := range calls {
-		arguments.Write(call.Arguments)
+	arguments := make([]string, len(calls))
+	for i, call := range calls {
+		arguments[i] = string(call.Arguments)
 	}
-	verdicts := map[string]bool{}
-	given := func(value string) bool {
-		if _, known := verdicts[value]; !known {
-			verdicts[value] = strings.Contains(arguments.String(), value)
-		}
-		return verdicts[value]
-	}
-
+	adviser := masking.NewAdviser(arguments)
 	var found []Instability
 	for i, call := range calls {
 		answer := maskable(&call.Answer)
@@ -61,15 +54,17 @@ func Unstable(calls []contract.Call, now time.Time) []Instability {
 				found = append(found, Instability{i, place, s.Paths, where(s.Paths) + " " + say(s), Mask(s.Spec), suspicion})
 			}
 		}
+		rest := answer // with the masks for its differences
 		if call.Again == nil {
-			add(masking.RandomIDs(answer, given), sayRandom, true)
+			add(adviser.RandomIDs(answer), sayRandom, true)
 		} else if !sameAnswer(call.Answer, *call.Again) {
 			var suggestions []masking.Suggestion
 			again, _ := parseAnswer(*call.Again) // Render reports JSON that is invalid
-			suggestions, answer = masking.Suggest(answer, again)
+			suggestions, rest = adviser.Differences(answer, again)
 			add(suggestions, sayChanged, false)
 		}
-		add(masking.Clocks(answer, now, given), sayClock, false)
+		add(adviser.Clocks(rest, now), sayClock, false)
+		adviser.Done(answer)
 	}
 	return found
 }
@@ -81,12 +76,17 @@ func sameAnswer(a, b contract.Answer) bool {
 	return jsonv.Equal(x, y)
 }
 
+// where names the paths as a message does: "result notes[].id, took".
 func where(paths []string) string {
 	const most = 4
+	list := strings.Join(paths[:min(len(paths), most)], ", ")
 	if len(paths) > most {
-		return fmt.Sprintf("result %s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
+		list += fmt.Sprintf(" and %d more", len(paths)-most)
 	}
-	return strings.TrimSpace("result " + strings.Join(paths, ", "))
+	if strings.HasPrefix(list, "result.") || strings.HasPrefix(list, "error.") {
+		return list
+	}
+	return strings.TrimSpace("result " + list)
 }
 
 func sayChanged(s masking.Suggestion) string {

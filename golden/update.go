@@ -29,7 +29,7 @@ type Written struct {
 func Update(dir string, fresh Files) (Written, error) {
 	written, err := update(dir, fresh)
 	if err != nil {
-		return Written{}, fmt.Errorf("cannot update %s: %w", dir, err)
+		return Written{}, fmt.Errorf("%s: %w", dir, err)
 	}
 	return written, nil
 }

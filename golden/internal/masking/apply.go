@@ -17,9 +17,10 @@ type Call struct {
 
 // Apply replaces the answers of the calls by masked ones. A repeat is numbered
 // as if it had come instead of the first answer, and changes no other answer.
-func Apply(calls []Call) {
+func Apply(calls []Call) { newMasker().apply(calls) }
+
+func (m *masker) apply(calls []Call) {
 	firsts, agains := make([]*tree, len(calls)), make([]*tree, len(calls))
-	m := masker{symbols: map[string]*symbol{}, inData: map[*Mask]bool{}}
 	for i, call := range calls {
 		firsts[i], agains[i] = newTree(call.First), newTree(call.Again)
 		for _, mask := range call.Masks {
@@ -37,7 +38,7 @@ func Apply(calls []Call) {
 	for _, t := range slices.Concat(firsts, agains) {
 		t.root.eachLeaf(func(n *node) { m.cut(n, t) })
 	}
-	numbers := newNumbering(firsts)
+	numbers := &numbering{counts: m.counts, global: &colouring{trees: firsts}}
 	for i := range calls {
 		if calls[i].Again != nil {
 			calls[i].Again = numbers.try(agains[i])
@@ -49,10 +50,15 @@ func Apply(calls []Call) {
 // A masker knows the masked values of all calls.
 type masker struct {
 	symbols map[string]*symbol
+	counts  map[string]int // the last number of each name
 	quotes  quotes
 	// inData marks the masks of one key that some call has in its data. These
 	// never mean the member of a result: "content" is then a note's content.
 	inData map[*Mask]bool
+}
+
+func newMasker() *masker {
+	return &masker{symbols: map[string]*symbol{}, counts: map[string]int{}, inData: map[*Mask]bool{}}
 }
 
 // find marks what the masks match in t, and records in shared the values that

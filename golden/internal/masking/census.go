@@ -11,7 +11,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
-var placeholderPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(\w+)(?:-\d+)?>(?: \(\d+\)$)?`) })
+var placeholderPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(\w+)(?:-(\d+))?>(?: \(\d+\)$)?`) })
 
 // A site is where in an answer a node is.
 type site struct {
@@ -30,12 +30,13 @@ type site struct {
 func (t *tree) walk(visit func(site, *node)) {
 	var walk func(at site, n *node)
 	walk = func(at site, n *node) {
+		if n.dataRoot || n.inner().dataRoot {
+			at = site{path: "$", parent: at.parent, inData: true, block: hashText(at.path)}
+		}
 		if n.form == held && !n.prose {
 			visit(at, n)
 		}
-		if n = n.inner(); !at.inData && slices.Contains(t.data, n) {
-			at = site{path: "$", parent: at.parent, inData: true, block: hashText(at.path)}
-		}
+		n = n.inner()
 		visit(at, n)
 		for i, kid := range n.kids {
 			walk(t.step(at, n, i), kid)

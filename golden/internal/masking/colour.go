@@ -2,8 +2,13 @@ package masking
 
 import "hash/fnv"
 
-// maxRounds is how many links between ids a colour takes into account.
-const maxRounds = 16
+// The bounds on the work of one colouring. Small answers are settled exactly, and
+// large ones by their first colours, in linear time.
+const (
+	maxRounds = 16      // how many links between ids a colour takes into account
+	maxWork   = 200_000 // how many nodes may be coloured anew as ids get numbers
+	entryCost = 4       // sorting an entry anew, in nodes
+)
 
 // A colouring hashes each id by the places in which it occurs, and each node by
 // its content and the colours of its ids. Neither depends on the ids' own text
@@ -12,18 +17,31 @@ type colouring struct {
 	trees   []*tree
 	symbols map[*symbol]uint64
 	nodes   map[*node]uint64
+	uses    map[*symbol]int
+	stale   bool // an id that links several places has since got its number
+	work    int
 }
 
-// of returns the colour of an item or member. The first call does the work.
+// of returns the colour of an item or member. Nothing is coloured until it is asked.
 func (c *colouring) of(n *node) uint64 {
-	if c.nodes == nil {
+	if c.nodes == nil || c.stale && c.spend(len(c.nodes)) {
 		c.refine()
 	}
 	return c.nodes[n]
 }
 
+func (c *colouring) numbered(s *symbol) { c.stale = c.stale || c.uses[s] > 1 }
+
+// outdated reports whether new colours are both needed and affordable.
+func (c *colouring) outdated() bool { return c.stale && c.work <= maxWork }
+
+func (c *colouring) spend(work int) bool {
+	c.work += work
+	return c.work <= maxWork
+}
+
 func (c *colouring) refine() {
-	c.nodes = map[*node]uint64{}
+	c.nodes, c.symbols, c.stale = map[*node]uint64{}, nil, false
 	for round, classes := 0, -1; ; round++ {
 		for _, t := range c.trees {
 			c.gather(t.root)
@@ -37,6 +55,7 @@ func (c *colouring) refine() {
 		}
 		classes = len(distinct)
 		next := make(map[*symbol]uint64, len(c.symbols))
+		c.uses = make(map[*symbol]int, len(c.symbols))
 		for i, t := range c.trees {
 			c.spread(t.root, uint64(i), next)
 		}
@@ -80,6 +99,7 @@ func (c *colouring) position(n *node, i int) uint64 {
 func (c *colouring) spread(n *node, place uint64, next map[*symbol]uint64) {
 	for i, p := range n.parts {
 		if p.symbol != nil {
+			c.uses[p.symbol]++
 			next[p.symbol] += mix(mix(place, c.nodes[n]), uint64(i))
 		}
 	}

@@ -87,10 +87,6 @@ type numbering struct {
 	local, global *colouring
 }
 
-func newNumbering(all []*tree) *numbering {
-	return &numbering{counts: map[string]int{}, global: &colouring{trees: all}}
-}
-
 // number sorts and numbers the next answer, and returns it.
 func (nb *numbering) number(t *tree) *jsonv.Value {
 	nb.recent, nb.local = nil, &colouring{trees: []*tree{t}}
@@ -114,6 +110,8 @@ func (nb *numbering) visit(n *node) {
 		if s := p.symbol; s != nil && s.number == 0 {
 			nb.counts[s.name]++
 			s.number, nb.recent = nb.counts[s.name], append(nb.recent, s)
+			nb.local.numbered(s)
+			nb.global.numbered(s)
 		}
 	}
 	switch {
@@ -139,10 +137,8 @@ func keyRank(member *node) string {
 	return ""
 }
 
-// maxLookalikes is the most entries of one shape that are sorted anew after
-// each is numbered, which settles ids that they share among themselves.
-const maxLookalikes = 32
-
+// visitSorted sorts the kids of n as it visits them. Of two that look the same,
+// either may come first, but that choice can tell the rest apart.
 func (nb *numbering) visitSorted(n *node) {
 	type entry struct {
 		kid         *node
@@ -169,13 +165,18 @@ func (nb *numbering) visitSorted(n *node) {
 	sort(entries)
 	for i := range entries {
 		e, rest := entries[i], entries[i+1:]
-		if n.kids[i] = e.kid; n.form == object {
+		if n.form == object {
 			nb.visit(e.kid.key)
 		}
 		nb.visit(e.kid)
-		alike, _ := slices.BinarySearchFunc(rest, e.shape+"\x00", func(e entry, next string) int { return strings.Compare(e.shape, next) })
-		if alike > 1 && alike <= maxLookalikes && e.rank != e.shape {
-			sort(rest[:alike])
+		if nb.local.outdated() || nb.global.outdated() {
+			alike, _ := slices.BinarySearchFunc(rest, e.shape+"\x00", func(e entry, next string) int { return strings.Compare(e.shape, next) })
+			if alike > 1 && nb.local.spend(alike*entryCost) {
+				sort(rest[:alike])
+			}
 		}
+	}
+	for i, e := range entries {
+		n.kids[i] = e.kid
 	}
 }

@@ -46,11 +46,13 @@ var timestampPattern = sync.OnceValue(func() *regexp.Regexp {
 		day    = `(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? `
 		month  = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)`
 		iso    = `\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?`
-		named  = day + `(?:\d\d? ` + month + ` \d{4}|` + month + ` [ \d]?\d(?: \d{4})?) \d\d:\d\d:\d\d`
+		named  = day + `(?:\d\d? ` + month + `|` + month + ` \d\d?) \d{4} \d\d:\d\d:\d\d`
+		unix   = day + month + ` [ \d]?\d \d\d:\d\d:\d\d(?: [A-Z]{3,4})? \d{4}`
 		locale = `(?:\d\d?/\d\d?/\d{4},? )?\d\d?:\d\d:\d\d[ \x{202F}][AP]M`
-		zone   = `(?:Z| UTC| GMT)?(?: ?([+-]\d\d:?\d\d)(?: UTC| [A-Z]{1,2}[SDEM]T\b| \([A-Za-z ]+ Time\))?)?`
+		abbrev = `UTC|GMT|MSK|[CEW]ET|(?:[ACEW][CEKW]|NZ|[A-Z])[SD]T|[+-]\d{2,4}`
+		zone   = `(?:Z| UTC| GMT)?(?: ?([+-]\d\d:?\d\d)(?: (?:` + abbrev + `)\b| \([A-Za-z ]+ Time\))?)?`
 	)
-	return regexp.MustCompile(`(` + iso + `|` + named + `|` + locale + `)` + zone + `(?: m=[+-][\d.]+)?`)
+	return regexp.MustCompile(`(` + iso + `|` + named + `|` + unix + `|` + locale + `)` + zone + `(?: m=[+-][\d.]+)?`)
 })
 
 // findTimestamps returns where text has a timestamp, with the bounds of the
@@ -82,6 +84,13 @@ func isTimestamp(text string) bool {
 	return len(found) == 1 && found[0][0] == 0 && found[0][1] == len(text)
 }
 
+// wallLayouts parse the date and clock that timestampPattern matches, once
+// slashes are dashes and commas are gone.
+var wallLayouts = []string{
+	"2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04",
+	"Mon 2 Jan 2006 15:04:05", "Mon Jan 2 2006 15:04:05", time.ANSIC, time.UnixDate, "1-2-2006 3:04:05 PM",
+}
+
 // clockSlack is how near to now a time must be to be taken for the clock.
 const clockSlack = 10 * time.Minute
 
@@ -95,13 +104,12 @@ func tellsTime(text string, match []int, now time.Time) bool {
 		zones = []*time.Location{offset.Location()}
 	}
 	for _, zone := range zones {
-		// What a timestamp leaves out is taken from today.
-		for layout, prefix := range map[string]string{
-			"2006-01-02T15:04:05": "", "2006-01-02 15:04:05": "", "2006-01-02T15:04": "", "2006-01-02 15:04": "",
-			"Mon 2 Jan 2006 15:04:05": "", "Mon Jan 2 2006 15:04:05": "", "1-2-2006 3:04:05 PM": "",
-			"2006 Mon Jan _2 15:04:05": "2006 ", "2006-01-02 3:04:05 PM": "2006-01-02 ",
-		} {
-			t, err := time.ParseInLocation(layout, now.In(zone).Format(prefix)+wall, zone)
+		dated := wall
+		if strings.IndexByte(wall, ':') <= len("15") { // a time of today
+			dated = now.In(zone).Format("1-2-2006 ") + wall
+		}
+		for _, layout := range wallLayouts {
+			t, err := time.ParseInLocation(layout, dated, zone)
 			if err == nil && now.Sub(t).Abs() <= clockSlack {
 				return true
 			}

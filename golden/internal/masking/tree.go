@@ -36,6 +36,7 @@ type node struct {
 
 	fixed     bool // a word of the protocol, or binary content: only a path masks it
 	prose     bool // the text of a block, or the message of an error
+	dataRoot  bool // one of its tree's data
 	unordered bool
 	spans     []span // the pieces of its text that are to be masked
 	parts     []part // what stands for it, once it is masked
@@ -57,12 +58,14 @@ func newTree(answer *jsonv.Value) *tree {
 		var structured *node
 		if v := m.Value.Get(textform.StructuredKey); v != nil {
 			structured = newNode(v)
-			t.data = append(t.data, structured)
+			t.addData(structured)
 		}
 		t.root.add(m.Key, t.envelope(m.Value, structured, m.Key == "error")).fixed = true
 	}
 	return t
 }
+
+func (t *tree) addData(n *node) { n.dataRoot, t.data = true, append(t.data, n) }
 
 func newNode(v *jsonv.Value) *node {
 	n := &node{raw: v}
@@ -115,7 +118,7 @@ func (t *tree) envelope(v *jsonv.Value, structured *node, isError bool) *node {
 			kid = t.text(m.Value, structured)
 		case isError && m.Key == "data":
 			kid = newNode(m.Value)
-			t.data = append(t.data, kid)
+			t.addData(kid)
 		default:
 			kid = newNode(m.Value)
 			kid.fixed = slices.Contains([]string{"type", "role", "mimeType", "data", "blob", "resultType", "code"}, m.Key)
@@ -133,7 +136,7 @@ func (t *tree) text(v *jsonv.Value, structured *node) *node {
 	case structured != nil && jsonv.Equal(n.kids[0].raw, structured.raw):
 		n.form, n.kids[0] = twin, structured
 	default:
-		t.data = append(t.data, n.kids[0])
+		t.addData(n.kids[0])
 	}
 	return n
 }

@@ -11,12 +11,11 @@ import (
 
 var epochPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(\d{10,19})(?:\.\d+)?\b`) })
 
-// Clocks suggests masks for the times in an answer that are about now, but for
-// those that given reports: the user's own.
-func Clocks(answer *jsonv.Value, now time.Time, given func(string) bool) (found []Suggestion) {
+// Clocks suggests masks for the times in an answer that are about now.
+func (a *Adviser) Clocks(answer *jsonv.Value, now time.Time) (found []Suggestion) {
 	eachText(answer, func(path, text string) {
 		note := func(spec Spec, value string) {
-			if len(found) < maxSuggestions && !given(value) {
+			if len(found) < maxSuggestions && !a.given[value] {
 				found = merge(found, Suggestion{spec, []string{path}, [2]string{value}})
 			}
 		}
@@ -38,12 +37,11 @@ func Clocks(answer *jsonv.Value, now time.Time, given func(string) bool) (found 
 	return found
 }
 
-// RandomIDs suggests a mask if an answer has UUIDs of a random kind, other than
-// those that given reports.
-func RandomIDs(answer *jsonv.Value, given func(string) bool) (found []Suggestion) {
+// RandomIDs suggests a mask if an answer has UUIDs of a random kind.
+func (a *Adviser) RandomIDs(answer *jsonv.Value) (found []Suggestion) {
 	eachText(answer, func(path, text string) {
 		for _, at := range findUUIDs(text) {
-			if uuid := text[at[0]:at[1]]; isRandomUUID(uuid) && !given(uuid) {
+			if uuid := text[at[0]:at[1]]; isRandomUUID(uuid) && !a.given[uuid] {
 				found = merge(found, Suggestion{Spec{Preset: uuidPreset}, []string{path}, [2]string{uuid}})
 			}
 		}

@@ -1,0 +1,146 @@
+package masking
+
+import "slices"
+
+// Each function here looks at two answers for the need of one kind of mask.
+
+func (t *tally) suggest(spec Spec) Suggestion {
+	return Suggestion{Spec: spec, Paths: []string{t.path}, Values: t.example()}
+}
+
+// reordered finds the lists, and the texts of several lines, that have the same
+// entries in another order.
+func (l lens) reordered(pair [2]*tree) (found []Suggestion) {
+	owners := map[*node]uint64{}
+	count := func(ordered bool) ([]*tally, map[string]*tally) {
+		return census(pair, func(at site, n *node) uint64 {
+			if n.form == object || n.form == held {
+				return 0
+			}
+			entries := l.entries(n)
+			if len(entries) < 2 {
+				return 0
+			}
+			if !ordered {
+				slices.Sort(entries)
+			}
+			// A list is compared with the one in the same item, wherever that is.
+			if _, known := owners[at.item]; !known {
+				owners[at.item] = l.print(at.item)
+			}
+			sum := owners[at.item]
+			for _, entry := range entries {
+				sum = mix(sum, entry)
+			}
+			return sum
+		})
+	}
+	tallies, _ := count(true)
+	_, unordered := count(false)
+	for _, t := range tallies {
+		if t.differs() && !unordered[t.path].differs() {
+			found = append(found, t.suggest(Spec{Unordered: t.path}))
+		}
+	}
+	return found
+}
+
+// anyLists finds all lists: if entries that differ only in their ids come in
+// another order, it shows elsewhere, in the numbers of the ids.
+func anyLists(pair [2]*tree) (found []Suggestion) {
+	tallies, _ := census(pair, func(_ site, n *node) uint64 {
+		if n.form == array && len(n.kids) > 1 {
+			return 1
+		}
+		return 0
+	})
+	for _, t := range tallies {
+		found = append(found, t.suggest(Spec{Unordered: t.path}))
+	}
+	return found
+}
+
+// changedPresets finds UUIDs and timestamps that differ, in values and in keys.
+func changedPresets(pair [2]*tree) []Suggestion { return presets(pair, (*tally).differs) }
+
+// anyPresets finds them all: the same times may belong to other ids on each run.
+func anyPresets(pair [2]*tree) []Suggestion { return presets(pair, func(*tally) bool { return true }) }
+
+func presets(pair [2]*tree, wanted func(*tally) bool) (found []Suggestion) {
+	for _, preset := range []string{uuidPreset, timestampPreset} {
+		mask, _ := Compile(Spec{Preset: preset})
+		tallies, _ := census(pair, func(_ site, n *node) (sum uint64) {
+			for _, text := range n.texts() {
+				for _, at := range mask.find(text) {
+					sum += mix(hashText(text[at[0]:at[1]]), 0)
+				}
+			}
+			return sum
+		})
+		for _, t := range tallies {
+			if wanted(t) {
+				found = merge(found, t.suggest(Spec{Preset: preset}))
+			}
+		}
+	}
+	return found
+}
+
+// texts returns the text that n itself has: that of a scalar, or an object's keys.
+func (n *node) texts() (texts []string) {
+	if n.form == leaf && !n.fixed {
+		return []string{n.text()}
+	}
+	for _, kid := range n.kids {
+		if n.form == object {
+			texts = append(texts, kid.key.text())
+		}
+	}
+	return texts
+}
+
+// outline is the fingerprint of a scalar, an object's keys or a list's length.
+func outline(l lens, n *node) uint64 {
+	switch n.form {
+	case array:
+		return mix(uint64(len(n.kids)), 1)
+	case object:
+		sum := uint64(1)
+		for _, key := range n.texts() {
+			sum += mix(l.text(key), 0)
+		}
+		return sum
+	}
+	return l.print(n)
+}
+
+// changedData finds the paths, outside prose, whose values differ in any order.
+func changedData(pair [2]*tree) []Suggestion {
+	return changed(pair, func(_ site, n *node) uint64 {
+		if n.prose || n.form == held {
+			return 1
+		}
+		return outline(lens{}, n)
+	})
+}
+
+// changedAnywhere finds the paths whose values differ, item by item.
+func changedAnywhere(pair [2]*tree) []Suggestion {
+	return changed(pair, func(at site, n *node) uint64 { return mix(at.spot, outline(lens{order: true}, n)) })
+}
+
+// changed suggests a mask for each outermost path at which a measure differs.
+func changed(pair [2]*tree, measure func(site, *node) uint64) (found []Suggestion) {
+	tallies, byPath := census(pair, measure)
+	for _, t := range tallies {
+		outermost := t.differs()
+		for above := t; outermost && above.parent != ""; {
+			above = byPath[above.parent]
+			outermost = !above.differs()
+		}
+		if outermost {
+			found = append(found, t.suggest(Spec{Path: t.path}))
+		}
+	}
+	return found
+}
