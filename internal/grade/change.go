@@ -30,7 +30,7 @@ type Change struct {
 	Message string
 	// Witness proves a break in a schema: arguments that only the old schema
 	// accepts, or a result that only the new one allows.
-	Witness json.RawMessage
+	Witness json.RawMessage `json:",omitempty"`
 	// OldText and NewText are the two versions of changed prose.
 	OldText, NewText string
 	// Acknowledged is the reason that breaks.txt gives for an intended break.

@@ -3,15 +3,12 @@
 package script
 
 import (
-	"errors"
-	"io/fs"
+	"encoding/json"
 	"maps"
-	"os"
 	"os/exec"
-	"strconv"
+	"path/filepath"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -24,8 +21,10 @@ type Command = func(ts *testscript.TestScript, negated bool, args []string)
 //	status N CMD ARG...   run a program, which must exit with status N
 //	remember DIR          note the name and content of every file under DIR
 //	unchanged DIR         DIR must hold exactly what was last remembered
+//	replace FILE OLD NEW  edit a file, which must contain OLD
+//	await FILE [VAR]      wait until a file has content, and set VAR to that
 func Run(t *testing.T, dir string, env map[string]string, more map[string]Command) {
-	commands := map[string]Command{"status": status, "remember": remember, "unchanged": unchanged}
+	commands := map[string]Command{"status": status, "remember": remember, "unchanged": unchanged, "replace": replace, "await": await}
 	maps.Copy(commands, more)
 	testscript.Run(t, testscript.Params{
 		Dir:  dir,
@@ -41,42 +40,20 @@ func Run(t *testing.T, dir string, env map[string]string, more map[string]Comman
 	})
 }
 
-func status(ts *testscript.TestScript, _ bool, args []string) {
-	got := 0
-	var exit *exec.ExitError
-	if err := ts.Exec(args[1], args[2:]...); errors.As(err, &exit) {
-		got = exit.ExitCode()
-	} else {
-		ts.Check(err)
+// GoEnv returns the variables by which a script's go command shares this one's
+// caches, and CHECKOUT, the root of this module.
+func GoEnv(t *testing.T) map[string]string {
+	t.Helper()
+	names := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS", "GOMOD"}
+	out, err := exec.Command("go", append([]string{"env", "-json"}, names...)...).Output()
+	env := map[string]string{}
+	if err == nil {
+		err = json.Unmarshal(out, &env)
 	}
-	if strconv.Itoa(got) != args[0] {
-		ts.Fatalf("exit status %d, want %s", got, args[0])
+	if err != nil {
+		t.Fatal(err)
 	}
-}
-
-type memoryKey struct{}
-
-func memory(ts *testscript.TestScript) *map[string]string {
-	return ts.Value(memoryKey{}).(*map[string]string)
-}
-
-func remember(ts *testscript.TestScript, _ bool, args []string) { *memory(ts) = readTree(ts, args[0]) }
-
-func unchanged(ts *testscript.TestScript, negated bool, args []string) {
-	if diff := cmp.Diff(*memory(ts), readTree(ts, args[0])); (diff != "") != negated {
-		ts.Fatalf("differences in %s: %s", args[0], diff)
-	}
-}
-
-func readTree(ts *testscript.TestScript, dir string) map[string]string {
-	files, root := map[string]string{}, os.DirFS(ts.MkAbs(dir))
-	ts.Check(fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := fs.ReadFile(root, name)
-		files[name] = string(data)
-		return err
-	}))
-	return files
+	env["CHECKOUT"] = filepath.Dir(env["GOMOD"])
+	delete(env, "GOMOD")
+	return env
 }
