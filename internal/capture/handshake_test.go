@@ -1,0 +1,141 @@
+package capture
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+func TestProtocolsAreThoseOfTheSDK(t *testing.T) {
+	equal(t, Protocols(), mcp.SupportedProtocolVersions())
+}
+
+func TestNegotiation(t *testing.T) {
+	t.Parallel()
+	// With this timeout, a server has one second to answer server/discover.
+	o := Options{Timeout: 4 * time.Second}
+	var cases sync.WaitGroup // They mostly wait, so all run at once.
+	for flags, want := range map[string]string{
+		"-protocols all":                      firstModern,
+		"-protocols modern":                   firstModern,
+		"-protocols legacy":                   lastLegacy,
+		"-protocols 2024-11-05":               "2024-11-05",
+		"-protocols 2099-01-01,2025-06-18":    "2025-06-18",
+		"-fault ignore-discover":              lastLegacy,
+		"-fault refuse-initialize":            lastLegacy,
+		"-fault exit-on-discover":             lastLegacy,
+		"-delay 1200ms":                       firstModern,
+		"-delay 1200ms -protocols modern":     firstModern,
+		"-delay 1200ms -protocols 2025-03-26": "2025-03-26",
+	} {
+		args := strings.Fields(flags)
+		for name, target := range map[string]Target{"stdio": fakeCommand(args...), "http": URL(serve(t, fakeHandler(t, args...)), nil)} {
+			cases.Go(func() {
+				t.Run(name+" "+flags, func(t *testing.T) { equal(t, open(t, target, o).Protocol(), want) })
+			})
+		}
+	}
+	cases.Wait()
+}
+
+func TestPinning(t *testing.T) {
+	for _, version := range Protocols() {
+		equal(t, snapshot(t, inMemory(sdkServer(nil)), Options{Protocol: version}).Protocol, version)
+	}
+	old := inMemory(sdkServer([]string{"2025-06-18"}))
+	fails(t, old, Options{Protocol: firstModern}, "does not speak protocol version 2026-07-28: it offers 2025-06-18")
+	fails(t, old, Options{Protocol: lastLegacy}, "does not speak protocol version 2025-11-25: it offers 2025-06-18")
+	fails(t, inMemory(sdkServer([]string{firstModern})), Options{Protocol: lastLegacy}, "-32022", firstModern)
+	fails(t, fakeCommand("-protocols", "2099-01-01"), Options{}, "offers protocol version 2099-01-01")
+	fails(t, fakeCommand("-protocols", "2020-01-01"), Options{}, "offers protocol version 2020-01-01")
+}
+
+func TestOverloadIsNoDowngrade(t *testing.T) {
+	for status, want := range map[int]string{http.StatusServiceUnavailable: "", http.StatusBadRequest: lastLegacy} {
+		var refused atomic.Bool
+		next := fakeHandler(t)
+		target := Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if refused.Swap(true) {
+				next.ServeHTTP(w, r)
+			} else {
+				w.WriteHeader(status)
+			}
+		}), nil)
+		if want == "" {
+			fails(t, target, Options{}, "HTTP 503")
+		} else {
+			equal(t, snapshot(t, target, Options{}).Protocol, want)
+		}
+	}
+}
+
+// scripted answers each request with what the script has for its method: the
+// members of a response after its ID.
+func scripted(script map[string]string) Target {
+	return Pipe(listenerFunc(func(_ context.Context, r io.Reader, w io.Writer) error {
+		for lines := bufio.NewScanner(r); lines.Scan(); {
+			id := member(lines.Bytes(), "id")
+			if id == nil {
+				id = []byte("null")
+			}
+			outcome, ok := script[text(member(lines.Bytes(), "method"))]
+			if !ok {
+				outcome = `"error":{"code":-32601,"message":"Method not found"}`
+			}
+			fmt.Fprintf(w, "\r\n"+`{"jsonrpc":"2.0","id":%s,%s}`+"\r\n", id, outcome)
+		}
+		return nil
+	}))
+}
+
+func TestListPrevious(t *testing.T) {
+	refusing := func(refusal string) Target { return scripted(map[string]string{"initialize": `"error":` + refusal}) }
+	modernOnly := sdkServer([]string{firstModern})
+	for _, tc := range []struct {
+		name          string
+		target        Target
+		current, want string
+	}{
+		{"skips a version", inMemory(sdkServer([]string{firstModern, "2025-03-26"})), firstModern, "2025-03-26"},
+		{"answers with current", fakeCommand("-protocols", lastLegacy), lastLegacy, "none"},
+		{"oldest", fakeCommand("-fault", "exit"), "2024-11-05", "none"},
+		{"modern only", inMemory(modernOnly), firstModern, "none"},
+		{"modern only over HTTP", Handler(sdkHandler(modernOnly, mcp.StreamableHTTPOptions{Stateless: true}), nil), firstModern, "none"},
+		{"no initialize", scripted(nil), firstModern, "none"},
+		{"refuses in words", refusing(`{"code":-32602,"message":"Unsupported protocol version"}`), lastLegacy, "none"},
+		{"breaks", refusing(`{"code":-32603,"message":"boom"}`), firstModern, "on protocol version 2025-11-25: connecting: the server answered with error -32603: boom"},
+		{"cannot list", fakeCommand("-fault", "page-error"), firstModern, "tools/list: the server answered with error -32603"},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			snap, err := ListPrevious(t.Context(), tc.target, Options{}, tc.current)
+			switch {
+			case err != nil:
+				contains(t, err.Error(), tc.want)
+			case snap == nil:
+				equal(t, "none", tc.want)
+			default:
+				equal(t, snap.Protocol, tc.want)
+			}
+		})
+	}
+}
+
+func TestSlowSDKServerStaysModern(t *testing.T) {
+	t.Parallel()
+	if _, err := os.Stat("/bin/sh"); err != nil {
+		t.Skip("no shell")
+	}
+	slow := Command([]string{"/bin/sh", "-c", `sleep 1.2; exec "$0"`, os.Args[0]}, roleEnv("sdk"), "")
+	snap := snapshot(t, slow, Options{Timeout: 4 * time.Second})
+	equal(t, snap.Protocol+" "+names(snap.Tools), firstModern+" args ask where")
+}

@@ -1,0 +1,87 @@
+package capture
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestListsThatEndWell(t *testing.T) {
+	file := tempFile(t, `{"tools":[{"name":"a"},{"name":"b"},{"name":"c"}],"prompts":[],
+		"resources":[{"name":"n","uri":"x:1"},{"name":"n","uri":"x:2"}],"resourceTemplates":[{"uriTemplate":"x:{n}"}]}`)
+	for flags, want := range map[string]string{
+		"":                               "a b c, 1 pages, 2 resources, 1 templates",
+		"-page 1":                        "a b c, 3 pages, 2 resources, 1 templates",
+		"-page 2 -fault notify":          "a b c, 2 pages, 2 resources, 1 templates",
+		"-page 1 -fault empty-cursor":    "a b c, 3 pages, 2 resources, 1 templates",
+		"-fault end-empty":               "a b c, 1 pages, 2 resources, 1 templates",
+		"-page 2 -fault end-empty":       "a b c, 2 pages, 2 resources, 1 templates",
+		"-page 2 -fault end-empty-error": "a b c, 2 pages, 2 resources, 1 templates",
+		"-fault no-templates":            "a b c, 1 pages, 2 resources, 0 templates",
+	} {
+		t.Run(flags, func(t *testing.T) {
+			overEach(t, append(strings.Fields(flags), "-file", file), func(t *testing.T, target Target) {
+				s := snapshot(t, target, Options{})
+				equal(t, fmt.Sprintf("%s, %d pages, %d resources, %d templates", names(s.Tools), len(s.ToolPages), len(s.Resources), len(s.Templates)), want)
+			})
+		})
+	}
+}
+
+func TestListsThatFail(t *testing.T) {
+	for flags, want := range map[string]string{
+		"-page 1 -fault page-error":              "tools/list, page 2: the server answered with error -32603: the database is down",
+		"-page 1 -fault page-error,empty-cursor": "tools/list, page 2: the server answered with error -32603",
+		"-fault template-error":                  "resources/templates/list: the server answered with error -32603",
+		"-fault no-prompts":                      "prompts/list: the server answered with error -32601",
+		"-fault repeat-cursor":                   `tools/list, page 2: the server repeats the cursor "again"`,
+		"-fault deep":                            "JSON nested past the limit of 512 levels",
+		"-fault many-tools":                      "past the limit of 100000 entries",
+		"-fault endless":                         "a message past the limit of 64 MiB",
+		"-fault endless-notify":                  "past the limit of 100000 messages without an answer",
+	} {
+		t.Run(flags, func(t *testing.T) {
+			overEach(t, strings.Fields(flags), func(t *testing.T, target Target) { fails(t, target, Options{}, want) })
+		})
+	}
+	t.Run("endless pages", func(t *testing.T) {
+		t.Parallel()
+		fails(t, fakeCommand("-fault", "endless-pages"), Options{}, "page 10000: the server sent a list past the limit of 10000 pages")
+	})
+	t.Run("hang", func(t *testing.T) {
+		s := open(t, fakeCommand("-fault", "hang-list"), Options{})
+		s.opts.Timeout = 20 * time.Millisecond
+		_, err := s.List(t.Context())
+		equal(t, fmt.Sprint(err), "tools/list: no answer within the timeout of 20ms")
+	})
+}
+
+func TestLimitsSpanPages(t *testing.T) {
+	for want, page := range map[error]result{
+		errListSize: {raw: make([]byte, maxBytes/2+1), fields: []field{{key: "tools", value: []byte("[]")}}},
+		errEntries:  {fields: []field{{key: "tools", value: []byte("[]"), entries: make([]entry, maxEntries/2+1)}}},
+	} {
+		l := &listing{kind: toolList}
+		_, first := l.add(page)
+		_, second := l.add(page)
+		equal(t, fmt.Sprint(first, second), fmt.Sprint(nil, want))
+	}
+}
+
+func TestShapeOfAPage(t *testing.T) {
+	serving := func(capabilities, page string) Target {
+		return scripted(map[string]string{
+			"server/discover": `"result":{}`,
+			"initialize":      `"error":null,"result":{"protocolVersion":"2025-06-18","capabilities":` + capabilities + `}`,
+			"tools/list":      `"result":` + page,
+		})
+	}
+	snap := snapshot(t, serving(`{"tools":{}}`, `{"ttlMs":1.0, "tools":null, "nextCursor":null}`), Options{})
+	equal(t, snap.ToolPages, []json.RawMessage{[]byte(`{"ttlMs":1.0,"nextCursor":null}`)})
+	equal(t, snapshot(t, serving(`{"tools":null}`, `{"tools":[{"name":"undeclared"}]}`), Options{}).Tools, nil)
+	for _, page := range []string{`{}`, `null`, `{"tools":{}}`, `{"Tools":[]}`} {
+		fails(t, serving(`{"tools":{}}`, page), Options{}, `tools/list: the result has no "tools" array: `+page)
+	}
+}
