@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/mcpsnap/mcpsnap/internal/compat/ecma"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/ecma"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 

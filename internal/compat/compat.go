@@ -7,7 +7,6 @@
 package compat
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -19,9 +18,6 @@ import (
 type Options struct {
 	// Clients are those that the server is meant to serve.
 	Clients Selection
-	// ServerName is the name under which users configure the server, which
-	// clients put in front of its tools' names. Empty is the server's own.
-	ServerName string
 	// Counter counts what waste costs. Nil is o200k_base.
 	Counter footprint.Counter
 	// Wanted reports whether a rule should run. Nil runs all that are not Off.
@@ -64,7 +60,7 @@ func Rules() []*contract.Rule {
 // Check returns the faults of s: those of the server as a whole, then those of
 // each tool, then those of each sample call.
 func Check(s *contract.Snapshot, opts Options) []contract.Finding {
-	p := &pass{Snapshot: s, clients: opts.Clients, serverName: cmp.Or(opts.ServerName, s.Name), counter: opts.Counter}
+	p := &pass{Snapshot: s, clients: opts.Clients, counter: opts.Counter}
 	active := slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return !opts.runs(r) })
 	for _, p.rule = range active {
 		if p.rule.server != nil {

@@ -130,8 +130,10 @@ func TestSelectRefuses(t *testing.T) {
 	}
 }
 
-func TestServerNameOverridesTheServersOwn(t *testing.T) {
-	got := lines(Check(named(long(30)), Options{ServerName: long(30), Clients: selecting(t, "no-gemini")}))
+func TestServerNameCountsTowardLength(t *testing.T) {
+	s := named(long(30))
+	s.Name = long(30)
+	got := lines(Check(s, Options{Clients: selecting(t, "no-gemini")}))
 	if len(got) != 1 || !strings.Contains(got[0], "and 60 with the server's name") {
 		t.Errorf("findings: %q", got)
 	}

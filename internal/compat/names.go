@@ -64,7 +64,7 @@ func (p *pass) collisions(client string, rewrite func(server, tool string) strin
 	}
 	last := make(map[string]string, len(p.Tools))
 	for _, t := range p.Tools {
-		rewritten := rewrite(p.serverName, t.Name)
+		rewritten := rewrite(p.Name, t.Name)
 		other, taken := last[rewritten]
 		if taken && other != t.Name {
 			collides[min(other, t.Name)] = max(other, t.Name)
@@ -195,23 +195,23 @@ var nameTooLong = &rule{
 		},
 	},
 	tool: func(p *pass, t *tool) {
-		n, server := utf8.RuneCountInString(t.Name), utf8.RuneCountInString(p.serverName)
+		n, server := utf8.RuneCountInString(t.Name), utf8.RuneCountInString(p.Name)
 		clients := hit{
 			claude: p.claudeLength(t) > 128, openaiChat: n > 64, anthropicDirectory: n > 64, openai: n > 64,
-			cursor: server+n > 59, vscode: len(vscodePrefix(p.serverName))+n > 64, gemini: len(geminiPrefix(""))+server+n > 63,
+			cursor: server+n > 59, vscode: len(vscodePrefix(p.Name))+n > 64, gemini: len(geminiPrefix(""))+server+n > 63,
 			spec: n > 128,
 		}
 		if server == 0 {
 			p.reportFor(clients, t.place(), "the name has %d characters", n)
 		} else {
-			p.reportFor(clients, t.place(), "the name has %d characters, and %d with the server's name %q", n, server+n, p.serverName)
+			p.reportFor(clients, t.place(), "the name has %d characters, and %d with the server's name %q", n, server+n, p.Name)
 		}
 	},
 }
 
 // claudeLength is that of the name by which Claude Code knows a tool.
 func (p *pass) claudeLength(t *tool) int {
-	return utf8.RuneCountInString("mcp__" + p.serverName + "__" + t.Name)
+	return utf8.RuneCountInString("mcp__" + p.Name + "__" + t.Name)
 }
 
 var nameUnsearchable = &rule{

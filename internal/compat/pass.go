@@ -33,9 +33,8 @@ type evidence = []contract.Evidence
 // A pass is one run of the check.
 type pass struct {
 	*contract.Snapshot
-	clients    Selection
-	serverName string
-	counter    footprint.Counter
+	clients Selection
+	counter footprint.Counter
 
 	rule     *rule // that is running
 	findings []contract.Finding

@@ -2,8 +2,8 @@ package compat
 
 import (
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/compat/ecma"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/ecma"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 

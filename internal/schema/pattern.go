@@ -4,49 +4,63 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/mcpsnap/mcpsnap/internal/schema/ecma"
 )
 
 // PatternTimeout is the longest that one pattern may take over one string.
 const PatternTimeout = time.Second
 
-// A Pattern is a compiled "pattern" keyword.
+// A Pattern is the value of a "pattern" keyword.
 type Pattern struct {
 	source string
-	ecma   *regexp2.Regexp
-	re2    *regexp.Regexp
+	engine func() (matchFunc, error)
 }
+
+type matchFunc func(string) (bool, error)
 
 // CompilePattern reads a pattern as ECMAScript, as JSON Schema asks. One that
 // only Go understands is read as Go reads it: whether clients take a pattern is
 // another question than what its author meant.
 func CompilePattern(source string) (*Pattern, error) {
-	// regexp2 knows Unicode properties only by their bare values.
-	bare := strings.NewReplacer("{Script=", "{", "{sc=", "{", "{General_Category=", "{", "{gc=", "{")
-	plain := source
-	if strings.Contains(source, "=") {
-		plain = bare.Replace(source)
+	p := &Pattern{source, sync.OnceValues(func() (matchFunc, error) { return compileMatcher(source) })}
+	if _, err := ecma.Check(source); err != nil {
+		if _, err := p.engine(); err != nil {
+			return nil, err
+		}
 	}
-	ecma, err := regexp2.Compile(plain, regexp2.ECMAScript|regexp2.Unicode)
+	return p, nil
+}
+
+func compileMatcher(source string) (matchFunc, error) {
+	// The engines know Unicode properties only by their bare values.
+	for _, prefix := range []string{"{Script=", "{sc=", "{General_Category=", "{gc="} {
+		source = strings.ReplaceAll(source, prefix, "{")
+	}
+	backtracking, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
 	if err == nil {
-		ecma.MatchTimeout = PatternTimeout
-		return &Pattern{source: source, ecma: ecma}, nil
+		backtracking.MatchTimeout = PatternTimeout
+		return backtracking.MatchString, nil
 	}
-	if re2, goErr := regexp.Compile(plain); goErr == nil {
-		return &Pattern{source: source, re2: re2}, nil
+	if linear, goErr := regexp.Compile(source); goErr == nil {
+		return func(s string) (bool, error) { return linear.MatchString(s), nil }, nil
 	}
 	return nil, err
 }
 
-// Match reports whether the pattern occurs in s. It fails past PatternTimeout.
+// Match reports whether the pattern occurs in s. It fails past PatternTimeout,
+// and for valid ECMAScript that no engine in Go can run, such as \p{Emoji}.
 func (p *Pattern) Match(s string) (bool, error) {
-	if p.re2 != nil {
-		return p.re2.MatchString(s), nil
+	match, err := p.engine()
+	if err != nil {
+		return false, fmt.Errorf("pattern %q is valid, but mcpsnap cannot run it", p.source)
 	}
-	matched, err := p.ecma.MatchString(s)
+	matched, err := match(s)
 	if err != nil {
 		return false, fmt.Errorf("pattern %q ran past the limit of %v", p.source, PatternTimeout)
 	}
@@ -54,7 +68,7 @@ func (p *Pattern) Match(s string) (bool, error) {
 }
 
 // enginePattern fits a Pattern to the validator, which has no place for an
-// error: a timeout abandons the validation instead.
+// error: one abandons the validation instead.
 type enginePattern struct{ *Pattern }
 
 func (p enginePattern) String() string { return p.source }

@@ -44,6 +44,7 @@ func TestValidate(t *testing.T) {
 		{`{"const":9007199254740992}`, `9007199254740993`, ": value must be 9007199254740992"},
 		{`{"pattern":"^(?!tmp)\\p{Script=Latin}+$"}`, `"kiln"`, ""},
 		{`{"pattern":"^(?P<n>a)$"}`, `"a"`, ""},
+		{`{"properties":{"a":{"pattern":"\\p{Emoji}"}},"minProperties":0}`, `{}`, ""},
 		{`{"pattern":"^a$"}`, `"a\n"`, `: 'a\n' does not match pattern '^a$'`},
 		{`{"anyOf":[{"type":"null"},{"properties":{"a":{"type":"string"}}}]}`, `{"a":1}`, "a: got number, want string"},
 		{`{"oneOf":[{"type":"number"},{"type":"integer"}]}`, `1`, ": matches more than one branch of oneOf"},
@@ -81,6 +82,7 @@ func TestValidateGivesNoVerdictPastLimits(t *testing.T) {
 	for _, c := range []struct{ schema, value, want string }{
 		{bomb(60), `1`, "limit of validation steps"},
 		{`{"pattern":"^(a+)+$"}`, `"` + strings.Repeat("a", 60) + `!"`, "ran past the limit of 1s"},
+		{`{"pattern":"\\p{Emoji}"}`, `"a"`, "cannot run it"},
 		{`{"maximum":1e999999}`, `1`, "limit of 1000 digits"},
 		{`{"maximum":1}`, `1e999999999999`, "limit of 1000 digits"},
 		{`{"$ref":"#/nowhere"}`, `1`, "does not compile"},
@@ -118,6 +120,7 @@ func TestProblems(t *testing.T) {
 		{`{"type":"object","properties":{"type":{"type":"string","pattern":"^(?!a)"}}}`, nil},
 		{`{"properties":{"a":{"type":"text"}}}`, []string{"properties.a.type"}},
 		{`{"required":null,"properties":null}`, []string{"properties", "required"}},
+		{`{"pattern":"^\\p{Extended_Pictographic}(?<$a>b)$"}`, nil},
 		{`{"items":[{}]}`, []string{"items"}},
 		{`{` + draft07 + `"items":[{}]}`, nil},
 		{`{"exclusiveMinimum":true,"minimum":1}`, []string{"exclusiveMinimum"}},

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
-	"github.com/mcpsnap/mcpsnap/internal/compat/ecma"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/ecma"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
