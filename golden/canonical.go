@@ -58,9 +58,17 @@ var (
 	}
 )
 
+// compare orders two different keys.
 func (o order) compare(a, b string) int {
-	// As a uint, the -1 of a key that is not listed is the greatest rank.
-	return cmp.Or(cmp.Compare(uint(slices.Index(o, a)), uint(slices.Index(o, b))), strings.Compare(a, b))
+	for _, key := range o {
+		switch key {
+		case a:
+			return -1
+		case b:
+			return 1
+		}
+	}
+	return strings.Compare(a, b)
 }
 
 // apply sorts the members of an object, and passes each through child. Any
@@ -69,7 +77,7 @@ func (o order) apply(v *jsonv.Value, child func(key string, v *jsonv.Value) *jso
 	if v.Kind() != jsonv.Object {
 		return mapItems(v, orderData)
 	}
-	members := slices.Clone(v.Members())
+	members := append(make([]jsonv.Member, 0, 16), v.Members()...) // most fit on the stack
 	for i, m := range members {
 		if m.Value.Kind() >= jsonv.Array {
 			members[i].Value = child(m.Key, m.Value)

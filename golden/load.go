@@ -20,7 +20,8 @@ const maxFileSize = 256 << 20
 // Load reads a golden folder, with the user's [AcceptedFile] and [BreaksFile].
 // A missing folder gives no files. Text comes as UTF-8 with LF line ends,
 // however it was saved. Load waits for an update that is under way, follows no
-// link inside the folder, and refuses a newer format.
+// link inside the folder, and refuses a newer format. After an interrupted update,
+// the files include its marker, which [Compare] and [Files.Snapshot] report.
 func Load(dir string) (Files, error) {
 	root, err := os.OpenRoot(dir)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -121,5 +122,8 @@ func readText(fsys fs.FS, name string, entry fs.DirEntry) ([]byte, error) {
 	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), nil
+	if bytes.IndexByte(data, '\r') >= 0 { // spares most files a copy
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
+	return data, nil
 }

@@ -92,6 +92,8 @@ func TestMasks(t *testing.T) {
 		"whole numbers":         {Mask{Pattern: `\d{4}`}, result(`[1234,12345]`), result(`["<masked>",12345]`)},
 		"not the protocol":      {Mask{Pattern: `text`}, textResult("a text"), textResult("a <masked>")},
 		"unordered":             {Mask{Unordered: "a"}, result(`{"a":[[2,1],"b","a"],"b":[2,1]}`), result(`{"a":["a","b",[2,1]],"b":[2,1]}`)},
+		"unordered items":       {Mask{Unordered: "a[]"}, result(`{"a":["y","x"]}`), result(`{"a":["x","y"]}`)},
+		"unordered rows":        {Mask{Unordered: "a[]"}, result(`{"a":[[4,3],[2,1]]}`), result(`{"a":[[3,4],[1,2]]}`)},
 		"unordered data":        {Mask{Unordered: "$"}, textResult(`[2,1]`), textResult(`[1,2]`)},
 		"unordered lines":       {Mask{Unordered: "content[0].text"}, textResult("b\na\n"), textResult("a\nb\n")},
 	} {
@@ -136,6 +138,15 @@ func TestIdentityHoldsAcrossCalls(t *testing.T) {
 	equalJSON(t, masked[1].Again.Result, string(masked[1].Result))
 	equalJSON(t, masked[2].Error, `{"code":-1,"message":"no note <id-1>","data":{"took":"<masked>"}}`)
 	sameGolden(t, masked[3], textResult("<uuid-2>"))
+}
+
+func TestCommonWordsStayInOtherCalls(t *testing.T) {
+	calls := []contract.Call{
+		call("a", result(`{"state":"in progress","secret":"wJq-xPzKeRt"}`, "Unauthorized")),
+		call("b", result(`{}`, "Unauthorized", "wJq-xPzKeRt is in progress.")),
+	}
+	masked, _ := ApplyMasks(calls, nil, [][]Mask{{{Path: "*"}, {Path: "content[1].text"}}})
+	sameGolden(t, masked[1], result(`{}`, "Unauthorized", "<masked> is in progress."))
 }
 
 func TestMaskFindings(t *testing.T) {

@@ -138,6 +138,7 @@ func TestAFailedRenameIsReportedUntilMended(t *testing.T) {
 }
 
 func TestConcurrentUpdates(t *testing.T) {
+	t.Parallel()
 	parent, sets := filepath.Join(t.TempDir(), "mcpsnap"), generations()
 	var group errgroup.Group
 	for i := range 8 {
@@ -168,6 +169,7 @@ func child(t *testing.T, dir string) *exec.Cmd {
 }
 
 func TestKilledUpdates(t *testing.T) {
+	t.Parallel()
 	sets := generations()
 	if dir := os.Getenv(childDirVariable); dir != "" {
 		fmt.Println("started")
@@ -181,6 +183,8 @@ func TestKilledUpdates(t *testing.T) {
 	start := time.Now()
 	must(Update(dir, sets[1]))
 	oneUpdate := min(time.Since(start), 10*time.Millisecond)
+	halfway := 0
+	defer func() { t.Logf("%d kills left the folder half updated", halfway) }()
 	for i := range 200 {
 		cmd := child(t, dir)
 		out := bufio.NewReader(must(cmd.StdoutPipe()))
@@ -195,6 +199,7 @@ func TestKilledUpdates(t *testing.T) {
 			t.Fatalf("accepted.txt is %q", accepted)
 		}
 		if !isOneOf(stored, sets) {
+			halfway++
 			equal(t, "findings", summaries(Compare(stored, stored.less(unfinishedFile))), []string{"golden-mismatch|||:0|" + errUnfinished.Error()})
 		}
 		// The other half of the time, the next update is killed while it mends.

@@ -20,9 +20,9 @@ type Call struct {
 func Apply(calls []Call) { newMasker().apply(calls) }
 
 func (m *masker) apply(calls []Call) {
-	firsts, agains := make([]*tree, len(calls)), make([]*tree, len(calls))
+	firsts, repeats := make([]*tree, len(calls)), make([]*tree, len(calls))
 	for i, call := range calls {
-		firsts[i], agains[i] = newTree(call.First), newTree(call.Again)
+		firsts[i], repeats[i] = newTree(call.First), newTree(call.Again)
 		for _, mask := range call.Masks {
 			if len(mask.path) == 1 && mask.path.inData(firsts[i]) != nil {
 				m.inData[mask] = true
@@ -32,16 +32,16 @@ func (m *masker) apply(calls []Call) {
 	for i, t := range firsts {
 		m.find(t, calls[i].Masks, &m.quotes)
 	}
-	for i, t := range agains {
+	for i, t := range repeats {
 		m.find(t, calls[i].Masks, &t.quotes)
 	}
-	for _, t := range slices.Concat(firsts, agains) {
+	for _, t := range slices.Concat(firsts, repeats) {
 		t.root.eachLeaf(func(n *node) { m.cut(n, t) })
 	}
 	numbers := &numbering{counts: m.counts, global: &colouring{trees: firsts}}
 	for i := range calls {
 		if calls[i].Again != nil {
-			calls[i].Again = numbers.try(agains[i])
+			calls[i].Again = numbers.try(repeats[i])
 		}
 		calls[i].First = numbers.number(firsts[i])
 	}
@@ -69,8 +69,8 @@ func (m *masker) find(t *tree, masks []*Mask, shared *quotes) {
 	for i, mask := range masks {
 		if mask.find != nil {
 			t.root.eachLeaf(func(n *node) { m.search(n, mask, shared) })
-		} else if picked[i] = mask.path.inData(t); picked[i] == nil && !m.inData[mask] {
-			picked[i] = mask.path.inEnvelope(t)
+		} else {
+			picked[i] = m.pick(t, mask)
 		}
 	}
 	for i, mask := range masks {
@@ -86,6 +86,22 @@ func (m *masker) find(t *tree, masks []*Mask, shared *quotes) {
 			}
 		}
 	}
+}
+
+// pick returns the nodes of t that a mask's path means.
+func (m *masker) pick(t *tree, mask *Mask) []*node {
+	follow := func(p path) []*node {
+		if found := p.inData(t); found != nil || m.inData[mask] {
+			return found
+		}
+		return p.inEnvelope(t)
+	}
+	found, last := follow(mask.path), len(mask.path)-1
+	// Where the items have nothing to sort, an unordered notes[] means notes.
+	if mask.unordered && last >= 0 && mask.path[last].kind == anyKid && !slices.ContainsFunc(found, (*node).sortable) {
+		return follow(mask.path[:last])
+	}
+	return found
 }
 
 // shuffle marks n as unordered. A string is split into lines by this, and they
@@ -123,9 +139,9 @@ func (m *masker) search(n *node, mask *Mask, shared *quotes) {
 
 // The fewest bytes of a masked value that is looked for in other text.
 const (
-	minQuotedID     = 4  // an id with a digit
-	minQuotedWord   = 6  // any other string
-	minQuotedNumber = 10 // a number that is no id; also, any value in the prose of other calls
+	minQuotedID    = 4  // an id with a digit
+	minQuotedWord  = 6  // any other string
+	minQuotedToken = 10 // a number that is no id; also, any word in the prose of other calls
 )
 
 func isDistinctID(value string) bool {
@@ -145,7 +161,9 @@ func (m *masker) hide(n *node, mask *Mask, t *tree, shared *quotes) {
 		p = plain(timestampPreset)
 	}
 	switch {
-	case p.symbol != nil && isDistinctID(value), len(value) >= minQuotedNumber:
+	case n.prose: // the same words in another block are that block's own
+	case p.symbol != nil && isDistinctID(value), isTimestamp(value),
+		len(value) >= minQuotedToken && !strings.Contains(value, " "):
 		shared.add(value, p)
 	case kind == jsonv.String && len(value) >= minQuotedWord:
 		t.quotes.add(value, p)

@@ -160,6 +160,11 @@ func (n *node) text() string {
 // hide masks the whole of n.
 func (n *node) hide(p part) { n.form, n.kids, n.parts = leaf, nil, []part{p} }
 
+// sortable reports whether n is a list, or a string of several lines.
+func (n *node) sortable() bool {
+	return n.inner().form == array || strings.Contains(n.inner().raw.Text(), "\n")
+}
+
 // shuffle marks a list, or the lines of a string, as having no order. It
 // reports whether n is either.
 func (n *node) shuffle() bool {

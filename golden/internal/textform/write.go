@@ -3,7 +3,7 @@ package textform
 import (
 	"bytes"
 	"fmt"
-	"slices"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -17,13 +17,17 @@ const rowWidth = 72
 // Write returns a folded value as indented JSON with a final newline. It fails
 // if the value is nested too deeply to be read back.
 func Write(v *jsonv.Value) ([]byte, error) {
-	w := writer{out: make([]byte, 0, 2048)}
+	w := writers.Get().(*writer)
+	defer writers.Put(w)
+	*w = writer{out: w.out[:0]}
 	w.value(v, 0, 1)
 	if w.tooDeep {
 		return nil, jsonv.ErrTooDeep
 	}
-	return append(Reveal(w.out), '\n'), nil
+	return Reveal(append(w.out, '\n')), nil
 }
+
+var writers = sync.Pool{New: func() any { return new(writer) }}
 
 type writer struct {
 	out     []byte
@@ -106,23 +110,27 @@ func (w *writer) newline(indent int) {
 	}
 }
 
-// Reveal returns text with JSON escapes for the characters that a reader would
-// not see, and U+FFFD for bytes that are not UTF-8.
+// Reveal returns a copy of text with JSON escapes for the characters that a
+// reader would not see, and U+FFFD for bytes that are not UTF-8.
 func Reveal(text []byte) []byte {
-	if !slices.ContainsFunc(text, func(c byte) bool { return c > '~' || c < ' ' && c != '\n' }) {
-		return text
-	}
-	out := make([]byte, 0, len(text)+len(text)/8)
-	for _, r := range string(text) {
-		if !hidden(r) {
-			out = utf8.AppendRune(out, r)
+	out, done := make([]byte, 0, len(text)), 0
+	for i := 0; i < len(text); i++ {
+		if c := text[i]; ' ' <= c && c <= '~' || c == '\n' {
 			continue
 		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			out = fmt.Appendf(out, `\u%04x`, unit)
+		r, size := utf8.DecodeRune(text[i:])
+		out = append(out, text[done:i]...)
+		if hidden(r) {
+			for _, unit := range utf16.AppendRune(nil, r) {
+				out = fmt.Appendf(out, `\u%04x`, unit)
+			}
+		} else {
+			out = utf8.AppendRune(out, r)
 		}
+		done = i + size
+		i = done - 1
 	}
-	return out
+	return append(out, text[done:]...)
 }
 
 // hidden reports whether r draws nothing, passes for a space, or changes the
