@@ -21,6 +21,9 @@ type identity struct {
 // maxRenamePairs is the most pairs that are weighed. Past it, nothing is suggested.
 const maxRenamePairs = 40_000
 
+// likely is the score from which a rename is suggested.
+const likely = 0.8
+
 // renames returns the likely new name of each removed thing that has one.
 func renames(removed, added []identity) map[string]string {
 	if len(removed)*len(added) > maxRenamePairs {
@@ -38,7 +41,7 @@ func renames(removed, added []identity) map[string]string {
 	for _, a := range removed {
 		gone := a.profile()
 		for _, b := range newcomers {
-			if score := likeness(gone, b, len(removed)*len(added) == 1); score >= 1 {
+			if score := likeness(gone, b, len(removed)*len(added) == 1); score >= likely {
 				guesses = append(guesses, guess{a.name, b.name, score})
 			}
 		}
@@ -76,11 +79,11 @@ func (id identity) profile() profile {
 }
 
 // likeness scores two things. The same name but for spelling, or the same
-// description, scores 1 by itself; lesser signs have to add up to that.
+// description, scores 1 by itself; lesser signs add up.
 func likeness(a, b profile, alone bool) float64 {
 	score := 1 - float64(levenshtein.ComputeDistance(a.letters, b.letters))/float64(max(len(a.letters), len(b.letters), 1))
-	if strings.Contains(a.letters, b.letters) || strings.Contains(b.letters, a.letters) {
-		score = max(score, 0.75)
+	if min(len(a.letters), len(b.letters)) > 3 && (strings.Contains(a.letters, b.letters) || strings.Contains(b.letters, a.letters)) {
+		score = max(score, 0.85)
 	}
 	shared := 0
 	for word := range a.words {
@@ -88,13 +91,14 @@ func likeness(a, b profile, alone bool) float64 {
 			shared++
 		}
 	}
+	// The share of the shorter text counts too, since descriptions tend to grow.
+	overlap := float64(shared)/float64(max(len(a.words), len(b.words), 1))/2 + float64(shared)/float64(max(min(len(a.words), len(b.words)), 1))/2
 	// Squares keep the likeness that any two names or texts have from counting.
-	overlap := float64(shared) / float64(max(len(a.words)+len(b.words)-shared, 1))
 	score = score*score + overlap*overlap
 	if a.build == b.build && a.build != "" {
 		score += 0.25
 		if alone {
-			score += 0.4
+			score += 0.25
 		}
 	} else if alone {
 		score += 0.25

@@ -31,6 +31,9 @@ func capabilityChanges(parent contract.Place, a, b *jsonv.Value) []Change {
 		switch {
 		case declares(was) && declares(now):
 			changes = append(changes, capabilityChanges(place, was, now)...)
+		case declares(was) && isOff(now) && key == "listChanged":
+			// No request depends on it: the server merely stops announcing changes.
+			changes = append(changes, metadataChanged.at(place, subject+" removed"))
 		case declares(was) && isOff(now):
 			changes = append(changes, capabilityRemoved.at(place, subject+" removed"))
 		case isOff(was) && declares(now):

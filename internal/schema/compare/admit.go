@@ -19,7 +19,7 @@ func (r *reader) fitsAny(shapes []*shape, v *jsonv.Value) bool {
 }
 
 func (r *reader) fits(s *shape, v *jsonv.Value) bool {
-	r.spend(1)
+	r.spend(1 + len(v.Text())/256 + len(v.Members())/8)
 	return v.Kind() == s.Kind && (!s.listed || s.lists(v)) && r.fitsKind(s, v) &&
 		every(s.conditions, func(c *condition) bool { return r.holds(c, v) })
 }
@@ -124,12 +124,18 @@ func (r *reader) isEmpty(s *shape) bool {
 		if len(s.patterns) > 0 && (len(s.patterns) > 1 || s.size != span{0, unlimited}) {
 			return r.noString(s, nil)
 		}
+	case jsonv.Array:
+		if slices.ContainsFunc(s.conditions, func(c *condition) bool {
+			return c.counted != nil && c.count.min > 0 && (c.count.min > min(c.count.max, s.size.max) || r.isVoid(c.counted))
+		}) {
+			return true
+		}
 	case jsonv.Object:
 		if !every(s.requiredNames(), func(name string) bool { return r.allows(s, name) }) {
 			return true
 		}
 	}
-	if s.size.min == 0 && len(s.required) <= s.size.max {
+	if s.size.min == 0 && len(s.formats) == 0 && len(s.required) <= s.size.max {
 		return false
 	}
 	size := r.extent(s)
@@ -149,6 +155,8 @@ func (r *reader) enumerate(s *shape) ([]*jsonv.Value, bool) {
 	values := s.values
 	switch {
 	case s.listed:
+	case slices.ContainsFunc(s.conditions, (*condition).isBroken):
+		return nil, false
 	case s.Kind == jsonv.Null:
 		values = []*jsonv.Value{jsonv.NewNull()}
 	case s.Kind == jsonv.Bool:
@@ -167,6 +175,10 @@ func (r *reader) enumerate(s *shape) ([]*jsonv.Value, bool) {
 func (r *reader) extent(s *shape) span {
 	size := s.size
 	switch s.Kind {
+	case jsonv.String:
+		for _, format := range s.formats {
+			size = size.within(formatLengths(format))
+		}
 	case jsonv.Array:
 		for i := range s.tupleLength() + 1 {
 			if r.isVoid(r.item(s, i)) {

@@ -86,7 +86,7 @@ func Diff(before, after *schema.Doc, role Role) []Difference {
 	a, b := r.term(part{before, before.Root}), r.term(part{after, after.Root})
 	var found []finding
 	if reason := r.attempt(func() { found = c.roots(a, b) }); reason != "" {
-		return []Difference{{Kind: Undecided, Text: "changed, but " + reason, Narrows: true, Widens: true, harm: &evidence{}}}
+		return []Difference{undecided(reason).Difference}
 	}
 	p := &prover{reader: r}
 	p.source, p.target = orient(role, a, b)

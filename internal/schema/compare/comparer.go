@@ -242,6 +242,10 @@ func harmOf(found []finding) *evidence {
 	return merge(all...)
 }
 
+func undecided(reason string) finding {
+	return finding{Difference: Difference{Kind: Undecided, Text: "changed, but " + reason, Narrows: true, Widens: true, harm: &evidence{}}}
+}
+
 func constraint(text string) finding {
 	return finding{Difference: Difference{Kind: Constraint, Text: text}}
 }
@@ -260,15 +264,19 @@ func changed(was, now string) string {
 	return "changed from " + was + " to " + now
 }
 
-// brief lists a few values, and counts the rest.
 func brief(list []*jsonv.Value) string {
-	const shown = 5
-	var words []string
-	for _, v := range list[:min(len(list), shown)] {
-		words = append(words, v.Brief())
+	words := make([]string, len(list))
+	for i, v := range list {
+		words[i] = v.Brief()
 	}
-	if len(list) > shown {
-		return strings.Join(words, ", ") + " and " + strconv.Itoa(len(list)-shown) + " more"
+	return abridge(words)
+}
+
+// abridge lists a few words, and counts the rest.
+func abridge(words []string) string {
+	const shown = 5
+	if len(words) > shown {
+		return strings.Join(words[:shown], ", ") + " and " + strconv.Itoa(len(words)-shown) + " more"
 	}
 	return strings.Join(words, ", ")
 }

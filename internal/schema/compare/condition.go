@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
@@ -49,14 +50,17 @@ func (r *reader) dependency(p part, m jsonv.Member) *condition {
 	return &condition{keyword: keyword, source: p.made(m.Key, m.Value), when: r.term(when), then: r.term(then)}
 }
 
+// isBroken reports a reference or a type name that has no meaning.
+func (c *condition) isBroken() bool { return c.keyword == "$ref" || c.keyword == "type" }
+
 func (r *reader) holds(c *condition, v *jsonv.Value) bool {
 	switch {
 	case c.when != nil:
 		return !r.admits(c.when, v) || r.admits(c.then, v)
 	case c.counted != nil:
 		return c.count.holds(len(slices.Collect(keep(only(v.Items()...), func(item *jsonv.Value) bool { return r.admits(c.counted, item) }))))
-	case c.keyword == "$ref":
-		panic(abandoned("it has a $ref that cannot be followed"))
+	case c.isBroken():
+		panic(abandoned("it has a " + c.keyword + " that leads nowhere"))
 	}
 	return r.validates(c.source, v)
 }
@@ -75,8 +79,10 @@ func (c *condition) words() string {
 	switch {
 	case c.keyword == "then", c.keyword == "else":
 		return "if/" + c.keyword + " " + c.source.Brief()
-	case c.counted != nil && c.count != span{1, unlimited}:
-		return "a counted contains " + c.source.Brief()
+	case c.counted != nil && c.count.max < unlimited:
+		return fmt.Sprintf("contains %s, %d to %d times", c.source.Brief(), c.count.min, c.count.max)
+	case c.counted != nil && c.count.min != 1:
+		return fmt.Sprintf("contains %s, at least %d times", c.source.Brief(), c.count.min)
 	case c.when == nil && c.counted == nil:
 		return c.keyword + " " + c.source.Get(c.keyword).Brief()
 	}
@@ -112,7 +118,7 @@ func (c *comparer) conditions(a, b *shape) []finding {
 	// A oneOf refuses a value for the properties of another branch. Where an
 	// object invites other properties outright, writers may well send those.
 	differ := c.differInUse
-	if c.role == Sent && slices.ContainsFunc(a.layers, func(l *layer) bool { return l.rest.IsTrue() }) {
+	if c.role == Sent && a.invitesOthers() {
 		differ = c.differ
 	}
 	for _, f := range differ(finding{}, a, b, breaking(true)) {
@@ -178,13 +184,14 @@ func (c *comparer) miscounted(s *shape, wanted *condition) *evidence {
 	if s.tupleLength() == 0 && includes(wanted.counted, c.rest(s)) {
 		known.min = s.size.min
 	}
-	var near []*evidence // items that its own "contains" counts, and the wanted one does not
+	var candidates []*evidence
 	for _, own := range s.conditions {
 		if own.counted == nil {
 			continue
 		}
 		if e := harmOf(c.exact.terms(own.counted, wanted.counted)); e != nil {
-			near = append(near, c.inside(e, s, func(v *jsonv.Value) *shape { return c.repeating(s, v, max(own.count.min, 1)) }))
+			// Its own "contains" counts items that the wanted one does not.
+			candidates = append(candidates, c.inside(e, s, func(v *jsonv.Value) *shape { return c.repeating(s, v, max(own.count.min, 1)) }))
 		} else {
 			known.min = max(known.min, own.count.min)
 		}
@@ -192,10 +199,10 @@ func (c *comparer) miscounted(s *shape, wanted *condition) *evidence {
 			known.max = min(known.max, own.count.max)
 		}
 	}
-	if wanted.count.holds(known.min) && wanted.count.holds(known.max) {
+	if known.min > known.max || wanted.count.holds(known.min) && wanted.count.holds(known.max) {
 		return nil
 	}
-	candidates := append(near, &evidence{values: c.samples(s)})
+	candidates = append(candidates, &evidence{values: c.samples(s)})
 	if wanted.count.max < longestArray {
 		crowded := conditional(jsonv.Array, &condition{counted: wanted.counted, count: span{wanted.count.max + 1, unlimited}})
 		candidates = append(candidates, &evidence{values: c.samples(c.meet(s, crowded))})

@@ -71,10 +71,10 @@ func (r *reader) inside(e *evidence, s *shape, pin func(*jsonv.Value) *shape) *e
 	if e == nil {
 		return nil
 	}
-	sure := e.sure && s.isTransparent()
 	if e.values == nil {
-		return &evidence{sure: e.sure}
+		return e
 	}
+	sure := e.sure && s.isTransparent() && (s.Kind == jsonv.Array || s.size.max == unlimited)
 	return &evidence{flatMap(take(e.values, 8), func(v *jsonv.Value) values { return take(r.samples(pin(v)), 3) }), sure}
 }
 

@@ -50,7 +50,7 @@ func (r *reader) read(p part) *form {
 		if f = r.combine(p); f == nil {
 			f = r.opaque(p, "anyOf")
 		}
-		f = &form{f.branches, join(notesOf(p, f), f.notes)}
+		f = &form{f.branches, join(r.notesOf(p, f), f.notes)}
 	}
 	r.forms[p] = f
 	return f
@@ -80,7 +80,8 @@ func (r *reader) combine(p part) *form {
 	if sub := p.keyword("not"); sub != nil {
 		f = r.both(f, r.not(p.with(sub)))
 	}
-	return r.unevaluated(p, f)
+	f = r.unevaluated(p, f, "unevaluatedProperties", jsonv.Object)
+	return r.unevaluated(p, f, "unevaluatedItems", jsonv.Array)
 }
 
 // both returns the form that admits what a and b both do, or nil if that has
@@ -182,69 +183,6 @@ func (r *reader) opaque(p part, keyword string) *form {
 		f.branches = append(f.branches, branch{shape: conditional(kind, unread)})
 	}
 	return f
-}
-
-// unevaluated applies unevaluatedProperties and unevaluatedItems to the rest of p.
-func (r *reader) unevaluated(p part, f *form) *form {
-	if f == nil {
-		return nil
-	}
-	for _, family := range [...]struct {
-		keyword string
-		kind    jsonv.Kind
-	}{{"unevaluatedProperties", jsonv.Object}, {"unevaluatedItems", jsonv.Array}} {
-		rest := p.keyword(family.keyword)
-		if rest == nil {
-			continue
-		}
-		shapes := ofKind(f.branches, family.kind)
-		f = &form{slices.Clone(f.branches), f.notes}
-		for i, b := range f.branches {
-			if b.Kind != family.kind {
-				continue
-			}
-			extra := newShape(b.Kind)
-			if r.evaluatesAlone(b.shape, shapes) {
-				extra.layers = restLayer(b.shape, p.with(rest))
-			} else if !rest.IsTrue() {
-				extra.conditions = []*condition{{keyword: family.keyword, source: p}}
-			}
-			f.branches[i].shape = r.meet(b.shape, extra)
-		}
-	}
-	return f
-}
-
-// evaluatesAlone reports that only the layers of s count as evaluating a value
-// that s admits: no condition adds to them, and no other shape of its union.
-func (r *reader) evaluatesAlone(s *shape, union []*shape) bool {
-	r.spend(len(union))
-	exclusive := false
-	for _, c := range s.conditions {
-		if c.then != r.nothing && c.keyword != "dependentRequired" {
-			return false
-		}
-		exclusive = exclusive || c.keyword == "oneOf"
-	}
-	return !slices.ContainsFunc(union, func(other *shape) bool {
-		return other != s && !apart(s, other) && !slices.Equal(s.layers, other.layers) &&
-			(!exclusive || slices.Equal(s.conditions, other.conditions))
-	})
-}
-
-// restLayer returns what applies rest to all that the layers of s leave over.
-func restLayer(s *shape, rest part) []*layer {
-	left := &layer{doc: rest.doc, rest: rest.Value}
-	for _, l := range s.layers {
-		if l.rest != nil {
-			return nil
-		}
-		for len(left.prefix) < len(l.prefix) {
-			left.prefix = append(left.prefix, jsonv.NewBool(true))
-		}
-	}
-	left.properties, left.patterns = allowing(s.names()), allowing(s.keyPatterns())
-	return []*layer{left}
 }
 
 // allowing returns a "properties" keyword that takes any value under each name.

@@ -45,6 +45,9 @@ func (p part) keyword(name string) *jsonv.Value {
 // ownShapes reads the keywords of p that are not references or combinators.
 func (r *reader) ownShapes(p part) []branch {
 	types := schema.TypeNames(p.Value)
+	if !every(types, isTypeName) {
+		return r.opaque(p, "type").branches
+	}
 	if types != nil && p.Get("nullable").IsTrue() {
 		types = append(types, "null")
 	}
@@ -77,6 +80,10 @@ func (r *reader) ownShapes(p part) []branch {
 		branches = append(branches, b)
 	}
 	return branches
+}
+
+func isTypeName(name string) bool {
+	return name == "integer" || slices.ContainsFunc(kinds[:], func(kind jsonv.Kind) bool { return kind.String() == name })
 }
 
 func (s *shape) readValues(p part) {

@@ -87,7 +87,7 @@ func (c *comparer) keyClass(a, b *shape, k keyClass) []finding {
 	if every(found, func(f finding) bool { return f.Kind == Note }) {
 		return found
 	}
-	if len(k.match) > 0 || source.size.max < unlimited {
+	if len(k.match) > 0 {
 		for _, f := range found {
 			if f.harm != nil && f.harm.values != nil {
 				f.harm.sure = false
@@ -108,7 +108,7 @@ func (c *comparer) keyClass(a, b *shape, k keyClass) []finding {
 		}
 	case c.isVoid(y):
 		f.Narrows, f.harm = true, harmOf(found)
-	case c.isVoid(x):
+	case x.forbids():
 		f.Text, f.Widens = "now allows "+others, true
 	default:
 		return found

@@ -16,7 +16,7 @@ type note struct {
 
 // notesOf returns the notes written in p, whose meaning is f. A keyword that the
 // dialect ignores is a note too, since some clients will heed it.
-func notesOf(p part, f *form) []note {
+func (r *reader) notesOf(p part, f *form) []note {
 	var notes []note
 	for _, m := range p.Members() {
 		switch m.Key {
@@ -24,16 +24,29 @@ func notesOf(p part, f *form) []note {
 			"$anchor", "$dynamicAnchor", "$recursiveAnchor", "type", "discriminator":
 			continue // spelling
 		case "if", "then", "else", "not", "contains", "propertyNames", "dependentSchemas", "dependencies":
-			m.Value.Walk(func(_ []string, inner *jsonv.Value) {
-				if text := inner.Get("description"); text.Text() != "" {
-					notes = append(notes, note{"description", text, p.with(inner)})
-				}
-			})
+			notes = append(notes, r.descriptionsIn(p.with(m.Value), map[*jsonv.Value]bool{})...)
 		}
 		if isNote(p, m, f) {
 			notes = append(notes, note{m.Key, m.Value, p})
 		}
 	}
+	return notes
+}
+
+// descriptionsIn returns the descriptions at any depth of a condition. Nothing
+// pairs them with those of the other side, so they count as its holder's.
+func (r *reader) descriptionsIn(p part, followed map[*jsonv.Value]bool) []note {
+	var notes []note
+	p.Walk(func(_ []string, inner *jsonv.Value) {
+		r.spend(1)
+		if text := inner.Get("description"); text.Text() != "" {
+			notes = append(notes, note{"description", text, p.with(inner)})
+		}
+		if target, _ := p.doc.Resolve(inner); target != nil && !followed[target] {
+			followed[target] = true
+			notes = append(notes, r.descriptionsIn(p.with(target), followed)...)
+		}
+	})
 	return notes
 }
 
@@ -66,7 +79,7 @@ func (r *reader) description(t *term) string {
 // is written beside a reference, in its definition, or in a branch of a union.
 func (m meeting) notes(a, b *term, found []finding) []finding {
 	x, y := m.allNotes(a), m.allNotes(b)
-	if len(x)+len(y) == 0 {
+	if len(x)+len(y) == 0 || m.isVoid(a) || m.isVoid(b) {
 		return nil
 	}
 	gone, come := m.notesAlone(a, y), m.notesAlone(b, x)
@@ -97,7 +110,7 @@ func (m meeting) notes(a, b *term, found []finding) []finding {
 
 func (r *reader) allNotes(t *term) []note {
 	notes := slices.Clip(r.formOf(t).notes)
-	for _, b := range r.liveOf(t) {
+	for _, b := range r.formOf(t).branches {
 		notes = append(notes, b.notes...)
 	}
 	r.spend(len(notes))

@@ -10,7 +10,10 @@ import (
 func (c *comparer) objectShapes(a, b *shape) []finding {
 	var found []finding
 	mentioned := allowing(c.mentions(a))
-	for _, name := range distinct(a.names(), b.names(), a.requiredNames(), b.requiredNames()) {
+	// The names are sorted so that the path to a shared edit depends on no order of keys.
+	names := distinct(a.names(), b.names(), a.requiredNames(), b.requiredNames())
+	slices.Sort(names)
+	for _, name := range names {
 		c.spend(1)
 		was, is := a.declaration(name).Value != nil, b.declaration(name).Value != nil
 		switch {
@@ -87,7 +90,8 @@ func (c *comparer) added(a, b *shape, name string) []finding {
 		f.Text, f.Narrows, f.harm = "was added, and is required", true, required[0].harm
 	}
 	// A map's keys were in use without being declared.
-	if old := c.member(a, name); f.harm == nil && !c.isVoid(old) && (!c.isFree(old) || c.isFreeForm(a)) {
+	patterned := slices.ContainsFunc(a.keyPatterns(), func(pattern string) bool { return c.matches(pattern, name) })
+	if old := c.member(a, name); f.harm == nil && !old.forbids() && (!c.isFree(old) || patterned || c.isFreeForm(a)) {
 		if found := c.property(a, b, name); harmful(found) {
 			return slices.DeleteFunc(found, func(f finding) bool { return f.harm == nil })
 		}
@@ -106,15 +110,20 @@ func (s *shape) isStatedMap() bool {
 	return len(s.layers) > 0 && every(s.layers, func(l *layer) bool { return l.properties == nil && !l.rest.IsFalse() })
 }
 
-// restructured reports, as one edit, a map that gained declared properties or
-// an object that gave them all up to be a map.
+// invitesOthers reports that an object says "additionalProperties": true.
+func (s *shape) invitesOthers() bool {
+	return slices.ContainsFunc(s.layers, func(l *layer) bool { return l.rest.IsTrue() })
+}
+
+// restructured reports, as one edit, a map that gained declared properties or a
+// nested object that was opened in exchange for all of them.
 func (c *comparer) restructured(a, b *shape) (f finding, ok bool) {
 	switch {
 	case c.isExact():
 		return f, false
 	case len(b.names()) > 0 && c.isFreeForm(a) && c.isFree(c.rest(a)) && len(a.keyPatterns()) == 0:
 		f.Difference = Difference{Kind: Structured, Text: "is no longer a free-form map, and declares its properties", Narrows: true}
-	case len(a.names()) > 0 && (b.isStatedMap() || b.source.Value == nil && b.isPlain()):
+	case len(a.names()) > 0 && !c.isRoot[a] && !a.invitesOthers() && (b.isStatedMap() || b.source.Value == nil && b.isPlain()):
 		f.Difference = Difference{Kind: Unstructured, Text: "is now a map, and no longer declares its properties", Widens: true}
 	default:
 		return f, false

@@ -102,6 +102,9 @@ func (t *term) first() part {
 	return t.parts[0]
 }
 
+// forbids reports that t is written as false, and nothing else.
+func (t *term) forbids() bool { return len(t.parts) > 0 && every(t.parts, part.IsFalse) }
+
 // abandoned is the panic that ends an attempt, with the reason.
 type abandoned string
 

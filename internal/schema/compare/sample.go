@@ -70,9 +70,11 @@ func (r *reader) examples(t *term) values {
 	return flatMap(slices.Values(r.liveOf(t)), func(b branch) values { return r.samples(b.shape) })
 }
 
-// varied yields a few values of each branch of t.
+// varied yields a few values of each branch of t, and more of an enum.
 func (r *reader) varied(t *term) values {
-	return flatMap(slices.Values(r.liveOf(t)), func(b branch) values { return take(r.samples(b.shape), 3) })
+	return flatMap(slices.Values(r.liveOf(t)), func(b branch) values {
+		return take(r.samples(b.shape), min(max(len(b.values), 3), 32))
+	})
 }
 
 // samples yields values of s, the smallest first.
@@ -84,6 +86,8 @@ func (r *reader) samples(s *shape) values {
 		case s.listed, s.Kind == jsonv.Null, s.Kind == jsonv.Bool:
 			all, _ := r.enumerate(s)
 			only(all...)(yield)
+			return
+		case s.size.min > longestString, s.size.min > longestArray && s.Kind != jsonv.String:
 			return
 		case s.Kind == jsonv.Number:
 			candidates = s.numbers()
@@ -113,7 +117,7 @@ func (r *reader) arrays(s *shape) values {
 		}
 		for len(items) < s.size.min {
 			length := len(items)
-			goal := min(s.size.min, longestArray)
+			goal := s.size.min
 			if length < s.tupleLength() {
 				goal = length + 1
 			}
@@ -178,10 +182,14 @@ func (r *reader) objects(s *shape) values {
 
 // smallestObject returns an object with the properties that s needs, or nil.
 func (r *reader) smallestObject(s *shape) *jsonv.Value {
+	keys := only(s.required...)
+	if s.size.min > len(s.required) {
+		keys = r.keysOf(s)
+	}
 	var members []jsonv.Member
-	for key := range r.keysOf(s) {
+	for key := range keys {
 		needed := s.requirement(key.Text()) != nil
-		if !needed && len(members) >= min(s.size.min, longestArray) {
+		if !needed && len(members) >= s.size.min {
 			break
 		}
 		if v := r.example(r.member(s, key.Text())); v != nil {
@@ -196,8 +204,14 @@ func (r *reader) smallestObject(s *shape) *jsonv.Value {
 // keysOf yields names of properties that s may have: the required, the
 // declared, then others.
 func (r *reader) keysOf(s *shape) values {
-	named := flatMap(slices.Values(distinct(s.requiredNames(), s.names())), func(name string) values { return only(jsonv.NewString(name)) })
-	all := keep(named, func(key *jsonv.Value) bool { return r.admitsKey(s, key.Text()) })
+	optional := func(yield func(*jsonv.Value) bool) {
+		for _, name := range s.names() {
+			if s.requirement(name) == nil && !yield(jsonv.NewString(name)) {
+				return
+			}
+		}
+	}
+	all := keep(chain(only(s.required...), optional), func(key *jsonv.Value) bool { return r.admitsKey(s, key.Text()) })
 	for _, pattern := range s.keyPatterns() {
 		all = chain(all, take(r.otherKeys(s, []string{pattern}, nil), 3))
 	}

@@ -20,6 +20,8 @@ type span struct{ min, max int }
 
 func (s span) holds(n int) bool { return s.min <= n && n <= s.max }
 
+func (s span) within(limits span) span { return span{max(s.min, limits.min), min(s.max, limits.max)} }
+
 // A shape is the values of one JSON type that meet all of some constraints.
 type shape struct {
 	constraints
@@ -81,7 +83,7 @@ func (s *shape) edited(edit func(*constraints)) *shape {
 
 // sized returns those values of s whose size is within limits.
 func (s *shape) sized(limits span) *shape {
-	return s.edited(func(c *constraints) { c.size = span{max(c.size.min, limits.min), min(c.size.max, limits.max)} })
+	return s.edited(func(c *constraints) { c.size = c.size.within(limits) })
 }
 
 // isPlain reports that s has no constraint but its type.

@@ -56,6 +56,23 @@ func formatExamples(format string) []string {
 	return nil
 }
 
+// formatLengths returns bounds on the length of any string of a format.
+func formatLengths(format string) span {
+	switch format {
+	case "date":
+		return span{10, 10}
+	case "uuid":
+		return span{36, 36}
+	case "ipv4":
+		return span{7, 15}
+	case "date-time":
+		return span{20, unlimited}
+	case "time", "duration", "email", "hostname", "ipv6", "uri", "iri":
+		return span{1, unlimited}
+	}
+	return span{0, unlimited}
+}
+
 // formatWithin reports that every string of one format is also of another.
 func formatWithin(narrow, wide string) bool {
 	return narrow == wide || wide == narrow+"-reference" ||
@@ -96,8 +113,7 @@ func (r *reader) texts(s *shape, avoid []string) values {
 		offer := func(text string) bool { return yield(jsonv.NewString(text)) }
 		for _, format := range s.formats {
 			for _, example := range formatExamples(format) {
-				if !offer(example) || !offer(strings.Repeat("a", min(max(s.size.min-len(example), 1), 64))+example) ||
-					!offer(example+"/"+strings.Repeat("a", min(max(s.size.min-len(example)-1, 0), longestString))) {
+				if !offer(example) || !offer(lengthened(example, s.size.min)) {
 					return
 				}
 			}
@@ -125,6 +141,20 @@ func (r *reader) texts(s *shape, avoid []string) values {
 			}
 		}
 	}
+}
+
+// lengthened pads the example of a format toward a length, in a way that keeps
+// an address, a host name or a path what it is.
+func lengthened(example string, length int) string {
+	const longestLabel = 60
+	pad := []byte(strings.Repeat("a", min(max(length-len(example), 1), longestString)))
+	if strings.Contains(example, "/") || !strings.Contains(example, "example") {
+		return example + "/" + string(pad[1:])
+	}
+	for i := len(pad) - 1; i > 0; i -= longestLabel {
+		pad[i] = '.'
+	}
+	return strings.Replace(example, "example", string(pad)+"example", 1)
 }
 
 // exactly returns the pattern that matches the given texts and nothing else.

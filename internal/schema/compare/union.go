@@ -20,6 +20,11 @@ func (c *comparer) terms(a, b *term) []finding {
 	if c.sameTerm(a, b) {
 		return nil
 	}
+	if c.isBroken(a) || c.isBroken(b) {
+		f := undecided("one version of it has no meaning")
+		f.locate(b.first(), a, b)
+		return []finding{f}
+	}
 	m := meeting{c, map[*shape]bool{}}
 	found := m.types(a, b)
 	// From or to any value at all, the type says everything.
@@ -38,6 +43,14 @@ func (c *comparer) terms(a, b *term) []finding {
 		found[i].locate(b.first(), a, b)
 	}
 	return foldCauses(found)
+}
+
+// isBroken reports that t is nothing but a reference or a type without meaning.
+func (r *reader) isBroken(t *term) bool {
+	live := r.liveOf(t)
+	return len(live) == len(kinds) && every(live, func(b branch) bool {
+		return b.source.Value == nil && len(b.conditions) == 1 && b.conditions[0].isBroken()
+	})
 }
 
 // types reports the JSON types that only one side admits.
@@ -75,14 +88,29 @@ func (m meeting) types(a, b *term) []finding {
 }
 
 func typeFinding(was, now string) finding {
+	lost, gained := typesAlone(was, now), typesAlone(now, was)
 	text := "changed type from " + was + " to " + now
 	switch {
-	case now == was+" or null":
+	case lost == "" && gained == "null":
 		text = "may now be null"
-	case was == now+" or null":
-		text = "may no longer be null"
+	case lost == "" && now != "any" && was != "nothing":
+		text = "may now also be " + gained
+	case gained == "" && (was != "any" || lost == "null"):
+		text = "may no longer be " + lost
 	}
 	return finding{Difference: Difference{Kind: Type, Text: text, Old: was, New: now}}
+}
+
+// typesAlone returns the types that one list of names has and another lacks.
+func typesAlone(own, other string) string {
+	split := func(names string) []string {
+		if names == "any" {
+			names = "string or number or boolean or object or array or null"
+		}
+		return strings.Split(names, " or ")
+	}
+	others := split(other)
+	return strings.Join(slices.DeleteFunc(split(own), func(name string) bool { return slices.Contains(others, name) }), " or ")
 }
 
 // typeNames names the types that t admits: "integer or null", "any" or "nothing".

@@ -52,6 +52,7 @@ func (m meeting) paired(a, b *shape, as, bs []*shape) []finding {
 	nothingNew := len(sources) > 1 && !m.isExact() && m.exact.covers(sources, target)
 	kept := found[:0]
 	for _, f := range found {
+		m.rewordChoice(&f, as, bs)
 		harms, helps := orient(m.role, &f.Narrows, &f.Widens)
 		judges := *harms || *helps
 		if excused && f.harm != nil {
@@ -65,6 +66,25 @@ func (m meeting) paired(a, b *shape, as, bs []*shape) []finding {
 		}
 	}
 	return kept
+}
+
+// rewordChoice corrects a finding that a property is required, or was, where
+// it is only one of several ways to satisfy a union.
+func (m meeting) rewordChoice(f *finding, as, bs []*shape) {
+	text, single, choices := "now needs one of ", as, bs
+	if f.Widens {
+		text, single, choices = "no longer needs one of ", bs, as
+	}
+	if f.Kind != Required || f.route.len() != 1 || len(single) != 1 {
+		return
+	}
+	if slices.ContainsFunc(choices, func(s *shape) bool { return s.requirement(f.Name) == nil && !apart(s, single[0]) }) {
+		labels := make([]string, len(choices))
+		for i, s := range choices {
+			labels[i] = m.label(s)
+		}
+		f.Kind, f.Name, f.Text, f.route = Constraint, "", text+abridge(labels), nil
+	}
 }
 
 // unpaired reports a shape that was "lost" or "gained", unless the other side
@@ -245,6 +265,9 @@ func (r *reader) label(s *shape) string {
 		}
 		for i, tagged := 0, len(marks) > 0; !tagged && i < len(names); i++ {
 			marks = append(marks, jsonv.FieldPath("", names[i]))
+		}
+		if len(marks) == 0 {
+			return "object"
 		}
 		slices.Sort(marks)
 		if len(marks) > 4 {

@@ -1,0 +1,142 @@
+package grade_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/golden"
+	"github.com/mcpsnap/mcpsnap/internal/corpus"
+	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/saved"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+const (
+	oldGitHub = "github-mcp-server@2026-02-21-d982175.json"
+	newGitHub = "github-mcp-server@2026-08-20-64a49f3.json"
+)
+
+func capture(t testing.TB, name string) *contract.Snapshot {
+	t.Helper()
+	s, err := saved.Parse(corpus.Read(t, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func toolNamed(s *contract.Snapshot, name string) *jsonv.Value {
+	if i := slices.IndexFunc(s.Tools, func(tool contract.Tool) bool { return tool.Name == name }); i >= 0 {
+		return jsonv.Of(s.Tools[i].Raw)
+	}
+	return nil
+}
+
+func TestReleasesOfRealServers(t *testing.T) {
+	for _, pair := range []struct{ before, after, breaks string }{
+		{"context7-mcp@2.1.2.json", "context7-mcp@4.7.1.json", ``},
+		{"server-filesystem@2025.8.21.json", "server-filesystem@2026.8.31.json", `
+			read_multiple_files input-narrowed paths`},
+		{"server-filesystem@2025.8.21.json", "server-filesystem@2025.8.21+zod4.json", `
+			create_directory schema-broken
+			directory_tree schema-broken
+			edit_file schema-broken
+			get_file_info schema-broken
+			list_directory schema-broken
+			list_directory_with_sizes schema-broken
+			move_file schema-broken
+			read_file schema-broken
+			read_media_file schema-broken
+			read_multiple_files schema-broken
+			read_text_file schema-broken
+			search_files schema-broken
+			write_file schema-broken`},
+		{"keboola-mcp-server@2026-02-21-dc5aee0.json", "keboola-mcp-server@2026-08-21-e2417a7.json", `
+			modify_data_app tool-removed`},
+		{"notion-mcp-server@1.9.0.json", "notion-mcp-server@2.5.2.json", `
+			API-create-a-database tool-removed
+			API-post-database-query tool-removed
+			API-post-page input-narrowed parent
+			API-post-search input-narrowed filter.value
+			API-update-a-database tool-removed`},
+		{oldGitHub, newGitHub, `
+			add_issue_comment input-narrowed body
+			add_reply_to_pull_request_comment input-narrowed commentId
+			create_issue argument-removed assignees
+			create_issue argument-removed labels
+			create_issue argument-removed milestone
+			create_issue argument-removed type
+			get_commit argument-removed include_diff
+			issue_write input-narrowed type
+			projects_write input-narrowed updated_field`},
+		{"playwright-mcp@0.0.68.json", "playwright-mcp@0.0.88.json", `
+			browser_click argument-removed ref
+			browser_click argument-required target
+			browser_drag argument-removed endRef
+			browser_drag argument-required endTarget
+			browser_drag argument-removed startRef
+			browser_drag argument-required startTarget
+			browser_evaluate argument-removed ref
+			browser_fill_form argument-removed fields[].ref
+			browser_fill_form argument-required fields[].target
+			browser_hover argument-removed ref
+			browser_hover argument-required target
+			browser_install tool-removed
+			browser_network_requests argument-removed includeStatic
+			browser_network_requests argument-required static
+			browser_run_code tool-removed
+			browser_select_option argument-removed ref
+			browser_select_option argument-required target
+			browser_take_screenshot argument-removed ref
+			browser_take_screenshot argument-required scale
+			browser_type argument-removed ref
+			browser_type argument-required target`},
+	} {
+		t.Run(pair.after, func(t *testing.T) {
+			before, after := capture(t, pair.before), capture(t, pair.after)
+			var got, want []string
+			for _, c := range grade.Diff(before, after) {
+				t.Logf("%s %s %s: %s %s", c.Grade, c.Rule, c.Tool, c.Message, c.Witness)
+				checkChange(t, c, toolNamed(before, c.Tool), toolNamed(after, c.Tool))
+				if c.Grade == grade.Breaking || c.Rule == "schema-undecided" {
+					got = append(got, strings.TrimSpace(c.Tool+" "+c.Rule+" "+c.Path))
+				}
+			}
+			for line := range strings.Lines(strings.TrimSpace(pair.breaks)) {
+				want = append(want, strings.TrimSpace(line))
+			}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("breaks (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestGoldensDoNotDifferFromTheirServer(t *testing.T) {
+	for _, name := range corpus.Files(t) {
+		live := capture(t, name)
+		files, err := golden.Render(live)
+		if err != nil {
+			t.Fatal(err)
+		}
+		recorded, err := files.Snapshot()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if changes := append(grade.Diff(recorded, live), grade.Diff(live, recorded)...); len(changes) > 0 {
+			t.Errorf("%s: %s", name, summary(changes))
+		}
+	}
+}
+
+func BenchmarkDiffGitHub(b *testing.B) {
+	before, after := capture(b, oldGitHub), capture(b, newGitHub)
+	b.ReportAllocs()
+	for b.Loop() {
+		grade.Diff(before, after)
+	}
+}
