@@ -3,7 +3,6 @@
 package capture
 
 import (
-	"io"
 	"os"
 	"os/exec"
 	"syscall"
@@ -19,7 +18,6 @@ type group struct {
 	// without a chance to, as a test does on Ctrl-C. While it lives, no other
 	// group can be given the id.
 	watchdog *exec.Cmd
-	lifeline io.Closer
 	strays   []*os.Process
 }
 
@@ -34,8 +32,8 @@ func startGroup(cmd *exec.Cmd) (*group, error) {
 	watchdog.Env = []string{}
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.id}
 	// Without a shell, or with the server gone already, there is no watchdog.
-	if lifeline, err := watchdog.StdinPipe(); err == nil && watchdog.Start() == nil {
-		g.watchdog, g.lifeline = watchdog, lifeline
+	if _, err := watchdog.StdinPipe(); err == nil && watchdog.Start() == nil {
+		g.watchdog = watchdog
 	}
 	return g, nil
 }
@@ -62,8 +60,7 @@ func (g *group) kill() {
 		_ = stray.Release()
 	}
 	if g.watchdog != nil {
-		_ = g.lifeline.Close()
-		_ = g.watchdog.Wait()
+		go func() { _ = g.watchdog.Wait() }() // This also closes its stdin.
 	}
 }
 

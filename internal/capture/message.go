@@ -110,9 +110,9 @@ func (s *scanner) message() (m message) {
 }
 
 func (s *scanner) result() (r result) {
-	start := s.start()
+	start := s.start
 	s.object(func(key []byte) {
-		f, start := field{key: text(key)}, s.start()
+		f, start := field{key: text(key)}, s.start
 		switch f.key {
 		case toolList.key, promptList.key, resourceList.key, templateList.key:
 			s.array(func() { f.entries = appendEntry(s, f.entries, s.entry()) })
@@ -127,7 +127,7 @@ func (s *scanner) result() (r result) {
 }
 
 func (s *scanner) entry() (e entry) {
-	start := s.start()
+	start := s.start
 	s.object(func(key []byte) {
 		if value := s.value(); text(key) == "name" {
 			e.Name = text(value)

@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"bytes"
 	stdjson "encoding/json"
 	"errors"
 
@@ -13,30 +12,34 @@ var errSyntax = errors.New("invalid JSON")
 // A scanner checks JSON in one pass and hands out slices of it. Its methods
 // start on the first token of a value and stop on the last.
 type scanner struct {
-	tok   *json.Tokenizer
-	data  []byte
-	first byte // of the current token, or 0 at the end and after a fault
-	depth int
-	err   error
+	data       []byte
+	start, end int  // of the current token
+	first      byte // of the current token, or 0 after a fault
+	depth      int
+	err        error
 }
 
 // scan reads a whole document with read, which must consume one value.
 func scan(data []byte, read func(*scanner)) error {
-	s := &scanner{tok: json.NewTokenizer(data), data: data}
+	s := &scanner{data: data}
 	s.next()
 	read(s)
-	if s.err == nil && len(bytes.TrimLeft(data[s.end():], " \t\r\n")) > 0 {
+	if s.err == nil && skipSpace(data, s.end) < len(data) {
 		return errSyntax
 	}
 	return s.err
 }
 
 func (s *scanner) next() {
-	if s.err == nil && s.tok.Next() {
-		s.first = s.tok.Value[0]
-	} else {
-		s.fail(errSyntax)
+	if s.err != nil {
+		return
 	}
+	s.start = skipSpace(s.data, s.end)
+	if s.end = s.start + tokenLength(s.data[s.start:]); s.end == s.start {
+		s.fail(errSyntax)
+		return
+	}
+	s.first = s.data[s.start]
 }
 
 func (s *scanner) fail(err error) {
@@ -45,21 +48,17 @@ func (s *scanner) fail(err error) {
 	}
 }
 
-// start and end are the offsets of the current token.
-func (s *scanner) start() int { return s.end() - len(s.tok.Value) }
-func (s *scanner) end() int   { return len(s.data) - s.tok.Remaining() }
-
 // since returns the bytes from an offset to the end of the current token.
 func (s *scanner) since(start int) []byte {
 	if s.err != nil {
 		return nil
 	}
-	return s.data[start:s.end():s.end()]
+	return s.data[start:s.end:s.end]
 }
 
 // value returns any value, whole.
 func (s *scanner) value() []byte {
-	start := s.start()
+	start := s.start
 	s.skip()
 	return s.since(start)
 }
@@ -83,7 +82,7 @@ func (s *scanner) object(visit func(key []byte)) {
 		return
 	}
 	s.children('}', func() {
-		key := s.tok.Value
+		key := s.since(s.start)
 		s.pass('"')
 		s.pass(':')
 		if s.err == nil {

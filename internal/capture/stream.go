@@ -63,8 +63,8 @@ func readLines(c *conn, output io.Reader) {
 				if end != nil && line[0] == '{' {
 					return // The server died in mid-message, which is the better news.
 				}
-				err = fmt.Errorf("the server wrote a line to stdout that is not a JSON-RPC message: %s\n"+
-					"Clients read stdout as protocol, so logs belong on stderr.", c.redact.excerpt(line))
+				err = fmt.Errorf("the server wrote a line to stdout that is not a JSON-RPC message: %s", c.redact.excerpt(line))
+				err = withDetail(err, "Clients read stdout as protocol, so logs belong on stderr.")
 			}
 			if err != nil {
 				c.fail(err)
