@@ -143,3 +143,23 @@ func FuzzMasks(f *testing.F) {
 		advise(t, calls)
 	})
 }
+
+func BenchmarkUnstable(b *testing.B) {
+	r := rand.New(rand.NewPCG(1, 1))
+	list := func(n int) string {
+		notes := make([]string, n)
+		for i := range notes {
+			notes[i] = fmt.Sprintf(`{"id":%q,"n":%d,"text":"note %d","at":"2020-01-01T00:00:%02dZ"}`, randomUUID(r), r.Int(), i, r.IntN(60))
+		}
+		return result(`{"notes":[` + strings.Join(shuffled(r, notes), ",") + `]}`)
+	}
+	for _, n := range []int{300, 3000} {
+		calls := repeated(list(n), list(n))
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				Unstable(calls, someDay)
+			}
+		})
+	}
+}

@@ -183,9 +183,12 @@ func TestKilledUpdates(t *testing.T) {
 	start := time.Now()
 	must(Update(dir, sets[1]))
 	oneUpdate := min(time.Since(start), 10*time.Millisecond)
-	halfway := 0
+	kills, halfway := 200, 0
+	if testing.Short() {
+		kills = 20
+	}
 	defer func() { t.Logf("%d kills left the folder half updated", halfway) }()
-	for i := range 200 {
+	for i := range kills {
 		cmd := child(t, dir)
 		out := bufio.NewReader(must(cmd.StdoutPipe()))
 		equal(t, "error", cmd.Start(), nil)
