@@ -80,3 +80,16 @@ func unbroken(kind string, size int) []byte {
 	must(random.Read(data))
 	return base64.StdEncoding.AppendEncode(nil, data)
 }
+
+// listing returns the capture of a server whose one tool gives n rows.
+func listing(n int) []byte {
+	rows := make([]string, n)
+	for i := range rows {
+		rows[i] = fmt.Sprintf(`{"id":"%08x-0000-4000-8000-000000000000","text":"Row number %d."}`, i*7919, i)
+	}
+	data := `{"rows":[` + strings.Join(rows, ",") + `]}`
+	return fmt.Appendf(nil, `{"tools":[{"name":"list","annotations":{"readOnlyHint":true},"inputSchema":{"type":"object"},
+		"outputSchema":{"type":"object","properties":{"rows":{"type":"array","items":{"type":"object",
+			"properties":{"id":{"type":"string","format":"uuid"},"text":{"type":"string"}}}}}}}],
+		"results":{"list":{"content":[{"type":"text","text":%q}],"structuredContent":%[1]s}}}`, data)
+}

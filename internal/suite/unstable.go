@@ -31,7 +31,7 @@ func (p *plan) unstable(masked []contract.Call) []contract.Finding {
 	// One line to paste for each call, with all the masks that it needs.
 	masks := map[int][]golden.Mask{}
 	for _, u := range instabilities {
-		if u.Mask != (golden.Mask{}) && !slices.Contains(masks[u.Call], u.Mask) {
+		if u.Mask != (golden.Mask{}) && !slices.Contains(slices.Concat(p.Masks, p.Calls[u.Call].Masks, masks[u.Call]), u.Mask) {
 			masks[u.Call] = append(masks[u.Call], u.Mask)
 		}
 	}
@@ -42,7 +42,7 @@ func (p *plan) unstable(masked []contract.Call) []contract.Finding {
 			rule = resultRandom
 		}
 		f := rule.At(u.Place, u.Message)
-		if u.Mask != (golden.Mask{}) {
+		if u.Mask != (golden.Mask{}) && masks[u.Call] != nil {
 			f.Fix = fmt.Sprintf("Add to the call, or for all calls: %s", p.SpellMasks(masks[u.Call]))
 		}
 		findings = append(findings, f)
