@@ -136,7 +136,7 @@ func (p *process) close() error {
 	closeFiles(p.stdin)
 	if !within(grace, p.exited) {
 		p.group.terminate()
-		within(grace, p.exited, p.stderrDone)
+		within(grace/2, p.exited, p.stderrDone)
 	}
 	p.group.kill()
 	defer closeFiles(p.stdout, p.stderr)

@@ -31,6 +31,7 @@ func TestListsThatEndWell(t *testing.T) {
 }
 
 func TestListsThatFail(t *testing.T) {
+	t.Parallel()
 	for flags, want := range map[string]string{
 		"-page 1 -fault page-error":              "tools/list, page 2: the server answered with error -32603: the database is down",
 		"-page 1 -fault page-error,empty-cursor": "tools/list, page 2: the server answered with error -32603",
@@ -38,18 +39,23 @@ func TestListsThatFail(t *testing.T) {
 		"-fault no-prompts":                      "prompts/list: the server answered with error -32601",
 		"-fault repeat-cursor":                   `tools/list, page 2: the server repeats the cursor "again"`,
 		"-fault deep":                            "JSON nested past the limit of 512 levels",
-		"-fault many-tools":                      "past the limit of 100000 entries",
 		"-fault endless":                         "a message past the limit of 64 MiB",
-		"-fault endless-notify":                  "past the limit of 100000 messages without an answer",
 	} {
 		t.Run(flags, func(t *testing.T) {
 			overEach(t, strings.Fields(flags), func(t *testing.T, target Target) { fails(t, target, Options{}, want) })
 		})
 	}
-	t.Run("endless pages", func(t *testing.T) {
-		t.Parallel()
-		fails(t, fakeCommand("-fault", "endless-pages"), Options{}, "page 10000: the server sent a list past the limit of 10000 pages")
-	})
+	// These are counted above the transports, and take long to reach.
+	for fault, want := range map[string]string{
+		"many-tools":     "past the limit of 100000 entries",
+		"endless-notify": "past the limit of 100000 messages without an answer",
+		"endless-pages":  "page 10000: the server sent a list past the limit of 10000 pages",
+	} {
+		t.Run(fault, func(t *testing.T) {
+			t.Parallel()
+			fails(t, fakeCommand("-fault", fault), Options{}, want)
+		})
+	}
 	t.Run("hang", func(t *testing.T) {
 		s := open(t, fakeCommand("-fault", "hang-list"), Options{})
 		s.opts.Timeout = 20 * time.Millisecond

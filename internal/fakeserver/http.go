@@ -37,7 +37,7 @@ func (s *server) listenHTTP() error {
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, req *http.Request) {
-	time.Sleep(s.delay)
+	s.starting.Do(func() { time.Sleep(s.delay) })
 	echo := s.echoed(describe(req))
 	if s.refuses(w, req, echo) {
 		return

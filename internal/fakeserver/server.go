@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/segmentio/encoding/json"
@@ -79,6 +80,7 @@ type server struct {
 	config
 	mode       mode
 	discovered atomic.Bool
+	starting   sync.Once
 }
 
 func newServer(args []string) (*server, error) {
