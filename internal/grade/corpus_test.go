@@ -2,6 +2,7 @@ package grade_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/corpus"
 	"github.com/mcpsnap/mcpsnap/internal/grade"
 	"github.com/mcpsnap/mcpsnap/internal/saved"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
@@ -129,6 +131,65 @@ func TestGoldensDoNotDifferFromTheirServer(t *testing.T) {
 		}
 		if changes := append(grade.Diff(recorded, live), grade.Diff(live, recorded)...); len(changes) > 0 {
 			t.Errorf("%s: %s", name, summary(changes))
+		}
+	}
+}
+
+// replaced returns v with another value at a JSON Pointer's keys.
+func replaced(v *jsonv.Value, keys []string, with *jsonv.Value) *jsonv.Value {
+	if len(keys) == 0 {
+		return with
+	}
+	child := replaced(v.Child(keys[0]), keys[1:], with)
+	if i, err := strconv.Atoi(keys[0]); err == nil && v.Kind() == jsonv.Array {
+		return jsonv.NewArray(slices.Replace(slices.Clone(v.Items()), i, i+1, child)...)
+	}
+	return v.With(keys[0], child)
+}
+
+// TestEditsToRealSchemas retypes properties all over real schemas. Each edit
+// must be one break, with a witness that gets past everything around it.
+func TestEditsToRealSchemas(t *testing.T) {
+	for _, name := range corpus.Files(t) {
+		for _, tool := range capture(t, name).Tools {
+			before := jsonv.Of(tool.Raw)
+			for _, part := range contract.SchemaParts() {
+				schema.New(before.Get(part.Key)).Reach(func(n *schema.Node) bool {
+					if n.Keyword != "properties" || n.Get("type").Text() != "string" || n.Get("enum") != nil || n.Get("const") != nil {
+						return true
+					}
+					after := replaced(before, jsonv.PointerKeys("/"+part.Key+n.Pointer()), n.With("type", jsonv.NewString("integer")))
+					changes := grade.Diff(listing(before), listing(after))
+					for _, c := range changes {
+						checkChange(t, c, before, after)
+					}
+					want := []string{string(part.In) + "-type-changed"}
+					if strings.HasPrefix(name, "notion-mcp-server@2") {
+						want = append(want, "input-tightened") // beside a variant that takes any object
+					}
+					if len(changes) != 1 || !slices.Contains(want, changes[0].Rule) || !strings.HasSuffix(changes[0].Path, n.Key) {
+						t.Errorf("%s, %s, %s: got %s", name, tool.Name, n.Path(), summary(changes))
+					}
+					return true
+				})
+			}
+		}
+	}
+}
+
+func TestRealSchemasMeanTheSameInAnotherDialect(t *testing.T) {
+	for _, name := range corpus.Files(t) {
+		for _, tool := range capture(t, name).Tools {
+			before := jsonv.Of(tool.Raw)
+			after := before
+			for _, part := range contract.SchemaParts() {
+				if root := before.Get(part.Key); root != nil {
+					after = after.With(part.Key, root.With("$schema", jsonv.NewString("https://json-schema.org/draft/2019-09/schema")))
+				}
+			}
+			if got := summary(grade.Diff(listing(before), listing(after))); got != "none" {
+				t.Errorf("%s, %s: %s", name, tool.Name, got)
+			}
 		}
 	}
 }

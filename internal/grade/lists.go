@@ -29,7 +29,7 @@ func listChanges(before, after *contract.Snapshot) []Change {
 	parse := func(raws []json.RawMessage) []*jsonv.Value {
 		values := make([]*jsonv.Value, len(raws))
 		for i, raw := range raws {
-			values[i] = jsonv.Of(raw)
+			values[i] = withoutNoise(jsonv.Of(raw))
 		}
 		return values
 	}
@@ -41,6 +41,14 @@ func listChanges(before, after *contract.Snapshot) []Change {
 		resources.changes(parse(before.Resources), parse(after.Resources)),
 		templates.changes(parse(before.Templates), parse(after.Templates)),
 	)
+}
+
+// withoutNoise drops when a resource was last modified, which is no part of the contract.
+func withoutNoise(v *jsonv.Value) *jsonv.Value {
+	if annotations := v.Get("annotations"); annotations.Get("lastModified") != nil {
+		return v.With("annotations", annotations.With("lastModified", nil))
+	}
+	return v
 }
 
 func (l list) changes(before, after []*jsonv.Value) []Change {

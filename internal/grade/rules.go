@@ -50,7 +50,7 @@ var (
 	argumentAdded     = Rule{"argument-added", Safe, "A tool or prompt has a new optional argument."}
 	argumentOptional  = Rule{"argument-optional", Safe, "An argument is no longer required."}
 	inputWidened      = Rule{"input-widened", Safe, "An input takes more values."}
-	inputTightened    = Rule{"input-tightened", Safe, "An input refuses only values that no caller sends, such as numbers past ±(2^53−1)."}
+	inputTightened    = Rule{"input-tightened", Safe, "An input is stricter in a way that fails no caller, as with a bound at ±(2^53−1)."}
 	outputSchemaAdded = Rule{"output-schema-added", Safe, "A tool now has an output schema."}
 	outputFieldAdded  = Rule{"output-field-added", Safe, "An output has a new field."}
 	outputNarrowed    = Rule{"output-narrowed", Safe, "An output holds fewer values."}

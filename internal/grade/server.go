@@ -29,7 +29,8 @@ func capabilityChanges(parent contract.Place, a, b *jsonv.Value) []Change {
 		place.Path, place.Pointer = jsonv.FieldPath(parent.Path, key), jsonv.Pointer(parent.Pointer, key)
 		subject := "capability " + place.Path
 		switch {
-		case declares(was) && declares(now):
+		// These two hold capabilities, and are none themselves.
+		case declares(was) && declares(now), parent.Path == "" && (key == "experimental" || key == "extensions"):
 			changes = append(changes, capabilityChanges(place, was, now)...)
 		case declares(was) && isOff(now) && key == "listChanged":
 			// No request depends on it: the server merely stops announcing changes.

@@ -1,9 +1,7 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
@@ -30,12 +28,28 @@ func (m meeting) variants(a, b side) []finding {
 			found = append(found, m.unpaired(y, a.all, m.role == Received, "gained")...)
 		}
 	}
-	// An edit to one branch of a oneOf also moves the bars on its others.
-	overlapHarms := slices.ContainsFunc(found, func(f finding) bool { return f.Kind == Overlap && f.route == nil && f.harm != nil })
-	explained := slices.ContainsFunc(found, func(f finding) bool { return f.Kind != Overlap && f.Kind != Note })
-	return slices.DeleteFunc(found, func(f finding) bool {
-		return f.harm == nil && f.route == nil && (f.Kind == Overlap && explained || f.Kind == Variant && overlapHarms)
-	})
+	return m.foldOverlaps(found)
+}
+
+// foldOverlaps keeps an edit to one branch of a oneOf as one finding, though it
+// also moves the bars on the other branches.
+func (c *comparer) foldOverlaps(found []finding) []finding {
+	isOverlap := func(f finding) bool { return f.Kind == Overlap && f.route == nil }
+	overlaps := slices.DeleteFunc(slices.Clone(found), func(f finding) bool { return !isOverlap(f) })
+	if !harmful(overlaps) {
+		if slices.ContainsFunc(found, func(f finding) bool { return !isOverlap(f) && f.Kind != Note }) {
+			return slices.DeleteFunc(found, isOverlap)
+		}
+		return found
+	}
+	i := slices.IndexFunc(found, func(f finding) bool { return !isOverlap(f) && f.harm != nil && (f.Kind != Values || c.role == Sent) })
+	if i < 0 {
+		return slices.DeleteFunc(found, func(f finding) bool { return f.Kind == Variant && f.route == nil && f.harm == nil })
+	}
+	if found[i].harm.values != nil {
+		found[i].harm = merge(found[i].harm, harmOf(overlaps))
+	}
+	return slices.DeleteFunc(found, isOverlap)
 }
 
 // paired compares two shapes, less what other shapes of their unions make up for.
@@ -48,19 +62,23 @@ func (m meeting) paired(a, b *shape, as, bs []*shape) []finding {
 	sources, targets := orient(m.role, as, bs)
 	rivals := slices.DeleteFunc(slices.Clone(targets), func(s *shape) bool { return s == target || apart(source, s) })
 	m.spend(len(targets) / 8)
-	excused := len(rivals) > 0 && harmful(found) && m.covers(targets, source)
+	// A reader knows the properties of all its variants, so none can be ignored.
+	judge, _ := orient(m.role, m.comparer, m.exact)
+	excused := len(rivals) > 0 && harmful(found) && judge.covers(targets, source)
 	nothingNew := len(sources) > 1 && !m.isExact() && m.exact.covers(sources, target)
+	// Beside a map, an edit to an object changes no verdict, but still changes what it declares.
+	shadowed := len(as) == len(bs) && len(a.names()) > 0 && slices.ContainsFunc(rivals, func(s *shape) bool { return len(s.names()) == 0 })
 	kept := found[:0]
 	for _, f := range found {
 		m.rewordChoice(&f, as, bs)
 		harms, helps := orient(m.role, &f.Narrows, &f.Widens)
 		judges := *harms || *helps
-		if excused && f.harm != nil {
-			f.harm, *harms = nil, false
+		if excused && f.harm != nil && (f.Kind != Removed || m.role == Sent) {
+			f.harm, *harms = nil, shadowed
 		} else if f.harm != nil && f.harm.values != nil && len(rivals) > 0 {
 			f.harm = &evidence{values: keep(f.harm.values, func(v *jsonv.Value) bool { return !m.fitsAny(rivals, v) })}
 		}
-		*helps = *helps && (!nothingNew || f.Kind == Added)
+		*helps = *helps && (!nothingNew || shadowed || f.Kind == Added)
 		if f.harm != nil || *harms || *helps || !judges {
 			kept = append(kept, f)
 		}
@@ -116,7 +134,12 @@ func (c *comparer) covers(targets []*shape, s *shape) bool {
 		return c.outside(s, targets, false) == nil
 	}
 	targets = slices.DeleteFunc(slices.Clone(targets), func(t *shape) bool { return t.listed || apart(s, t) })
-	if slices.ContainsFunc(targets, func(t *shape) bool { return !harmful(c.shapes(orient(c.role, s, t))) }) {
+	if slices.ContainsFunc(targets, func(t *shape) bool {
+		if t.Kind == jsonv.Object && len(t.names()) == 0 && !harmful(c.exact.shapes(s, t)) {
+			return true // a map takes properties without declaring them
+		}
+		return !harmful(c.shapes(orient(c.role, s, t)))
+	}) {
 		return true
 	}
 	// Several targets may take a piece each.
@@ -169,116 +192,4 @@ func (c *comparer) uncovered(s *shape, targets []*shape) *evidence {
 		}
 	}
 	return merge(all...)
-}
-
-// pair finds the new shape that each old one became, where there is one.
-func (c *comparer) pair(as, bs []*shape) map[*shape]*shape {
-	if len(as) == 1 && len(bs) == 1 {
-		return map[*shape]*shape{as[0]: bs[0]}
-	}
-	partner, taken := map[*shape]*shape{}, map[*shape]bool{}
-	alike := map[string][]*shape{}
-	for _, b := range bs {
-		alike[c.label(b)] = append(alike[c.label(b)], b)
-	}
-	for _, a := range as {
-		for _, b := range alike[c.label(a)] {
-			if c.spend(1); !taken[b] && c.unchanged(a, b) {
-				partner[a], taken[b] = b, true
-				break
-			}
-		}
-	}
-	type match struct {
-		a, b  *shape
-		score int
-	}
-	var matches []match
-	bs = slices.DeleteFunc(slices.Clone(bs), func(b *shape) bool { return taken[b] })
-	for _, a := range as {
-		for i := 0; partner[a] == nil && i < len(bs); i++ {
-			if score := c.likeness(a, bs[i]); score > 0 {
-				matches = append(matches, match{a, bs[i], score})
-			}
-		}
-	}
-	slices.SortStableFunc(matches, func(x, y match) int { return cmp.Compare(y.score, x.score) })
-	for _, m := range matches {
-		if partner[m.a] == nil && !taken[m.b] {
-			partner[m.a], taken[m.b] = m.b, true
-		}
-	}
-	return partner
-}
-
-func (c *comparer) unchanged(a, b *shape) bool {
-	return every(c.shapes(a, b), func(f finding) bool { return f.Kind == Note || f.Kind == Overlap })
-}
-
-// likeness scores how likely it is that b is an edit of a. Zero is not at all.
-func (c *comparer) likeness(a, b *shape) int {
-	const scale = 100
-	c.spend(1 + len(a.names())/4)
-	score := 1
-	if c.label(a) == c.label(b) {
-		score += 2 * scale
-	}
-	if a.Kind != jsonv.Object {
-		return score
-	}
-	shared, clash := 0, false
-	for _, name := range a.names() {
-		if b.declaration(name).Value == nil {
-			continue
-		}
-		shared++
-		if (a.requirement(name) == nil) == (b.requirement(name) == nil) {
-			score++
-		}
-		clash = clash || tagsClash(a, b, name)
-	}
-	all := len(a.names()) + len(b.names()) - shared
-	switch {
-	case clash && shared == all: // a tag may have been renamed
-		return 1
-	case clash, shared == 0 && len(a.names()) > 0 && len(b.names()) > 0:
-		return 0
-	}
-	return score + 1 + scale*shared/max(all, 1)
-}
-
-// label names a shape among the others of its union.
-func (r *reader) label(s *shape) string {
-	var marks []string
-	switch s.Kind {
-	case jsonv.Array:
-		return "array of " + r.typeNames(r.item(s, 0))
-	case jsonv.Object:
-		for name, tag := range s.tags() {
-			if len(tag.values) == 1 {
-				marks = append(marks, jsonv.FieldPath("", name)+": "+tag.values[0].Brief())
-			}
-		}
-		names := s.requiredNames()
-		if len(names) == 0 {
-			names = s.names()
-		}
-		for i, tagged := 0, len(marks) > 0; !tagged && i < len(names); i++ {
-			marks = append(marks, jsonv.FieldPath("", names[i]))
-		}
-		if len(marks) == 0 {
-			return "object"
-		}
-		slices.Sort(marks)
-		if len(marks) > 4 {
-			marks = append(marks[:4], "…")
-		}
-		return "{" + strings.Join(marks, ", ") + "}"
-	}
-	if len(s.formats) > 0 {
-		return "string with " + listWords("format", s.formats)
-	} else if len(s.patterns) > 0 {
-		return "string with " + listWords("pattern", s.patterns)
-	}
-	return typeName(s)
 }
