@@ -18,6 +18,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/equivalence"
 	"github.com/mcpsnap/mcpsnap/internal/probe"
 	"github.com/mcpsnap/mcpsnap/internal/report"
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 	"github.com/mcpsnap/mcpsnap/nullability"
 )
 
@@ -75,6 +76,12 @@ func (p *plan) redact(err error) error { return errors.New(p.secrets.Text(err.Er
 // go on while that is being listed.
 func (o *Outcome) check(s *contract.Snapshot, probed []contract.Finding, previous func() (*contract.Snapshot, error)) error {
 	p := o.plan
+	for _, tool := range s.Tools {
+		defer jsonv.Share(tool.Raw)()
+	}
+	for _, c := range s.Calls {
+		defer jsonv.Share(c.Result)()
+	}
 	var unusedMasks []contract.Finding
 	o.Snapshot, unusedMasks = p.publish(s)
 	o.Name, o.Dir, o.Checks = o.Snapshot.Name, filepath.ToSlash(p.Goldens), Checks()

@@ -117,3 +117,15 @@ func BenchmarkParse(b *testing.B) {
 		Of(data)
 	}
 }
+
+func TestShare(t *testing.T) {
+	data := []byte(`12`)
+	release := Share(data)
+	if first, second := Of(data), Of(data); first != second || Of(data[:1]).String() != "1" {
+		t.Error("the slice was parsed twice, or taken for its prefix")
+	}
+	release()
+	if data[1] = '3'; Of(data).String() != "13" {
+		t.Error("the tree outlived its release")
+	}
+}

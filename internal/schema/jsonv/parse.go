@@ -18,8 +18,10 @@ var ErrTooDeep = errors.New("JSON is nested deeper than the limit of 512 levels"
 
 // Parse reads one JSON value. Bytes that are not UTF-8 become U+FFFD.
 func Parse(data []byte) (*Value, error) {
-	v, _, err := parse(data, false)
-	return v, err
+	if once := parseShared(data); once != nil {
+		return once()
+	}
+	return parse(data, nil)
 }
 
 // Of is Parse for JSON that was checked when it entered a snapshot. It returns
@@ -34,26 +36,25 @@ func Of(data []byte) *Value {
 
 // ParseOffsets is Parse that also tells at which byte each value starts.
 func ParseOffsets(data []byte) (*Value, map[*Value]int, error) {
-	return parse(data, true)
+	offsets := map[*Value]int{}
+	v, err := parse(data, offsets)
+	return v, offsets, err
 }
 
-func parse(data []byte, wantOffsets bool) (*Value, map[*Value]int, error) {
+func parse(data []byte, offsets map[*Value]int) (*Value, error) {
 	if !utf8.Valid(data) {
 		data = []byte(strings.ToValidUTF8(string(data), "\uFFFD"))
 	}
-	p := parser{tok: json.NewTokenizer(data), src: string(data)}
-	if wantOffsets {
-		p.offsets = map[*Value]int{}
-	}
+	p := parser{tok: json.NewTokenizer(data), src: string(data), offsets: offsets}
 	p.next()
 	v := p.value(0)
 	switch {
 	case p.tooDeep:
-		return nil, nil, ErrTooDeep
+		return nil, ErrTooDeep
 	case v == nil || strings.Trim(p.src[p.end:], " \t\r\n") != "":
-		return nil, nil, syntaxError(data)
+		return nil, syntaxError(data)
 	}
-	return v, p.offsets, nil
+	return v, nil
 }
 
 // syntaxError has encoding/json put the fault in data into words.
