@@ -23,7 +23,6 @@ require (
 	golang.org/x/sys v0.46.0
 	golang.org/x/term v0.44.0
 	golang.org/x/text v0.40.0
-	pgregory.net/rapid v1.3.0
 )
 
 require (

@@ -38,6 +38,9 @@ type Outcome struct {
 // Run captures the job's server and checks it.
 func Run(ctx context.Context, job Job) *Outcome {
 	return newOutcome(job, func(o *Outcome) error {
+		if job.Counter == nil {
+			go o.plan.Counter.Count(" ") // indexes the vocabulary while the server starts
+		}
 		var probed []contract.Finding
 		s, err := o.plan.record(ctx, func(r *recorder) { probed = r.probe(ctx) })
 		if err != nil {
