@@ -11,6 +11,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/mcpsnap/mcpsnap/internal/grade"
 	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
@@ -40,6 +41,11 @@ func rules(_ context.Context, inv *invocation) error {
 	case 0:
 		return report.WriteRules(os.Stdout, suite.Rules(), inv.reportOptions())
 	case 1:
+		for _, change := range grade.Rules() {
+			if change.ID == inv.operands[0] {
+				return report.WriteChangeRule(os.Stdout, change, inv.reportOptions())
+			}
+		}
 		rule, err := suite.FindRule(inv.operands[0])
 		if err != nil {
 			return err

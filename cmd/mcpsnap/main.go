@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/mcpsnap/mcpsnap/internal/report"
@@ -28,6 +29,10 @@ var (
 )
 
 func main() {
+	// The collector counts these bytes, which are never touched and so take no
+	// memory. An ordinary run then ends before a first collection is due.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
+
 	switch err := run(os.Args[1:]); {
 	case err == nil:
 	case errors.Is(err, errFaults):

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/grade"
 )
 
 // WriteRules writes rules by check: a table in text, and the whole reference
@@ -26,6 +27,17 @@ func WriteRules(w io.Writer, rules []*contract.Rule, opts Options) error {
 // WriteRule writes all that is known of one rule.
 func WriteRule(w io.Writer, rule *contract.Rule, opts Options) error {
 	return writeListing(w, ruleBlocks(rule), ruleJSON(rule), opts)
+}
+
+// WriteChangeRule writes what one kind of change means.
+func WriteChangeRule(w io.Writer, rule grade.Rule, opts Options) error {
+	blocks := []block{
+		line(heading, 3, span{literal, rule.ID}),
+		line(paragraph, 0, words("A kind of change. Grade: "+string(rule.Grade)+".")),
+		line(gap, 0),
+		line(paragraph, 0, words(rule.Meaning)),
+	}
+	return writeListing(w, blocks, object{"id": rule.ID, "grade": rule.Grade, "meaning": rule.Meaning}, opts)
 }
 
 func ruleTables(checks [][]*contract.Rule) []block {
