@@ -31,9 +31,11 @@ var (
 func main() {
 	// The collector counts these bytes, which are never touched and so take no
 	// memory. An ordinary run then ends before a first collection is due.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
+	ballast := make([]byte, 16<<20)
+	err := run(os.Args[1:])
+	runtime.KeepAlive(ballast)
 
-	switch err := run(os.Args[1:]); {
+	switch {
 	case err == nil:
 	case errors.Is(err, errFaults):
 		os.Exit(1)

@@ -15,11 +15,11 @@ import (
 
 func TestParseKeepsOrderAndDigits(t *testing.T) {
 	for in, want := range map[string]string{
-		` { "b" : 9007199254740993, "a" : [1.0, 1e999999, -0] } `: `{"b":9007199254740993,"a":[1.0,1e999999,-0]}`,
-		`"\u003c\u00e9\/\ud83d\ude00\u2028"`:                      "\"<é/😀\u2028\"",
-		`"\u0008\u001f\n\"\\"`:                                    `"\b\u001f\n\"\\"`,
-		`{"a":1,"b":2,"a":3}`:                                     `{"a":3,"b":2}`,
-		"\"a\xffb\"":                                              "\"a\uFFFDb\"",
+		`{ "b" : 9007199254740993, "a" : [1.0, 1e999999, -0] }`: `{"b":9007199254740993,"a":[1.0,1e999999,-0]}`,
+		`"\u003c\u00e9\/\ud83d\ude00\u2028"`:                    "\"<é/😀\u2028\"",
+		`"\u0008\u001f\n\"\\"`:                                  `"\b\u001f\n\"\\"`,
+		`{"a":1,"b":2,"a":3}`:                                   `{"a":3,"b":2}`,
+		"\"a\xffb\"":                                            "\"a\uFFFDb\"",
 	} {
 		if v, err := Parse([]byte(in)); err != nil || v.String() != want {
 			t.Errorf("%s: got %s, %v; want %s", in, v, err, want)

@@ -5,7 +5,10 @@
 // from several goroutines. Every method takes a nil *Value for an absent one.
 package jsonv
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // A Kind is the JSON type of a value.
 type Kind uint8
@@ -126,7 +129,7 @@ func (v *Value) Members() []Member {
 	if v == nil {
 		return nil
 	}
-	return v.members[:len(v.members):len(v.members)]
+	return slices.Clip(v.members)
 }
 
 // Items returns the items of an array, and nil for any other value.
@@ -134,7 +137,7 @@ func (v *Value) Items() []*Value {
 	if v == nil {
 		return nil
 	}
-	return v.items[:len(v.items):len(v.items)]
+	return slices.Clip(v.items)
 }
 
 // Text returns the content of a string, and "" for any other value.
