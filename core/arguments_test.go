@@ -32,6 +32,9 @@ type arguments struct {
 	Small    float32       `json:"small,omitempty"`
 	Quoted   int8          `json:"quoted,omitempty,string"`
 	Flag     bool          `json:"flag,omitempty,string"`
+	Ratio    float32       `json:"ratio,omitempty,string"`
+	Word     string        `json:"word,omitempty,string"`
+	Span     span          `json:"span,omitempty"`
 	Any      any           `json:"any,omitempty"`
 	Data     []byte        `json:"data,omitempty"`
 	When     time.Time     `json:"when,omitzero"`
@@ -54,6 +57,7 @@ func TestGoodArguments(t *testing.T) {
 	for sent, want := range map[string]string{
 		`null`:          `{"limit":10}`,
 		`{"limit":1.0}`: `{"limit":1}`,
+		`{"ratio":"1e-1","word":"\"a\"","span":"1ms"}`: `{"limit":10,"ratio":"0.1","word":"\"a\"","span":1000000}`,
 		`{"limit":1e3}`: `{"limit":1000}`,
 		`{"big":1e30,"unsigned":18446744073709551615,"any":9007199254740993}`:  `{"limit":10,"big":1000000000000000000000000000000,"unsigned":18446744073709551615,"any":9007199254740993}`,
 		`{"quoted":"-128","flag":"true","counts":{"255":2.0},"priority":"p1"}`: `{"limit":10,"quoted":"-128","flag":"true","counts":{"255":2},"priority":2}`,
@@ -75,6 +79,10 @@ func TestBadArguments(t *testing.T) {
 		`{"big":1e1000}`:                    "big: must be an integer of at most 1000 digits",
 		`{"small":1e39}`:                    "small: is out of range",
 		`{"quoted":"128"}`:                  "quoted: must be from -128 to 127",
+		`{"ratio":"1e39"}`:                  "ratio: is out of range",
+		`{"word":"null"}`:                   `word: must match the pattern ^".*"$`,
+		`{"word":"\"a\"\""}`:                "word: must hold a value written as JSON",
+		`{"any":null}`:                      "any: must not be null",
 		`{"data":"!"}`:                      "data: is not valid: illegal base64 data at input byte 0",
 		`{"when":"today"}`:                  "when: must be a date and time such as 2006-01-02T15:04:05Z",
 		`{"counts":{"256":1}}`:              "counts.256: is not an allowed key",
@@ -93,7 +101,8 @@ func TestBadArguments(t *testing.T) {
 func TestManyBadArgumentsAreCounted(t *testing.T) {
 	text := textOf(call(t, serve(t, quiet(), echo[arguments]()), `{"addrs":[`+strings.Repeat("0,", 149)+`0]}`))
 	wantEqual(t, strings.Count(text, "must be a string"), 100)
-	wantEqual(t, strings.HasSuffix(text, "\n- and 50 more"), true)
+	wantEqual(t, strings.HasSuffix(text, "\n- addrs[99]: must be a string, not a number\n- and 50 more"), true)
+	wantEqual(t, strings.Index(text, "[9]") < strings.Index(text, "[10]"), true)
 }
 
 func TestKeysMatchByCaseUnderAnOpenSchema(t *testing.T) {

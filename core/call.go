@@ -12,7 +12,6 @@ import (
 // An endpoint is a tool as one registrar serves it.
 type endpoint[C any] struct {
 	registrar *Registrar[C]
-	entry     Entry[C]
 	listing   mcp.Tool
 	hints     Hints
 	input     *schema

@@ -25,7 +25,10 @@ type awkward struct {
 	Counts  map[int]uint8
 	Set     map[string]none
 	When    time.Time
-	Quoted  int64 `json:",string"`
+	Quoted  int64   `json:",string"`
+	Ratio   float64 `json:",string"`
+	Word    string  `json:",string"`
+	Span    span
 	Tree    tree
 	Raw     []*int `json:"raw"`
 }

@@ -6,6 +6,6 @@
 // nulls that always satisfy theirs, and errors and panics as results that a model
 // can read.
 //
-// [SchemaFor], [Strip], [SuccessResult] and [ErrorResult] also serve tools that are
-// added with mcp.AddTool.
+// [SchemaFor], [InputSchemaFor], [Strip], [SuccessResult] and [ErrorResult] also
+// serve tools that are added with mcp.AddTool.
 package core

@@ -58,8 +58,8 @@ type Next func(ctx context.Context) (Result[any], error)
 // Register adds the tools to the server. If any is faulty it adds none, and returns
 // an error that names each faulty tool.
 //
-// A name is a duplicate if it is repeated in tools, or if another tool was
-// registered under it on this server and has not been removed with [Unregister].
+// A name is a duplicate if it is repeated in tools, or if it was registered on this
+// server before and has not been removed with [Unregister].
 //
 // Schemas are compiled once for the process, so Register is cheap enough to call
 // for every request of a stateless server.
@@ -69,7 +69,7 @@ func (r Registrar[C]) Register(server *mcp.Server, tools ...Entry[C]) error {
 	}
 	var errs []error
 	endpoints := make([]*endpoint[C], 0, len(tools))
-	claims := make([]claim, 0, len(tools))
+	names := make([]string, 0, len(tools))
 	for _, tool := range tools {
 		if tool == nil {
 			errs = append(errs, errNilTool)
@@ -77,13 +77,13 @@ func (r Registrar[C]) Register(server *mcp.Server, tools ...Entry[C]) error {
 			errs = append(errs, err)
 		} else {
 			endpoints = append(endpoints, e)
-			claims = append(claims, newClaim(e.listing.Name, e.entry))
+			names = append(names, e.listing.Name)
 		}
 	}
 	if len(errs) > 0 {
 		return errors.Join(errs...)
 	}
-	if err := namesOn(server).take(claims); err != nil {
+	if err := namesOn(server).take(names); err != nil {
 		return err
 	}
 	for _, e := range endpoints {

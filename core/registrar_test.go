@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/netip"
 	"reflect"
 	"runtime"
 	"sync"
@@ -85,6 +86,9 @@ func TestRegisterRefuses(t *testing.T) {
 		`does not support io.Reader`:                      returning[struct{ R io.Reader }](none{}),
 		`embedded pointer to an unexported struct`:        returning[struct{ *hidden }](none{}),
 		`output schema: panic: boom`:                      returning[none](struct{ U undescribable }{}),
+		`field A: the default "junk" is not valid`: returning[struct {
+			A netip.Addr `default:"junk"`
+		}](none{}),
 		`property "a" is a bare true`:                     input(`"properties":{"a":true}`),
 		`clients refuse the argument name "$top"`:         input(`"properties":{"$top":{"type":"integer"}}`),
 		`#/properties/a: clients refuse an array without`: input(`"properties":{"a":{"type":"array"}}`),
@@ -103,7 +107,7 @@ func TestRegisterRefuses(t *testing.T) {
 func TestDuplicatesAcrossCalls(t *testing.T) {
 	server, first, second := newServer(), returning[none](tree{Name: "first"}), returning[none](tree{Name: "second"})
 	wantEqual(t, quiet().Register(server, first), nil)
-	wantEqual(t, quiet().Register(server, first), nil)
+	wantError(t, quiet().Register(server, first), `tool "tool": duplicate name`)
 	wantError(t, quiet().Register(server, second), `tool "tool": duplicate name`)
 	core.Unregister(server, "tool")
 	session := connect(t, server)

@@ -103,9 +103,13 @@ func success(r Result[any], output *schema, options ResultOptions) (*mcp.CallToo
 	}
 	result := &mcp.CallToolResult{Meta: meta, Content: make([]mcp.Content, 0, len(r.Content)+2)}
 	for _, item := range r.Content {
-		if item != nil && !reflect.ValueOf(item).IsZero() {
-			result.Content = append(result.Content, item)
+		if item == nil || reflect.ValueOf(item).IsZero() {
+			continue
 		}
+		if _, err := item.MarshalJSON(); err != nil { // the SDK would answer with a protocol error
+			return nil, &OutputError{cause: fmt.Errorf("content: %w", err)}
+		}
+		result.Content = append(result.Content, item)
 	}
 	if _, none := r.Data.(NoOutput); output != nil || r.Data != nil && !none {
 		var report jsontree.Report

@@ -102,6 +102,9 @@ func TestBrokenResultIsNeverASuccess(t *testing.T) {
 	badMeta := running(func(context.Context, none) (core.Result[none], error) {
 		return core.Result[none]{Meta: mcp.Meta{"n": math.Inf(1)}}, nil
 	})
+	badContent := running(func(context.Context, none) (core.Result[none], error) {
+		return core.Result[none]{Content: []mcp.Content{&mcp.TextContent{Meta: mcp.Meta{"n": math.Inf(1)}}}}, nil
+	})
 	const breaks, cannot = "the tool ran, but its result breaks its output schema:\n", "the tool ran, but its result cannot be encoded: "
 	for want, tool := range map[string]core.Entry[none]{
 		breaks + `- color: must be one of "red", "green"` + "\n- day: must be a date such as 2006-01-02": returning[none](dated{}),
@@ -110,6 +113,7 @@ func TestBrokenResultIsNeverASuccess(t *testing.T) {
 		breaks + "- (root): must be an object":                                                           returning[none, any]([]int{1}),
 		cannot + "json: unsupported value: NaN":                                                          returning[none](struct{ F float64 }{math.NaN()}),
 		cannot + "json: unsupported value: encountered a cycle via *core_test.link":                      returning[none](cycle),
+		cannot + "content: json: unsupported value: +Inf":                                                badContent,
 		cannot + "_meta: json: unsupported value: +Inf":                                                  badMeta,
 	} {
 		wantFailure(t, call(t, serve(t, quiet(), tool), `{}`), want)

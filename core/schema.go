@@ -29,14 +29,13 @@ import (
 // SchemaFor panics if T cannot be described, as mcp.AddTool does: that is a fault
 // in the program, and the same on every run. [Registrar.Register] returns an error
 // for such a type.
-func SchemaFor[T any]() *jsonschema.Schema {
-	t := reflect.TypeFor[T]()
-	if _, err := compile(forValue, t, nil, nil); err != nil {
-		panic(fmt.Errorf("core.SchemaFor: %w", err))
-	}
-	s, _ := gotype.Infer(t, gotype.Encoding, nil) // cannot fail: compile has inferred it
-	return s
-}
+func SchemaFor[T any]() *jsonschema.Schema { return forValue.mustInfer(reflect.TypeFor[T]()) }
+
+// InputSchemaFor is [SchemaFor] for arguments, and returns what a [Registrar]
+// advertises for an In of type T. The two differ only where encoding/json reads a type
+// otherwise than it writes it, and in that an any describes the elements of its
+// arrays, as some clients demand of arguments.
+func InputSchemaFor[T any]() *jsonschema.Schema { return forInput.mustInfer(reflect.TypeFor[T]()) }
 
 // A SelfDescriber is a type that states its own schema, such as an enumeration or
 // a type with a MarshalJSON method. JSONSchema is called on the zero value.
@@ -97,6 +96,15 @@ func (r role) build(t reflect.Type, supplied json.RawMessage, verbatim []string)
 		}
 	}
 	return s, nil
+}
+
+// mustInfer returns a new schema for t, and panics if it would not compile.
+func (r role) mustInfer(t reflect.Type) *jsonschema.Schema {
+	if _, err := compile(r, t, nil, nil); err != nil {
+		panic(fmt.Errorf("core: %w", err))
+	}
+	s, _ := r.infer(t, nil) // cannot fail: compile has inferred it
+	return s
 }
 
 func (r role) infer(t reflect.Type, verbatim []string) (*jsonschema.Schema, error) {

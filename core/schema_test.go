@@ -117,15 +117,77 @@ func TestSchemaForFields(t *testing.T) {
 	wantEqual(t, encode(t, s.Properties["Quoted"]), `{"type":"string","pattern":"^[0-9]+$"}`)
 }
 
+// brush has a schema of its own, beside the one that it inherits.
+type brush struct{ color }
+
+func (brush) JSONSchema() *jsonschema.Schema { return &jsonschema.Schema{Type: "object"} }
+
+// Shade is written as its schema says, and so is whatever embeds it.
+type Shade struct{}
+
+func (Shade) MarshalJSON() ([]byte, error)   { return []byte("1"), nil }
+func (Shade) JSONSchema() *jsonschema.Schema { return &jsonschema.Schema{Type: "integer"} }
+
+func TestInheritedSchemas(t *testing.T) {
+	type Color = color
+	const fields = `{"type":"object","properties":{"Color":{"type":"string","enum":["red","green"]}},`
+	wantEqual(t, schemaOf[struct{ Color }](t), fields+`"required":["Color"],"additionalProperties":false}`)
+	wantEqual(t, schemaOf[struct{ *Color }](t), fields+`"additionalProperties":false}`)
+	wantEqual(t, schemaOf[brush](t), `{"type":"object"}`)
+	wantEqual(t, schemaOf[struct{ *Shade }](t), `{"type":"integer"}`)
+}
+
+// span is read from a string such as "5s", and written as a number.
+type span time.Duration
+
+func (s *span) UnmarshalJSON(data []byte) error {
+	d, err := time.ParseDuration(strings.Trim(string(data), `"`))
+	*s = span(d)
+	return err
+}
+
+// checked is read field by field, by an unmarshaler of its own.
+type checked struct{ N int }
+
+func (c *checked) UnmarshalJSON(data []byte) error {
+	return json.Unmarshal(data, (*struct{ N int })(c))
+}
+
+// day is written by the marshaler that it embeds, and never as null.
+type day struct{ time.Time }
+
+func TestInputSchemaFor(t *testing.T) {
+	type in struct {
+		Span     span `enum:"5s,1m"`
+		Checked  checked
+		Priority priority
+		Day      day
+		Message  json.RawMessage
+	}
+	s := core.InputSchemaFor[in]()
+	wantEqual(t, strings.Join(s.Required, " "), "Span Checked Priority Day")
+	wantEqual(t, encode(t, s.Properties["Span"].Enum), `["5s","1m"]`)
+	wantEqual(t, s.Properties["Checked"].Properties["N"].Type, "integer")
+	wantEqual(t, s.Properties["Priority"].Type, "string")
+	wantEqual(t, s.Properties["Message"].Items.Ref, "#/$defs/anyJSON")
+	wantEqual(t, encode(t, core.InputSchemaFor[any]()), `{"type":"object","properties":{}}`)
+
+	info, err := echo[in]().Inspect()
+	wantEqual(t, err, nil)
+	wantEqual(t, string(info.InputSchema), encode(t, s))
+}
+
 func TestSchemaForTags(t *testing.T) {
 	s := core.SchemaFor[struct {
 		Sort  string   `jsonschema:"The order, as a = b." enum:"new, old" default:"new"`
 		Level int64    `enum:"1,9007199254740993"`
+		Mask  uint64   `enum:"18446744073709551615"`
 		Price float64  `exclusiveMinimum:"0" maximum:"9.5" multipleOf:"0.5"`
 		Days  []string `minItems:"1" uniqueItems:"true" format:"date" pattern:"^\\d" maxLength:"10"`
 	}]()
 	wantEqual(t, encode(t, s.Properties["Sort"]), `{"type":"string","description":"The order, as a = b.","default":"new","enum":["new","old"]}`)
 	wantEqual(t, encode(t, s.Properties["Level"]), `{"type":"integer","enum":[1,9007199254740993]}`)
+	wantEqual(t, encode(t, s.Properties["Mask"].Enum), `[18446744073709551615]`)
 	wantEqual(t, encode(t, s.Properties["Price"]), `{"type":"number","multipleOf":0.5,"maximum":9.5,"exclusiveMinimum":0}`)
 	wantEqual(t, encode(t, s.Properties["Days"]), `{"type":"array","items":{"type":"string","maxLength":10,"pattern":"^\\d","format":"date"},"minItems":1,"uniqueItems":true}`)
 }
@@ -154,6 +216,9 @@ func TestSchemaForPanics(t *testing.T) {
 	wantError(t, refusal[struct {
 		N uint8 `default:"256"`
 	}](), "the default 256 breaks its own schema")
+	wantError(t, refusal[struct {
+		N int64 `minimum:"9007199254740993"`
+	}](), "would be rounded to 9007199254740992")
 	wantEqual(t, refusal[map[string]struct{ N *big.Int }](), nil)
 }
 
@@ -169,7 +234,7 @@ func TestSchemaForWithAddTool(t *testing.T) {
 		Mode int    `json:"mode" enum:"1,2" default:"2"`
 	}
 	server := newServer()
-	mcp.AddTool(server, &mcp.Tool{Name: "tool", InputSchema: core.SchemaFor[file](), OutputSchema: core.SchemaFor[file]()},
+	mcp.AddTool(server, &mcp.Tool{Name: "tool", InputSchema: core.InputSchemaFor[file](), OutputSchema: core.SchemaFor[file]()},
 		func(_ context.Context, _ *mcp.CallToolRequest, in file) (*mcp.CallToolResult, json.RawMessage, error) {
 			out, err := core.Strip(in)
 			return nil, out, err

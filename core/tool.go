@@ -141,7 +141,6 @@ func (t *Tool[In, Out, C]) prepare(r *Registrar[C]) (*endpoint[C], error) {
 	}
 	e := &endpoint[C]{
 		registrar: r,
-		entry:     t,
 		hints:     t.Hints,
 		input:     input,
 		output:    output,

@@ -74,18 +74,27 @@ func fitFields(object *jsontree.Value, fields *fieldSet, report *jsontree.Report
 			continue
 		}
 		report.EnterKey(f.key, true)
-		switch t := pointee(f.Type); {
-		case !f.quoted || member.Kind != jsontree.String || codecsOf(t).decode != byKind:
-			fit(member, f.Type, report)
-		case isInteger(t.Kind()):
-			checkRange(member.Text(), t, report)
-		case json.Unmarshal([]byte(member.Text()), reflect.New(t).Interface()) != nil:
-			report.AddFirst("must hold a " + t.Kind().String() + " written as JSON")
-		}
+		f.fit(member, report)
 		report.Leave()
 		kept = append(kept, *member)
 	}
 	object.Items = kept
+}
+
+// fit is fit for the value of a field, which may be written inside a string.
+func (f *field) fit(v *jsontree.Value, report *jsontree.Report) {
+	switch t := pointee(f.Type); {
+	case !f.quoted || v.Kind != jsontree.String || codecsOf(t).decode != byKind:
+		fit(v, f.Type, report)
+	case isInteger(t.Kind()):
+		checkRange(v.Text(), t, report)
+	default:
+		if inner, err := jsontree.Parse([]byte(v.Text())); err == nil {
+			fit(&inner, t, report)
+		} else {
+			report.AddFirst("must hold a value written as JSON")
+		}
+	}
 }
 
 func fitItems(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {

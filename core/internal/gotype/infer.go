@@ -2,16 +2,12 @@ package gotype
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"log/slog"
 	"math"
-	"math/big"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -139,66 +135,10 @@ func (in *inferrer) outline(t reflect.Type) (s *jsonschema.Schema, whole bool, e
 	}
 }
 
-// selfDescriber is core.SelfDescriber.
-type selfDescriber interface{ JSONSchema() *jsonschema.Schema }
-
-// opaque describes a type whose JSON does not follow from its kind. It returns
-// nil for the others.
-func (in *inferrer) opaque(t reflect.Type) *jsonschema.Schema {
-	if implements[selfDescriber](reflect.PointerTo(t)) {
-		if s := reflect.New(t).Interface().(selfDescriber).JSONSchema(); s != nil {
-			return s.CloneSchemas()
-		}
-	}
-	if s := standard(t); s != nil {
-		return s
-	}
-	switch codecsOf(t).in(in.direction) {
-	case byJSON:
-		return in.anyValue()
-	case byText:
-		return &jsonschema.Schema{Type: "string"}
-	default:
-		return nil
-	}
-}
-
-// standard describes the standard library's types with a JSON form of their own.
-func standard(t reflect.Type) *jsonschema.Schema {
-	switch t {
-	case reflect.TypeFor[time.Time]():
-		return &jsonschema.Schema{Type: "string", Format: "date-time"}
-	case reflect.TypeFor[slog.Level]():
-		return &jsonschema.Schema{Type: "string"}
-	case reflect.TypeFor[json.Number]():
-		return &jsonschema.Schema{Type: "number"}
-	case reflect.TypeFor[big.Int]():
-		return &jsonschema.Schema{Type: "integer"}
-	default:
-		return nil
-	}
-}
-
 // OpenObject returns the schema of an object with any members.
 func OpenObject() *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 }
-
-// anyValue returns the schema of any value but null. Clients want an input array
-// to describe its items, which takes a recursive definition; an output array says
-// nothing of them, so that it can carry a null element.
-func (in *inferrer) anyValue() *jsonschema.Schema {
-	s := &jsonschema.Schema{Types: []string{"string", "number", "boolean", "object", "array"}}
-	if in.direction == Decoding {
-		t := reflect.TypeFor[anyJSON]()
-		s.Items = in.ref(t)
-		in.defs[in.names[t]] = s.CloneSchemas()
-	}
-	return s
-}
-
-// anyJSON gives its name to the definition that anyValue needs.
-type anyJSON any
 
 // integer states no bound past 32 bits: clients cannot hold 64-bit bounds exactly.
 func integer(t reflect.Type) *jsonschema.Schema {

@@ -52,13 +52,22 @@ func codecOf[JSON, Text any](t reflect.Type) codec {
 	}
 }
 
-// in returns the codec that determines the schema. UnmarshalJSON says nothing of
-// what it takes, so it is taken to read what the type writes.
-func (c codecs) in(d Direction) codec {
-	if d == Decoding && c.decode != byJSON {
+// codec returns the codec that determines the schema of t. UnmarshalJSON says
+// nothing of what it takes. It is taken to read what the type's marshaler writes or,
+// without one, a string as a string and an object as an object; for another kind,
+// such as an integer that reads "5s", anything.
+func (d Direction) codec(t reflect.Type) codec {
+	c, kind := codecsOf(t), t.Kind()
+	switch {
+	case d == Decoding && c.decode != byJSON:
 		return c.decode
+	case d == Encoding, c.encode != byKind:
+		return c.encode
+	case kind == reflect.String, kind == reflect.Map, kind == reflect.Struct && len(fieldsOf(t).list) > 0:
+		return byKind
+	default:
+		return byJSON
 	}
-	return c.encode
 }
 
 func implements[I any](t reflect.Type) bool { return t.Implements(reflect.TypeFor[I]()) }

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
 )
 
 // member describes the value of a key.
@@ -53,10 +55,27 @@ func (in *inferrer) field(f *field) (*jsonschema.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t := pointee(f.Type); f.quoted && codecsOf(t).in(in.direction) == byKind {
-		s = quoted(t.Kind())
+	if t := pointee(f.Type); f.quoted && in.direction.codec(t) == byKind {
+		s = quoted(t)
 	}
-	return s, applyTags(s, f.Tag)
+	if err := applyTags(s, f.Tag); err != nil || in.direction == Encoding || s.Default == nil {
+		return s, err
+	}
+	return s, f.checkDefault(s.Default)
+}
+
+// checkDefault refuses a default that the field's type cannot read, which would
+// fail every call that leaves the field out.
+func (f *field) checkDefault(text json.RawMessage) error {
+	value, err := jsontree.Parse(text)
+	if err != nil {
+		return err
+	}
+	var report jsontree.Report
+	if f.fit(&value, &report); report.Count() > 0 {
+		return fmt.Errorf("the default %s %s", text, report.Problems[0].Message)
+	}
+	return nil
 }
 
 func isUnsettable(f reflect.StructField) bool {
@@ -68,10 +87,7 @@ func (in *inferrer) isRequired(f *field, s *jsonschema.Schema) bool {
 	if tag := f.Tag.Get("required"); tag != "" {
 		return tag == "true"
 	}
-	kind := f.Type.Kind()
-	mayBeNull := kind == reflect.Pointer || kind == reflect.Interface ||
-		codecsOf(f.Type).in(in.direction) == byJSON && standard(f.Type) == nil
-	return !mayBeNull && !f.omittable && len(f.via) == 0 && s.Default == nil
+	return !f.omittable && len(f.via) == 0 && s.Default == nil && !in.direction.mayBeNull(f.Type)
 }
 
 // needsEmptyDefault reports whether an absent struct would miss its fields' defaults.
@@ -81,15 +97,19 @@ func needsEmptyDefault(s *jsonschema.Schema) bool {
 }
 
 // quoted describes a number, boolean or string that is written inside a string.
-func quoted(kind reflect.Kind) *jsonschema.Schema {
+func quoted(t reflect.Type) *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: "string"}
-	switch {
+	switch kind := t.Kind(); {
 	case kind == reflect.Bool:
 		s.Enum = []any{"true", "false"}
 	case isSigned(kind):
 		s.Pattern = "^-?[0-9]+$"
 	case isUnsigned(kind):
 		s.Pattern = "^[0-9]+$"
+	case isFloat(kind), t == reflect.TypeFor[json.Number]():
+		s.Pattern = `^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$`
+	default:
+		s.Pattern = `^".*"$`
 	}
 	return s
 }
@@ -103,7 +123,7 @@ func (in *inferrer) describeEntries(s *jsonschema.Schema, t reflect.Type) (err e
 	switch {
 	case isText || key.Kind() == reflect.String:
 	case isInteger(key.Kind()):
-		s.PropertyNames = quoted(key.Kind())
+		s.PropertyNames = quoted(key)
 	default:
 		return fmt.Errorf("encoding/json does not support map keys of type %v", key)
 	}

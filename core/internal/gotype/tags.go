@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
 )
 
 // applyTags adds what a field's tags say to its schema. A tag that constrains
@@ -31,11 +34,11 @@ func applyTags(s *jsonschema.Schema, tags reflect.StructTag) error {
 		{"maxItems", s, "array", setJSON(&s.MaxItems)},
 		{"uniqueItems", s, "array", setJSON(&s.UniqueItems)},
 		{"enum", leaf, "", func(text string) error { return enumerate(leaf, text) }},
-		{"minimum", leaf, "number", setJSON(&leaf.Minimum)},
-		{"maximum", leaf, "number", setJSON(&leaf.Maximum)},
-		{"exclusiveMinimum", leaf, "number", setJSON(&leaf.ExclusiveMinimum)},
-		{"exclusiveMaximum", leaf, "number", setJSON(&leaf.ExclusiveMaximum)},
-		{"multipleOf", leaf, "number", setJSON(&leaf.MultipleOf)},
+		{"minimum", leaf, "number", setNumber(&leaf.Minimum)},
+		{"maximum", leaf, "number", setNumber(&leaf.Maximum)},
+		{"exclusiveMinimum", leaf, "number", setNumber(&leaf.ExclusiveMinimum)},
+		{"exclusiveMaximum", leaf, "number", setNumber(&leaf.ExclusiveMaximum)},
+		{"multipleOf", leaf, "number", setNumber(&leaf.MultipleOf)},
 		{"minLength", leaf, "string", setJSON(&leaf.MinLength)},
 		{"maxLength", leaf, "string", setJSON(&leaf.MaxLength)},
 		{"pattern", leaf, "string", func(text string) error { leaf.Pattern = text; return nil }},
@@ -87,15 +90,32 @@ func setJSON[T any](keyword *T) func(string) error {
 	}
 }
 
-// literal reads a value in a tag: bare text for a string, JSON otherwise.
-func literal(s *jsonschema.Schema, text string) (json.RawMessage, error) {
-	if s.Type == "string" {
-		return json.Marshal(text)
+// setNumber refuses a number that the schema, which holds a float64, would round.
+func setNumber(keyword **float64) func(string) error {
+	return func(text string) error {
+		if err := setJSON(keyword)(text); err != nil {
+			return err
+		}
+		written, _ := jsontree.Parse([]byte(text)) // neither can fail: text is a JSON number
+		held, _ := jsontree.Marshal(*keyword)
+		if written.Identity() != held.Identity() {
+			return fmt.Errorf("%s would be rounded to %s", text, held.Literal)
+		}
+		return nil
 	}
-	if !json.Valid([]byte(text)) {
+}
+
+// literal reads a value in a tag: bare text for a string, and JSON otherwise. A type
+// that can be anything takes either.
+func literal(s *jsonschema.Schema, text string) (json.RawMessage, error) {
+	switch isJSON := json.Valid([]byte(text)); {
+	case s.Type == "string", !isJSON && slices.Contains(s.Types, "string"):
+		return json.Marshal(text)
+	case isJSON:
+		return json.RawMessage(text), nil
+	default:
 		return nil, fmt.Errorf("%q is not JSON", text)
 	}
-	return json.RawMessage(text), nil
 }
 
 func enumerate(s *jsonschema.Schema, list string) error {
@@ -108,6 +128,8 @@ func enumerate(s *jsonschema.Schema, list string) error {
 		var value any
 		if n, err := strconv.ParseInt(string(raw), 10, 64); err == nil {
 			value = n // a float64 would round it
+		} else if u, err := strconv.ParseUint(string(raw), 10, 64); err == nil {
+			value = u
 		} else if err := json.Unmarshal(raw, &value); err != nil {
 			return err
 		}

@@ -20,6 +20,8 @@ type Problem struct {
 	// notes[].labels.*, which makes it safe to log.
 	Field   string
 	Message string
+
+	order string // Path, with indexes padded so that [2] sorts before [10]
 }
 
 // Report collects problems during a walk over a Value.
@@ -89,21 +91,20 @@ func (r *Report) AddFirst(message string) {
 }
 
 func (r *Report) problem(message string) Problem {
-	var path, field strings.Builder
+	var path, field, order []byte
 	for _, s := range r.steps {
-		switch {
-		case s.index >= 0:
-			fmt.Fprintf(&path, "[%d]", s.index)
-			field.WriteString("[]")
-		case s.declared:
-			path.WriteString(keyStep(s.key))
-			field.WriteString(keyStep(s.key))
-		default:
-			path.WriteString(keyStep(s.key))
-			field.WriteString(".*")
+		if s.index >= 0 {
+			path, field, order = fmt.Appendf(path, "[%d]", s.index), append(field, "[]"...), fmt.Appendf(order, "[%19d]", s.index)
+			continue
 		}
+		key := keyStep(s.key)
+		path, order = append(path, key...), append(order, key...)
+		if !s.declared {
+			key = ".*"
+		}
+		field = append(field, key...)
 	}
-	return Problem{strings.TrimPrefix(path.String(), "."), strings.TrimPrefix(field.String(), "."), message}
+	return Problem{strings.TrimPrefix(string(path), "."), strings.TrimPrefix(string(field), "."), message, string(order)}
 }
 
 // keyStep spells a member's part of a path, quoting all but plain keys.
@@ -119,7 +120,7 @@ func keyStep(key string) string {
 // the order of the value's members.
 func (r *Report) String() string {
 	var b strings.Builder
-	byPath := func(p, q Problem) int { return strings.Compare(p.Path, q.Path) }
+	byPath := func(p, q Problem) int { return strings.Compare(p.order, q.order) }
 	for _, p := range slices.SortedStableFunc(slices.Values(r.Problems), byPath) {
 		fmt.Fprintf(&b, "\n- %s: %s", cmp.Or(p.Path, "(root)"), p.Message)
 	}

@@ -11,6 +11,7 @@ import (
 type typeSet uint8
 
 const (
+	nulls    typeSet = 1 << jsontree.Null
 	numbers  typeSet = 1 << jsontree.Number
 	texts    typeSet = 1 << jsontree.String
 	arrays   typeSet = 1 << jsontree.Array
@@ -45,8 +46,12 @@ func (s typeSet) String() string {
 
 // mismatch says why s does not admit v.
 func (s typeSet) mismatch(v *jsontree.Value) string {
-	if v.Kind == jsontree.Number && s&integers != 0 {
+	switch {
+	case s == anyType&^nulls:
+		return "must not be null"
+	case v.Kind == jsontree.Number && s&integers != 0:
 		return "must be " + s.String() + ", not a fraction"
+	default:
+		return "must be " + s.String() + ", not " + typeSet(1<<v.Kind).String()
 	}
-	return "must be " + s.String() + ", not " + typeSet(1<<v.Kind).String()
 }
