@@ -132,6 +132,19 @@ func TestWrapRetriesAndRewrites(t *testing.T) {
 	wantFailure(t, call(t, session, `{}`), "the tool ran, but its result breaks its output schema:\n- (root): must be an object, not null")
 }
 
+func TestRetryGetsTheArgumentsAsSent(t *testing.T) {
+	tool := running(func(_ context.Context, in map[string]int) (core.Result[map[string]int], error) {
+		in["n"]++
+		return core.Result[map[string]int]{Data: in}, nil
+	})
+	registrar := quiet()
+	registrar.Wrap = func(ctx context.Context, _ core.Call[none], next core.Next) (core.Result[any], error) {
+		_, _ = next(ctx)
+		return next(ctx)
+	}
+	wantEqual(t, textOf(call(t, serve(t, registrar, tool), `{"n":1.0}`)), `{"n":2}`)
+}
+
 func TestLogsHoldNoArgument(t *testing.T) {
 	type in struct{ Words map[string]string }
 	type out struct{ Colors map[string]color }

@@ -29,6 +29,8 @@ type awkward struct {
 	Ratio   float64 `json:",string"`
 	Word    string  `json:",string"`
 	Span    span
+	Hash    [4]byte
+	Small   []uint16 `maximum:"255"`
 	Tree    tree
 	Raw     []*int `json:"raw"`
 }

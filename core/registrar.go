@@ -52,7 +52,7 @@ type Call[C any] struct {
 	Request *mcp.CallToolRequest
 }
 
-// Next runs a tool. It returns a panic as a *[PanicError].
+// Next runs a tool, each time on arguments of its own. It returns a panic as a *[PanicError].
 type Next func(ctx context.Context) (Result[any], error)
 
 // Register adds the tools to the server. If any is faulty it adds none, and returns

@@ -92,6 +92,7 @@ func TestRegisterRefuses(t *testing.T) {
 		`property "a" is a bare true`:                     input(`"properties":{"a":true}`),
 		`clients refuse the argument name "$top"`:         input(`"properties":{"$top":{"type":"integer"}}`),
 		`#/properties/a: clients refuse an array without`: input(`"properties":{"a":{"type":"array"}}`),
+		`#/properties/a: clients misread items: false`:    input(`"properties":{"a":{"type":"array","prefixItems":[{"type":"string"}],"items":false}}`),
 		`clients refuse anyOf at the root`:                input(`"anyOf":[{"required":["a"]}]`),
 		`x-mcp-header can only be applied to primitive`:   input(`"properties":{"a":{"type":"number","x-mcp-header":"A"}}`),
 	} {

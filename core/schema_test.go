@@ -118,7 +118,9 @@ func TestSchemaForFields(t *testing.T) {
 }
 
 // brush has a schema of its own, beside the one that it inherits.
-type brush struct{ color }
+type brush struct{ Color }
+
+type Color = color
 
 func (brush) JSONSchema() *jsonschema.Schema { return &jsonschema.Schema{Type: "object"} }
 
@@ -129,7 +131,6 @@ func (Shade) MarshalJSON() ([]byte, error)   { return []byte("1"), nil }
 func (Shade) JSONSchema() *jsonschema.Schema { return &jsonschema.Schema{Type: "integer"} }
 
 func TestInheritedSchemas(t *testing.T) {
-	type Color = color
 	const fields = `{"type":"object","properties":{"Color":{"type":"string","enum":["red","green"]}},`
 	wantEqual(t, schemaOf[struct{ Color }](t), fields+`"required":["Color"],"additionalProperties":false}`)
 	wantEqual(t, schemaOf[struct{ *Color }](t), fields+`"additionalProperties":false}`)

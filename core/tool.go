@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -163,10 +164,18 @@ type binder[C any] func(*jsontree.Value, *jsontree.Report) func(context.Context,
 
 func bind[In, Out, C any](run func(context.Context, C, In) (Result[Out], error)) binder[C] {
 	return func(arguments *jsontree.Value, report *jsontree.Report) func(context.Context, C) (Result[any], error) {
-		var in In
-		gotype.Decode(arguments, &in, report)
+		var first In
+		gotype.Decode(arguments, &first, report)
+		var used atomic.Bool
 		return func(ctx context.Context, c C) (Result[any], error) {
-			result, err := run(ctx, c, in)
+			in := &first
+			if used.Swap(true) { // a retry must not see what an earlier run did to its input
+				in = new(In)
+				if err := arguments.Unmarshal(in); err != nil {
+					return Result[any]{}, err
+				}
+			}
+			result, err := run(ctx, c, *in)
 			return result.untyped(), err
 		}
 	}

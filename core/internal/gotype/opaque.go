@@ -50,7 +50,7 @@ func ownSchema(t reflect.Type) *jsonschema.Schema {
 // statedSchema calls the JSONSchema method of a zero t, if it has one.
 func statedSchema(t reflect.Type) *jsonschema.Schema {
 	zero := reflect.New(t)
-	describer, ok := zero.Interface().(selfDescriber)
+	describer, ok := reflect.TypeAssert[selfDescriber](zero)
 	if !ok {
 		return nil
 	}

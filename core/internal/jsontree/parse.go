@@ -73,7 +73,8 @@ func (l *Loan) parse(data []byte) error {
 	if !utf8.Valid(data) {
 		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 	}
-	l.parser.text = string(data)
+	// These two are written escaped, and can only be inside a string.
+	l.parser.text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\u2028", `\u2028`), "\u2029", `\u2029`)
 	l.Kind, l.Literal, l.Items = l.parser.value(1)
 	l.Sparse = l.parser.gaps > 0
 	if l.parser.tooDeep {
@@ -161,17 +162,19 @@ func (p *parser) word() string {
 // string reads a string, and respells it if it has a choice of spelling, so that
 // equal strings have equal literals.
 func (p *parser) string() string {
-	text, end, respell := p.text, p.pos+1, false
-	for ; text[end] != '"'; end++ {
-		switch text[end] {
-		case '\\':
-			end++
-			respell = respell || strings.IndexByte(`"\nrt`, text[end]) < 0
-		case "\u2028"[0]: // U+2028 and U+2029 are written escaped
-			respell = respell || strings.HasPrefix(text[end:], "\u2028") || strings.HasPrefix(text[end:], "\u2029")
+	end, respell := p.pos, false
+	for next := p.pos + 1; ; {
+		if end < next { // the last quote opened the string, or was escaped
+			end = next + strings.IndexByte(p.text[next:], '"')
 		}
+		escape := strings.IndexByte(p.text[next:end], '\\')
+		if escape < 0 {
+			break
+		}
+		next += escape + 2
+		respell = respell || strings.IndexByte(`"\nrt`, p.text[next-1]) < 0
 	}
-	literal := text[p.pos : end+1]
+	literal := p.text[p.pos : end+1]
 	p.pos = end + 1
 	if respell {
 		return NewString(unquote(literal)).Literal

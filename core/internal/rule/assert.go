@@ -18,6 +18,8 @@ func (c *compiler) assertionKeyword(r *rule, v *jsontree.Value, at string) {
 	case "enum":
 		if c.expect(v, at, arrays) && len(v.Items) == 0 {
 			c.fail(at, "must not be empty")
+		} else if hasDuplicates(v) {
+			c.fail(at, "lists a value twice")
 		}
 		r.assertOneOf(v.Items)
 	case "minimum":
@@ -37,7 +39,7 @@ func (c *compiler) assertionKeyword(r *rule, v *jsontree.Value, at string) {
 	case "minProperties", "maxProperties":
 		c.size(r, v, at, objects, "field")
 	case "uniqueItems":
-		if c.expect(v, at, 1<<jsontree.Boolean) && v.Literal == "true" {
+		if c.expect(v, at, booleans) && v.Literal == "true" {
 			r.assert(arrays, "must not repeat an item", func(v *jsontree.Value) bool { return !hasDuplicates(v) })
 		}
 	case "pattern":

@@ -121,10 +121,14 @@ func (c *compiler) coreKeyword(r *rule, v *jsontree.Value, at string) {
 		if at != "#/$id" {
 			c.fail(at, `is not supported; refer to subschemas as "#/$defs/name"`)
 		}
-	case "nullable", "dependencies", "additionalItems":
+	case "id", "nullable", "dependencies", "additionalItems":
 		c.fail(at, "is not a keyword of JSON Schema 2020-12")
-	case "title", "description":
+	case "title", "description", "$comment", "contentEncoding", "contentMediaType":
 		c.text(v, at)
+	case "deprecated", "readOnly", "writeOnly":
+		c.expect(v, at, booleans)
+	case "examples":
+		c.expect(v, at, arrays)
 	case "default":
 		r.fallback = v
 	case "type":

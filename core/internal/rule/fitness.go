@@ -83,10 +83,17 @@ func (r *rule) undeclaredItems() []*rule {
 // ArrayWithoutItems returns the JSON Pointer of an array schema that does not
 // describe its elements, or "".
 func (s *Schema) ArrayWithoutItems() string {
-	for _, r := range s.rules {
-		if r.types == arrays && r.items == nil {
-			return r.pointer
-		}
+	return s.find(func(r *rule) bool { return r.types == arrays && r.items == nil })
+}
+
+// ClosedArray returns the JSON Pointer of a schema whose items is false, or "".
+func (s *Schema) ClosedArray() string {
+	return s.find(func(r *rule) bool { return r.items != nil && r.items.never })
+}
+
+func (s *Schema) find(matches func(*rule) bool) string {
+	if i := slices.IndexFunc(s.rules, matches); i >= 0 {
+		return s.rules[i].pointer
 	}
 	return ""
 }

@@ -174,6 +174,10 @@ func TestCompileRefuses(t *testing.T) {
 		`{"required":["a","a"]}`: "lists a name twice",
 		`{"items":[{}]}`:         "#/items: must be an object, not an array",
 		`{"enum":[]}`:            "must not be empty",
+		`{"enum":[1,1.0]}`:       "lists a value twice",
+		`{"id":"a"}`:             "is not a keyword",
+		`{"examples":1}`:         "#/examples: must be an array",
+		`{"deprecated":"yes"}`:   "must be a boolean",
 		`{"anyOf":[]}`:           "must not be empty",
 		`{"minLength":-1}`:       "must be a whole number",
 		`{"minimum":"1"}`:        "must be a number, not a string",
@@ -197,7 +201,7 @@ func TestCompileRefuses(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}
-	compile(t, `{"$schema":"`+dialect+`","$id":"urn:a","minimum":1,"maximum":1,"default":1,"x-note":null}`)
+	compile(t, `{"$schema":"`+dialect+`","$id":"urn:a","minimum":1,"maximum":1,"default":1,"x-note":null,"examples":[1],"deprecated":true}`)
 }
 
 func TestGoOnlySyntax(t *testing.T) {

@@ -12,6 +12,7 @@ type typeSet uint8
 
 const (
 	nulls    typeSet = 1 << jsontree.Null
+	booleans typeSet = 1 << jsontree.Boolean
 	numbers  typeSet = 1 << jsontree.Number
 	texts    typeSet = 1 << jsontree.String
 	arrays   typeSet = 1 << jsontree.Array
