@@ -2,6 +2,7 @@ package secret
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
@@ -57,8 +58,8 @@ func (s *Set) value(v *jsonv.Value) *jsonv.Value {
 	case jsonv.String:
 		return jsonv.NewString(s.Text(v.Text()))
 	case jsonv.Number:
-		if standIn, n := s.match(v.String(), 0); n == len(v.String()) {
-			return jsonv.NewString(standIn)
+		if i := slices.IndexFunc(s.secrets, func(known secret) bool { return known.text == v.String() }); i >= 0 {
+			return jsonv.NewString(s.secrets[i].standIn)
 		}
 	case jsonv.Array:
 		return v.Map(s.value)

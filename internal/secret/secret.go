@@ -4,159 +4,164 @@ package secret
 
 import (
 	"cmp"
-	"encoding/base64"
-	"encoding/json"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
-// A value shorter than shortest hides nothing, and would match everywhere. One
-// shorter than distinctive is replaced only where it stands as a whole word.
-const (
-	shortest    = 4
-	distinctive = 8
-)
+// ordinary lists the values that hide nothing, and that healthy servers use for
+// reasons of their own: switches, modes, and the words of schemas and of HTTP.
+const ordinary = ` true false null none auto enabled disabled default latest public private
+	local localhost 127.0.0.1 test testing development staging production sandbox main
+	trace debug info warn warning error verbose silent read write readonly read-only user admin
+	type name title description properties required items enum format content text
+	string number integer boolean object array json markdown http https stdio utf-8 gzip
+	application/json text/event-stream text/plain no-cache keep-alive mcpsnap `
 
-// CouldBe reports whether a value is more than a switch or a very short word.
+// CouldBe reports whether a value is neither very short nor an ordinary word.
 func CouldBe(value string) bool {
-	return len(value) >= shortest && !slices.Contains([]string{"true", "false", "null"}, strings.ToLower(value))
+	return len(value) >= shortest && !slices.Contains(strings.Fields(ordinary), strings.ToLower(value))
+}
+
+// NamedBy reports whether the name of a header, flag or key says that its value
+// is a credential.
+func NamedBy(name string) bool {
+	name = strings.ReplaceAll(strings.ToLower(name), "tokens", "") // those are counted
+	return slices.ContainsFunc([]string{"key", "token", "secret", "pass", "auth", "credential", "header", "bearer", "cookie"},
+		func(word string) bool { return strings.Contains(name, word) })
 }
 
 // A Set replaces each of its secrets with a stand-in that names where it came
 // from. The nil Set has none.
-type Set struct {
-	spellings []spelling // longest first
-}
-
-type spelling struct{ text, standIn string }
+type Set struct{ secrets []secret }
 
 // New returns the secrets among expanded variables, the headers, and the query
 // and userinfo of a URL. It returns nil if there are none.
 func New(variables map[string]string, header http.Header, rawURL string) *Set {
 	s := &Set{}
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		s.add(variables[name], "${"+name+"}")
+		s.addValue(name, variables[name], "${"+name+"}")
 	}
 	for _, name := range slices.Sorted(maps.Keys(header)) {
 		for _, value := range header[name] {
-			s.addHeader(value, "<"+http.CanonicalHeaderKey(name)+" header>")
+			s.addValue(name, value, "<"+http.CanonicalHeaderKey(name)+" header>")
 		}
 	}
-	s.addURL(rawURL)
-	if s.spellings == nil {
+	if u, err := url.Parse(rawURL); err != nil {
+		s.add(rawURL, "<URL>")
+	} else {
+		s.addQuery(u, "<URL query>", func(string) bool { return true })
+		s.addUserinfo(u, "<URL userinfo>")
+	}
+	if s.secrets == nil {
 		return nil
 	}
-	slices.SortStableFunc(s.spellings, func(a, b spelling) int { return cmp.Compare(len(b.text), len(a.text)) })
 	return s
 }
 
-// addHeader also adds the pieces that a server would echo: a token without its
-// scheme, the value of a cookie, the password in Basic credentials.
-func (s *Set) addHeader(value, standIn string) {
+// addValue adds a value, and the pieces of it that a server may echo alone.
+func (s *Set) addValue(name, value, standIn string) {
 	s.add(value, standIn)
-	if scheme, token, ok := strings.Cut(value, " "); ok && !strings.ContainsAny(scheme, "=;,") {
-		s.add(token, standIn)
+	if NamedBy(name) || strings.HasPrefix(value, "Bearer ") {
+		s.addCredentials(value, standIn)
 	}
-	for piece := range strings.SplitSeq(value, ";") {
-		_, cookie, _ := strings.Cut(piece, "=")
-		s.add(cookie, standIn)
+	if u, err := url.Parse(value); err == nil && u.Host != "" {
+		s.addQuery(u, standIn, NamedBy)
+		s.addUserinfo(u, standIn)
 	}
-	if user, password, ok := (&http.Request{Header: http.Header{"Authorization": {value}}}).BasicAuth(); ok {
-		s.add(user, standIn)
-		s.add(password, standIn)
-	}
-}
-
-func (s *Set) addURL(rawURL string) {
-	u, err := url.Parse(rawURL)
-	if err != nil {
-		s.add(rawURL, "<URL>")
+	if object := jsonv.Of([]byte(value)); object.Kind() == jsonv.Object {
+		object.Walk(func(keys []string, v *jsonv.Value) {
+			if v.Kind() == jsonv.String && NamedBy(keys[len(keys)-1]) {
+				s.addValue(keys[len(keys)-1], v.Text(), standIn)
+			}
+		})
 		return
 	}
-	s.add(u.RawQuery, "<URL query>")
-	for pair := range strings.SplitSeq(u.RawQuery, "&") {
-		_, value, _ := strings.Cut(pair, "=")
-		s.add(value, "<URL query>")
-		if decoded, err := url.QueryUnescape(value); err == nil {
-			s.add(decoded, "<URL query>")
-		}
-	}
-	if u.User != nil {
-		password, _ := u.User.Password()
-		for _, value := range []string{u.User.String(), u.User.Username() + ":" + password, u.User.Username(), password} {
-			s.add(value, "<URL userinfo>")
+	for line := range strings.Lines(value) {
+		if len(line) > distinctive {
+			s.add(line, standIn)
 		}
 	}
 }
 
-// add records a value as it is, and as URLs, JSON, Go and base64 spell it.
+// addCredentials adds a token without its scheme, the value of each cookie or
+// parameter, and what Basic credentials hold.
+func (s *Set) addCredentials(value, standIn string) {
+	if words := strings.Fields(value); len(words) == 2 {
+		s.add(words[1], standIn)
+	}
+	for _, piece := range strings.FieldsFunc(value, func(c rune) bool { return c == ';' || c == ',' }) {
+		_, content, _ := strings.Cut(piece, "=")
+		s.add(strings.Trim(content, `"`), standIn)
+	}
+	if user, password, ok := (&http.Request{Header: http.Header{"Authorization": {value}}}).BasicAuth(); ok {
+		s.addUserinfo(&url.URL{User: url.UserPassword(user, password)}, standIn)
+	}
+}
+
+// addQuery adds a whole query, and the values of the keys that are wanted.
+func (s *Set) addQuery(u *url.URL, standIn string, wanted func(key string) bool) {
+	s.add(u.RawQuery, standIn)
+	for pair := range strings.SplitSeq(u.RawQuery, "&") {
+		if key, value, paired := strings.Cut(pair, "="); !paired {
+			s.add(pair, standIn)
+		} else if wanted(key) {
+			decoded, _ := url.QueryUnescape(value)
+			s.add(decoded, standIn)
+			s.add(value, standIn)
+		}
+	}
+}
+
+func (s *Set) addUserinfo(u *url.URL, standIn string) {
+	if u.User != nil {
+		password, _ := u.User.Password()
+		for _, value := range []string{u.User.Username() + ":" + password, u.User.Username(), password} {
+			s.add(value, standIn)
+		}
+	}
+}
+
+// add records a value and its base64 forms. Of two stand-ins the first stands.
 func (s *Set) add(value, standIn string) {
 	if value = strings.TrimSpace(value); !CouldBe(value) {
 		return
 	}
-	unquote := func(quoted string) string { return quoted[1 : len(quoted)-1] }
-	htmlSafe, _ := json.Marshal(value) // a string always marshals
-	plainJSON := unquote(jsonv.NewString(value).String())
-	for _, text := range []string{
-		value, url.QueryEscape(value), url.PathEscape(value),
-		plainJSON, strings.ReplaceAll(plainJSON, "/", `\/`), unquote(string(htmlSafe)), unquote(strconv.Quote(value)),
-		base64.RawStdEncoding.EncodeToString([]byte(value)), base64.RawURLEncoding.EncodeToString([]byte(value)),
-	} {
-		if !slices.ContainsFunc(s.spellings, func(known spelling) bool { return known.text == text }) {
-			s.spellings = append(s.spellings, spelling{text, standIn})
+	for _, text := range append(base64Forms(value), value) {
+		if !slices.ContainsFunc(s.secrets, func(known secret) bool { return known.text == text }) {
+			s.secrets = append(s.secrets, newSecret(text, standIn))
 		}
 	}
 }
 
-// Text returns text without the secrets.
+// Text returns text without the secrets. A second pass changes nothing.
 func (s *Set) Text(text string) string {
-	if s == nil || !slices.ContainsFunc(s.spellings, func(sp spelling) bool { return strings.Contains(text, sp.text[:shortest]) }) {
+	if s == nil {
 		return text
 	}
+	var spans []span
+	for _, secret := range s.secrets {
+		spans = append(spans, secret.find(text)...)
+	}
+	if spans == nil {
+		return text
+	}
+	for _, secret := range s.secrets {
+		spans = append(spans, secret.occurrences(text, secret.standIn)...)
+	}
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	var out strings.Builder
-	for i := 0; i < len(text); {
-		if standIn, n := s.match(text, i); n > 0 {
-			out.WriteString(standIn)
-			i += n
-		} else {
-			out.WriteByte(text[i])
-			i++
+	done := 0
+	for _, sp := range spans {
+		if sp.end > done {
+			out.WriteString(text[done:max(done, sp.start)])
+			out.WriteString(sp.standIn)
+			done = sp.end
 		}
 	}
-	return out.String()
-}
-
-// match returns the length of the secret at text[i:], or zero. A secret that a
-// message has cut short with an ellipsis counts too.
-func (s *Set) match(text string, i int) (standIn string, length int) {
-	rest := text[i:]
-	for _, sp := range s.spellings {
-		if strings.HasPrefix(rest, sp.standIn) {
-			return sp.standIn, len(sp.standIn) // so that a second pass changes nothing
-		}
-		n := 0
-		for n < len(sp.text) && n < len(rest) && sp.text[n] == rest[n] {
-			n++
-		}
-		whole := n == len(sp.text) && (n >= distinctive || !isWordByte(text, i-1) && !isWordByte(text, i+n))
-		if whole || n >= shortest && strings.HasPrefix(rest[n:], "…") {
-			return sp.standIn, n
-		}
-	}
-	return "", 0
-}
-
-func isWordByte(text string, i int) bool {
-	if i < 0 || i >= len(text) || text[i] > unicode.MaxASCII {
-		return false
-	}
-	r := rune(text[i])
-	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
+	return out.String() + text[done:]
 }

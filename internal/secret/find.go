@@ -1,0 +1,172 @@
+package secret
+
+import (
+	"encoding/base64"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf16"
+
+	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+)
+
+// A value shorter than shortest hides nothing, and would match everywhere. A
+// word or number shorter than distinctive is replaced only where it is whole.
+const (
+	shortest    = 4
+	distinctive = 8
+	longest     = 16 << 10 // that a pattern is made for; a longer value is found as it is
+)
+
+// A secret is one text to find, however its punctuation is escaped.
+type secret struct {
+	text, standIn string
+	// anchor is the longest part that every spelling has, which spares most
+	// texts the pattern.
+	anchor  string
+	pattern func() *regexp.Regexp
+}
+
+// A span is a part of a text to replace.
+type span struct {
+	start, end int
+	standIn    string
+}
+
+func newSecret(text, standIn string) secret {
+	s := secret{text: text, standIn: standIn}
+	for _, run := range strings.FieldsFunc(text, func(c rune) bool { return !isAlphanumeric(c) }) {
+		if len(run) > len(s.anchor) {
+			s.anchor = run
+		}
+	}
+	s.pattern = sync.OnceValue(func() *regexp.Regexp {
+		var pattern strings.Builder
+		for _, c := range text {
+			pattern.WriteString(spellings(c))
+		}
+		return regexp.MustCompile(pattern.String())
+	})
+	return s
+}
+
+func isAlphanumeric(c rune) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}
+
+// spellings returns a pattern for a character as URLs, HTML, JSON and the
+// string literals of most languages write it, once or many times over.
+func spellings(c rune) string {
+	if isAlphanumeric(c) {
+		return string(c)
+	}
+	var percent, hex, units string
+	for _, b := range []byte(string(c)) {
+		percent += fmt.Sprintf(`%%(?:25)*%02x`, b)
+		hex += fmt.Sprintf(`\\+x%02x`, b)
+	}
+	for _, unit := range utf16.AppendRune(nil, c) {
+		units += fmt.Sprintf(`\\+u%04x`, unit)
+	}
+	forms := []string{percent, hex, units, fmt.Sprintf(`&#0*%d;|&#x0*%[1]x;`, c)}
+	if named, ok := map[rune]string{
+		' ': `\+`, '\n': `\\+n`, '\r': `\\+r`, '\t': `\\+t`,
+		'&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;", '\'': "&apos;",
+	}[c]; ok {
+		forms = append(forms, named)
+	}
+	return `(?:(?i:` + strings.Join(forms, "|") + `)|\\*` + regexp.QuoteMeta(string(c)) + `)`
+}
+
+// base64Forms returns a value in base64, and for a distinctive one also the
+// characters that it alone decides when it is encoded amid other text.
+func base64Forms(value string) (forms []string) {
+	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+		forms = append(forms, encoding.EncodeToString([]byte(value)))
+		for before := 0; before < 3 && len(value) >= distinctive; before++ {
+			shifted := append(make([]byte, before), value...)
+			forms = append(forms, encoding.EncodeToString(shifted)[(before*8+5)/6:len(shifted)*8/6])
+		}
+	}
+	return forms
+}
+
+// find returns the places where text shows the secret.
+func (s secret) find(text string) []span {
+	spans := s.findCut(text)
+	if !strings.Contains(text, s.anchor) {
+		return spans
+	}
+	if len(s.text) > longest {
+		return append(spans, s.occurrences(text, s.text)...)
+	}
+	for _, at := range s.pattern().FindAllStringIndex(text, -1) {
+		if s.isDistinctive() || !endsInWord(text[:at[0]]) && !isWordAt(text, at[1]) {
+			spans = append(spans, span{at[0], at[1], s.standIn})
+		}
+	}
+	return spans
+}
+
+// findCut returns the places where a message has cut the secret short, which
+// ours mark with an ellipsis.
+func (s secret) findCut(text string) (spans []span) {
+	const ellipsis = "…"
+	if !strings.Contains(text, ellipsis) {
+		return nil
+	}
+	for _, spelt := range []string{s.text, jsonv.NewString(s.text).String()[1:]} {
+		for _, start := range indexes(text, spelt[:shortest]) {
+			n := shortest
+			for n < len(spelt) && start+n < len(text) && spelt[n] == text[start+n] {
+				n++
+			}
+			if strings.HasPrefix(text[start+n:], ellipsis) && (n >= distinctive || !endsInWord(text[:start])) {
+				spans = append(spans, span{start, start + n, s.standIn})
+			}
+		}
+	}
+	return spans
+}
+
+// occurrences returns the places where text has part, for the stand-in to take.
+func (s secret) occurrences(text, part string) (spans []span) {
+	for _, start := range indexes(text, part) {
+		spans = append(spans, span{start, start + len(part), s.standIn})
+	}
+	return spans
+}
+
+// indexes returns where part is in text, without overlaps.
+func indexes(text, part string) (starts []int) {
+	for from := 0; ; from += len(part) {
+		i := strings.Index(text[from:], part)
+		if i < 0 {
+			return starts
+		}
+		from += i
+		starts = append(starts, from)
+	}
+}
+
+// isDistinctive reports whether the secret is unlikely to be a part of another
+// word or number by chance.
+func (s secret) isDistinctive() bool {
+	const digits = "0123456789"
+	mixed := strings.ContainsAny(s.text, digits) && strings.Trim(s.text, digits+".") != ""
+	return len(s.text) >= distinctive || mixed && len(s.text) >= distinctive-2
+}
+
+func isWordAt(text string, i int) bool {
+	return 0 <= i && i < len(text) && (text[i] == '_' || isAlphanumeric(rune(text[i])))
+}
+
+// endsInWord reports whether text ends in a word, and not in an escape such as
+// \n, %20 or \u003e.
+func endsInWord(text string) bool {
+	startsAt := func(back int, start string) bool {
+		return len(text) >= back && strings.HasPrefix(text[len(text)-back:], start)
+	}
+	return isWordAt(text, len(text)-1) && !startsAt(2, `\`) && !startsAt(3, "%") && !startsAt(6, `\u`)
+}
