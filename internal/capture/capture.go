@@ -9,6 +9,7 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -27,8 +28,16 @@ const DefaultTimeout = 30 * time.Second
 type Target struct {
 	// dial starts a link that hands what it receives to c.
 	dial func(ctx context.Context, c *conn) (link, error)
-	// secrets are the parts of the server's address that no error may show.
-	secrets []string
+	name string
+}
+
+// Name returns the program of a [Command], or a [URL] without the parts that may
+// hold credentials. For other targets it is "the server".
+func (t Target) Name() string { return cmp.Or(t.name, "the server") }
+
+// unreachable is a target that fails to open, for the given reason.
+func unreachable(reason string) Target {
+	return Target{dial: func(context.Context, *conn) (link, error) { return nil, errors.New(reason) }}
 }
 
 // Options adjust a capture. The zero value is ready to use.

@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"sync"
 )
 
@@ -15,10 +17,10 @@ import (
 // in dir, or the current directory, with env added to the inherited
 // environment. Close stops it and the processes that it started.
 func Command(argv []string, env []string, dir string) Target {
-	return Target{dial: func(_ context.Context, c *conn) (link, error) {
-		if len(argv) == 0 || argv[0] == "" {
-			return nil, errors.New("the command is empty")
-		}
+	if len(argv) == 0 || argv[0] == "" {
+		return unreachable("the command is empty")
+	}
+	return Target{name: filepath.Base(argv[0]), dial: func(_ context.Context, c *conn) (link, error) {
 		cmd := exec.Command(argv[0], argv[1:]...)
 		cmd.Dir = dir
 		cmd.Env = append(cmd.Environ(), env...)
@@ -51,7 +53,8 @@ type process struct {
 	group *group
 
 	stdin, stdout, stderr *os.File
-	log                   tailBuffer
+	input                 *os.File // the server's end of stdin, which shows whether it reads
+	output, log           tailBuffer
 
 	exited, stdoutDone, stderrDone <-chan struct{}
 }
@@ -60,25 +63,24 @@ func startProcess(c *conn, cmd *exec.Cmd) (*process, error) {
 	p := &process{queue: newQueue(c), conn: c, cmd: cmd}
 	// With pipes of our own, Wait neither closes them nor waits for a
 	// grandchild that holds them.
-	stdin, ours, err1 := os.Pipe()
-	p.stdin = ours
-	ours, stdout, err2 := os.Pipe()
-	p.stdout = ours
-	ours, stderr, err3 := os.Pipe()
-	p.stderr = ours
-	defer closeFiles(stdin, stdout, stderr)
+	var stdout, stderr *os.File
+	var err1, err2, err3 error
+	p.input, p.stdin, err1 = os.Pipe()
+	p.stdout, stdout, err2 = os.Pipe()
+	p.stderr, stderr, err3 = os.Pipe()
+	defer closeFiles(stdout, stderr)
 
 	err := errors.Join(err1, err2, err3)
 	if err == nil {
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = p.input, stdout, stderr
 		p.group, err = startGroup(cmd)
 	}
 	if err != nil {
-		closeFiles(p.stdin, p.stdout, p.stderr)
+		closeFiles(p.input, p.stdin, p.stdout, p.stderr)
 		return nil, err
 	}
 	p.exited = background(func() { _ = cmd.Wait() })
-	p.stdoutDone = background(func() { readLines(c, p.stdout) })
+	p.stdoutDone = background(func() { readLines(c, io.TeeReader(p.stdout, &p.output)) })
 	p.stderrDone = background(func() { _, _ = io.Copy(&p.log, p.stderr) })
 	go p.writeLines(p.stdin)
 	go p.watch()
@@ -119,10 +121,22 @@ func (p *process) watch() {
 			err = fmt.Errorf("the server was ended by %s", state)
 		}
 	}
-	p.conn.fail(goneError{withDetail(err, p.explain(0))})
+	p.conn.fail(goneError{withDetail(err, p.lastWords())})
 }
 
 func (p *process) explain(int64) string {
+	var lines []string
+	if p.hasUnreadInput() {
+		lines = append(lines, "The server is not reading its stdin.")
+	}
+	output := p.output.String()
+	if open := p.conn.redact.tail(output[strings.LastIndexByte(output, '\n')+1:]); open != "" {
+		lines = append(lines, "Its stdout ends without the line break that completes a message:", open)
+	}
+	return strings.TrimSpace(strings.Join(append(lines, p.lastWords()), "\n"))
+}
+
+func (p *process) lastWords() string {
 	if tail := p.conn.redact.tail(p.log.String()); tail != "" {
 		return "The end of its stderr:\n" + tail
 	}
@@ -133,7 +147,7 @@ func (p *process) explain(int64) string {
 // step is taken even after a clean exit, for whatever the server left behind.
 func (p *process) close() error {
 	p.group.noteStrays()
-	closeFiles(p.stdin)
+	closeFiles(p.input, p.stdin)
 	if !within(grace, p.exited) {
 		p.group.terminate()
 		within(grace/2, p.exited, p.stderrDone)

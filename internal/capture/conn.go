@@ -2,7 +2,6 @@ package capture
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -62,13 +61,12 @@ type conn struct {
 	mu       sync.Mutex
 	lastID   int64
 	pending  map[int64]*outgoing
-	chatter  int             // messages since the last answer
-	unplaced json.RawMessage // the last error that named no request
+	chatter  int      // messages since the last answer
+	unplaced *message // the last answer that fits no request of ours
 }
 
 func dial(ctx context.Context, t Target, o Options) (*conn, error) {
-	c := &conn{dialed: make(chan struct{}), token: o.Token, pending: map[int64]*outgoing{}}
-	c.redact = func(text string) string { return hide(o.Redact(text), t.secrets) }
+	c := &conn{dialed: make(chan struct{}), redact: o.Redact, token: o.Token, pending: map[int64]*outgoing{}}
 	c.alive, c.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	if ctx.Err() != nil {
 		return nil, stopped(ctx)
@@ -162,10 +160,7 @@ func (c *conn) giveUp(ctx context.Context, m *outgoing) {
 		c.mu.Lock()
 		unplaced := c.unplaced
 		c.mu.Unlock()
-		if unplaced != nil {
-			err = withDetail(err, "Without naming a request, "+c.redact.rpcError(unplaced).text)
-		}
-		err = withDetail(err, c.link.explain(m.id))
+		err = withDetail(withDetail(err, c.describeUnplaced(unplaced)), c.link.explain(m.id))
 	}
 	c.abort(m.id, err)
 	if m.method != methodDiscover && m.method != methodInitialize {
@@ -174,6 +169,16 @@ func (c *conn) giveUp(ctx context.Context, m *outgoing) {
 		// A server that does not take this either has been reported already.
 		_ = c.notify(ctx, m.protocol, methodCancelled, fmt.Sprintf(`"requestId":%d`, m.id))
 	}
+}
+
+func (c *conn) describeUnplaced(m *message) string {
+	switch {
+	case m == nil:
+		return ""
+	case present(m.id):
+		return fmt.Sprintf("The server answered with the id %s, which no request had.", c.redact.excerpt(m.id))
+	}
+	return "Without naming a request, " + c.redact.rpcError(m.err).text
 }
 
 // receive takes over the bytes of one message or batch. The error is a
@@ -202,13 +207,13 @@ func (c *conn) take(m message) error {
 	if c.chatter++; c.chatter > maxChatter {
 		return errChatter
 	}
-	switch {
+	switch id := m.answers(); {
 	case m.method != "":
-	case present(m.id):
-		c.settleLocked(m.answers(), m.result, refusal)
-	case refusal != nil:
+	case 0 < id && id <= c.lastID:
+		c.settleLocked(id, m.result, refusal)
+	case present(m.id) || refusal != nil:
 		// Some servers answer a notification so, which fails no request.
-		c.unplaced = m.err
+		c.unplaced = &m
 	}
 	return nil
 }

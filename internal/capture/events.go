@@ -32,7 +32,7 @@ func (r *eventReader) messages(stream io.Reader) iter.Seq2[[]byte, error] {
 				yield(nil, err)
 				return
 			}
-			line = bytes.TrimRight(bytes.TrimPrefix(line, []byte("\uFEFF")), "\r\n")
+			line = bytes.TrimRight(bytes.TrimPrefix(line, []byte(byteOrderMark)), "\r\n")
 			if r.add(&e, line); len(e.data) > maxBytes {
 				yield(nil, errMessageSize)
 				return

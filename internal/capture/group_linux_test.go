@@ -68,3 +68,15 @@ func TestDirectoryAndSignal(t *testing.T) {
 	dir := t.TempDir()
 	fails(t, Command([]string{"sh", "-c", "pwd >&2; kill -KILL $$"}, nil, dir), Options{}, "ended by signal: killed", dir)
 }
+
+func TestWhatACommandLeavesOnStdout(t *testing.T) {
+	for script, want := range map[string]string{
+		`printf 'Continue? '; sleep 60`: "not reading its stdin.\nIts stdout ends without the line break that completes a message:\n    Continue?",
+		`echo '{"id":NaN}'; sleep 60`:   "invalid character 'N'",
+	} {
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			fails(t, Command([]string{"sh", "-c", script}, nil, ""), Options{Timeout: time.Second}, want)
+		})
+	}
+}

@@ -3,9 +3,12 @@
 package capture
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // watchdogScript kills its own process group once its stdin ends.
@@ -70,4 +73,11 @@ func (g *group) signal(sig syscall.Signal) {
 	for _, stray := range g.strays {
 		_ = stray.Signal(sig)
 	}
+}
+
+// hasUnreadInput reports whether something that was sent is still in the pipe.
+func (p *process) hasUnreadInput() bool {
+	fds := []unix.PollFd{{Fd: int32(p.input.Fd()), Events: unix.POLLIN}}
+	_, err := unix.Poll(fds, 0)
+	return errors.Is(err, unix.EINTR) || fds[0].Revents&unix.POLLIN != 0
 }

@@ -96,3 +96,6 @@ func (g *group) kill() {
 	g.terminate()
 	closeHandle(g.job)
 }
+
+// hasUnreadInput cannot tell: to peek at a pipe may block while the server reads it.
+func (*process) hasUnreadInput() bool { return false }

@@ -2,7 +2,6 @@ package capture
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -12,10 +11,10 @@ import (
 // Handler is a streamable HTTP server in this process, reached without a
 // socket. It gets requests for http://localhost/mcp that carry header.
 func Handler(h http.Handler, header http.Header) Target {
+	if h == nil {
+		return unreachable("the handler is nil")
+	}
 	return Target{dial: func(_ context.Context, c *conn) (link, error) {
-		if h == nil {
-			return nil, errors.New("the handler is nil")
-		}
 		endpoint := &url.URL{Scheme: "http", Host: "localhost", Path: "/mcp"}
 		return newHTTPLink(c, handlerTransport{h, c.redact}, endpoint, header), nil
 	}}

@@ -6,14 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
-
-// maxPatience is how long server/discover may go unanswered before initialize
-// is tried beside it.
-const maxPatience = 2 * time.Second
 
 // errBothEras says that a server took initialize, and then proved to be modern.
 var errBothEras = errors.New("the server answered the handshakes of both eras")
@@ -30,7 +25,7 @@ type greeting func(ctx context.Context) error
 
 // connect makes a new connection, and closes it again if greet fails.
 func (s *Session) connect(ctx context.Context, greet greeting) (err error) {
-	s.opts.Progress("the server's first answer")
+	s.opts.Progress("the first answer of " + s.opts.Redact(s.target.Name()))
 	if s.conn, err = dial(ctx, s.target, s.opts); err != nil {
 		return err
 	}
@@ -60,49 +55,18 @@ func (s *Session) negotiate(ctx context.Context) error {
 			err = withDetail(err, "On the first try: "+spoiled.Error())
 		}
 	}
-	if !errors.Is(err, errBothEras) {
-		return err
+	// In these two cases the server is known to answer, so it gets a whole timeout.
+	switch {
+	case errors.Is(err, errStalled):
+		return s.openLegacy(ctx, lastLegacy)
+	case errors.Is(err, errBothEras):
+		bounded, cancel := s.bound(ctx)
+		defer cancel()
+		return s.connect(bounded, func(ctx context.Context) error {
+			return s.afterDiscover(ctx, s.startDiscover(ctx), nil)
+		})
 	}
-	// The server is known to be slow and to answer, so it gets a whole timeout.
-	bounded, cancel = s.bound(ctx)
-	defer cancel()
-	return s.connect(bounded, func(ctx context.Context) error {
-		return s.afterDiscover(ctx, s.startDiscover(ctx), nil)
-	})
-}
-
-// probe finds the server's era. Silence after server/discover may come from an
-// old server or from a slow start, so it is never taken for an answer: only a
-// server that answers a later initialize, and still not the first request, is old.
-func (s *Session) probe(ctx context.Context) error {
-	discover := s.startDiscover(ctx)
-	if awaits(ctx, s.patience(), discover) {
-		return s.afterDiscover(ctx, discover, nil)
-	}
-	initialize := s.startInitialize(ctx, lastLegacy)
-	select {
-	case <-ctx.Done():
-	case <-discover.done:
-	case <-initialize.done:
-		if !awaits(ctx, s.patience()/2, discover) {
-			s.conn.abort(discover.id, errClosed)
-			return s.fallBack(ctx, initialize, lastLegacy)
-		}
-	}
-	return s.afterDiscover(ctx, discover, initialize)
-}
-
-func (s *Session) patience() time.Duration { return min(maxPatience, s.opts.Timeout/4) }
-
-// awaits reports whether a request, or ctx, ends in the given time.
-func awaits(ctx context.Context, limit time.Duration, m *outgoing) bool {
-	select {
-	case <-m.done:
-	case <-ctx.Done():
-	case <-time.After(limit):
-		return false
-	}
-	return true
+	return err
 }
 
 // afterDiscover acts on the answer to server/discover. If initialize is not
@@ -197,7 +161,7 @@ func (s *Session) finishInitialize(ctx context.Context, initialize *outgoing) er
 	}
 	s.agree(version, r, r.get("serverInfo").value)
 	if err := s.conn.notify(ctx, version, methodInitialized); err != nil {
-		return fmt.Errorf("connecting: %w", err)
+		return fmt.Errorf("connecting: %s: %w", methodInitialized, err)
 	}
 	return nil
 }

@@ -45,6 +45,14 @@ func TestNegotiation(t *testing.T) {
 			})
 		}
 	}
+	for flags, want := range map[string]string{
+		"-fault stall-on-discover":              lastLegacy,
+		"-fault stall-on-discover -delay 500ms": lastLegacy,
+	} {
+		cases.Go(func() {
+			t.Run(flags, func(t *testing.T) { equal(t, open(t, fakeCommand(strings.Fields(flags)...), o).Protocol(), want) })
+		})
+	}
 	cases.Wait()
 }
 
@@ -130,12 +138,22 @@ func TestListPrevious(t *testing.T) {
 	}
 }
 
+func TestAnswerToNoRequest(t *testing.T) {
+	target := scripted(map[string]string{"initialize": `"id":99,"result":{}`})
+	fails(t, target, Options{Protocol: lastLegacy, Timeout: 300 * time.Millisecond}, "the id 99, which no request had")
+}
+
 func TestSlowSDKServerStaysModern(t *testing.T) {
 	t.Parallel()
 	if _, err := os.Stat("/bin/sh"); err != nil {
 		t.Skip("no shell")
 	}
-	slow := Command([]string{"/bin/sh", "-c", `sleep 1.2; exec "$0"`, os.Args[0]}, roleEnv("sdk"), "")
-	snap := snapshot(t, slow, Options{Timeout: 4 * time.Second})
-	equal(t, snap.Protocol+" "+names(snap.Tools), firstModern+" args ask where")
+	// The second reads at once, as docker does, which looks like a stalled server.
+	for _, script := range []string{`sleep 1.2; exec "$0"`, `cat | { sleep 1.6; exec "$0"; }`} {
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			snap := snapshot(t, Command([]string{"/bin/sh", "-c", script, os.Args[0]}, roleEnv("sdk"), ""), Options{Timeout: 4 * time.Second})
+			equal(t, snap.Protocol+" "+names(snap.Tools), firstModern+" args ask where")
+		})
+	}
 }

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	eventStream  = "text/event-stream"
-	maxRedirects = 10
+	eventStream   = "text/event-stream"
+	byteOrderMark = "\uFEFF"
+	maxRedirects  = 10
 )
 
 // An httpLink speaks the streamable HTTP transport.
@@ -36,6 +37,7 @@ func newHTTPLink(c *conn, transport http.RoundTripper, u *url.URL, header http.H
 	for name, values := range header {
 		l.header[http.CanonicalHeaderKey(name)] = values
 	}
+	l.header.Del("Accept-Encoding") // The transport unpacks only what it has asked for itself.
 	l.client = &http.Client{Transport: transport, CheckRedirect: checkRedirect}
 	return l
 }
@@ -120,7 +122,7 @@ func (l *httpLink) ask(ctx context.Context, m *outgoing) error {
 	if err != nil {
 		return l.broken(ctx, err)
 	}
-	if err := l.conn.receive(body); err != nil && !errors.Is(err, errNotMessage) {
+	if err := l.conn.receive(bytes.TrimPrefix(body, []byte(byteOrderMark))); err != nil && !errors.Is(err, errNotMessage) {
 		return err
 	}
 	if happened(m.done) {

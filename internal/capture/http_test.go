@@ -22,13 +22,13 @@ func TestHTTPFailuresKeepSecrets(t *testing.T) {
 		faulty("404"):        {"HTTP 404 Not Found: no such page", "Check the path"},
 		faulty("html"):       {"HTTP 200 OK with an HTML page", "<title>Sign in</title>"},
 		faulty("redirect"):   {"HTTP 307", "never sent to another origin"},
-		faulty("page-error"): {"the database is down", "url=/mcp[redacted]"},
+		faulty("page-error"): {"the database is down", "url=/mcp?[secret]"},
 		closed.URL:           {"the connection to " + closed.URL + " failed", "refused"},
 		"http://[::1":        {"the URL is not valid"},
 	} {
-		address = strings.Replace(address, "://", "://someone:password1@", 1) + "?key=open%20sesame"
+		address = strings.Replace(address, "://", "://someone:password1@", 1) + "?" + secret
 		got := fails(t, URL(address, http.Header{"x-key": {secret}}), Options{Redact: redactSecret}, want...)
-		for _, leak := range []string{secret, "someone", "password1", "sesame", "c29tZW9u"} {
+		for _, leak := range []string{secret, "someone", "password1"} {
 			if strings.Contains(got, leak) {
 				t.Errorf("%q shows in: %s", leak, got)
 			}

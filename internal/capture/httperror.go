@@ -95,13 +95,14 @@ func (l *httpLink) describe(resp *http.Response, body []byte) *httpError {
 	for _, challenge := range resp.Header.Values("WWW-Authenticate") {
 		e.text += "\nWWW-Authenticate: " + redact.line(challenge)
 	}
-	if advice := l.advice(resp); advice != "" {
+	if advice := l.advice(resp, e.cause != nil); advice != "" {
 		e.text += "\n" + advice
 	}
 	return e
 }
 
-func (l *httpLink) advice(resp *http.Response) string {
+// advice says what to do about a response, whose body may be a JSON-RPC error.
+func (l *httpLink) advice(resp *http.Response, isRPC bool) string {
 	if to, err := resp.Location(); err == nil && resp.StatusCode/100 == 3 {
 		why := "the redirect would turn the POST into a GET, or never end"
 		if !sameOrigin(to, l.url) {
@@ -115,7 +116,7 @@ func (l *httpLink) advice(resp *http.Response) string {
 		return "Give it credentials that it accepts, in a header such as Authorization."
 	case resp.StatusCode == http.StatusNotFound && inSession:
 		return "The server has ended the session."
-	case resp.StatusCode == http.StatusNotFound, resp.StatusCode == http.StatusMethodNotAllowed:
+	case !isRPC && (resp.StatusCode == http.StatusNotFound || resp.StatusCode == http.StatusMethodNotAllowed):
 		return "Check the path: it must be a streamable HTTP endpoint, often /mcp, and not the older /sse."
 	}
 	return ""

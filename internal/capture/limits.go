@@ -11,8 +11,15 @@ const (
 	maxBytes   = 64 << 20 // of one message, and of the pages of one list
 	maxDepth   = 512      // of one message
 	maxPages   = 10_000   // of one list
-	maxEntries = 100_000  // of one list, batch or result
 	maxChatter = 100_000  // messages in a row that answer nothing
+)
+
+// These limits hold for saved lists too.
+const (
+	// MaxEntries is the most entries of one list, batch or result.
+	MaxEntries = 100_000
+	// MaxValues is the most JSON values in one message, and in the pages of one list.
+	MaxValues = 2_000_000
 )
 
 // grace is how long each step of winding down may take.
@@ -34,7 +41,8 @@ var (
 	errListSize    = limitError{"a list", maxBytes >> 20, "MiB"}
 	errDepth       = limitError{"JSON nested", maxDepth, "levels"}
 	errPages       = limitError{"a list", maxPages, "pages"}
-	errEntries     = limitError{"a list or object", maxEntries, "entries"}
+	errEntries     = limitError{"a list or object", MaxEntries, "entries"}
+	errValues      = limitError{"JSON", MaxValues, "values"}
 	errChatter     = limitError{"notifications or requests", maxChatter, "messages without an answer"}
 )
 

@@ -118,11 +118,11 @@ func (s *Session) list(ctx context.Context, kind listKind) (*listing, error) {
 
 // A listing gathers the pages of one list.
 type listing struct {
-	kind    listKind
-	redact  redactor
-	entries []entry
-	pages   []json.RawMessage // without their entries
-	size    int
+	kind         listKind
+	redact       redactor
+	entries      []entry
+	pages        []json.RawMessage // without their entries
+	size, values int
 
 	cursor  string // for the next page, as JSON
 	cursors map[string]bool
@@ -153,12 +153,15 @@ func (l *listing) add(page result) (more bool, err error) {
 	l.entries = append(l.entries, array.entries...)
 	l.pages = append(l.pages, page.without(l.kind.key))
 	l.size += len(page.raw)
+	l.values += page.values
 
 	switch {
-	case len(l.entries) > maxEntries:
+	case len(l.entries) > MaxEntries:
 		return false, errEntries
 	case l.size > maxBytes:
 		return false, errListSize
+	case l.values > MaxValues:
+		return false, errValues
 	case !present(next):
 		return false, nil
 	case len(l.pages) == maxPages:

@@ -67,7 +67,8 @@ func TestListsThatFail(t *testing.T) {
 func TestLimitsSpanPages(t *testing.T) {
 	for want, page := range map[error]result{
 		errListSize: {raw: make([]byte, maxBytes/2+1), fields: []field{{key: "tools", value: []byte("[]")}}},
-		errEntries:  {fields: []field{{key: "tools", value: []byte("[]"), entries: make([]entry, maxEntries/2+1)}}},
+		errValues:   {values: MaxValues/2 + 1, fields: []field{{key: "tools", value: []byte("[]")}}},
+		errEntries:  {fields: []field{{key: "tools", value: []byte("[]"), entries: make([]entry, MaxEntries/2+1)}}},
 	} {
 		l := &listing{kind: toolList}
 		_, first := l.add(page)

@@ -23,6 +23,7 @@ type message struct {
 type result struct {
 	raw    json.RawMessage
 	fields []field
+	values int // how many JSON values it holds
 }
 
 // A field is one member of a result.
@@ -110,7 +111,7 @@ func (s *scanner) message() (m message) {
 }
 
 func (s *scanner) result() (r result) {
-	start := s.start
+	start, before := s.start, s.values
 	s.object(func(key []byte) {
 		f, start := field{key: text(key)}, s.start
 		switch f.key {
@@ -122,7 +123,7 @@ func (s *scanner) result() (r result) {
 		f.value = s.since(start)
 		r.fields = appendEntry(s, r.fields, f)
 	})
-	r.raw = s.since(start)
+	r.raw, r.values = s.since(start), s.values-before
 	return r
 }
 
@@ -139,7 +140,7 @@ func (s *scanner) entry() (e entry) {
 
 // appendEntry is append, up to the limit on entries.
 func appendEntry[T any](s *scanner, list []T, item T) []T {
-	if len(list) == maxEntries {
+	if len(list) == MaxEntries {
 		s.fail(errEntries)
 	}
 	return append(list, item)

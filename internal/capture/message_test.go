@@ -17,8 +17,9 @@ func TestParseMessages(t *testing.T) {
 	for data, want := range map[string]error{
 		`{"jsonrpc":"2.0","id":"1","result":null}`:                               nil,
 		`[{"jsonrpc":"2.0","method":"a"},{"jsonrpc":"2.0","id":1,"error":{}}]  `: nil,
-		nested(maxDepth):                    nil,
-		nested(maxDepth + 1):                errDepth,
+		nested(maxDepth):     nil,
+		nested(maxDepth + 1): errDepth,
+		`{"jsonrpc":"2.0","id":1,"result":[` + strings.Repeat(`"",`, MaxValues) + `0]}`: errValues,
 		`{"jsonrpc":"2.0","id":1}`:          errNotMessage,
 		`{"id":1,"result":{}}`:              errNotMessage,
 		`{"jsonrpc":"2.0","method":"a"} ok`: errNotMessage,

@@ -22,10 +22,10 @@ var pipeTurn = sync.OnceValue(func() chan struct{} { return make(chan struct{}, 
 // calls Listen again. Only one such session is open at a time, in the whole
 // process: the next Open waits for its Close.
 func Pipe(l Listener) Target {
+	if l == nil {
+		return unreachable("the listener is nil")
+	}
 	return Target{dial: func(ctx context.Context, c *conn) (link, error) {
-		if l == nil {
-			return nil, errors.New("the listener is nil")
-		}
 		select {
 		case pipeTurn() <- struct{}{}:
 			return listen(c, l), nil

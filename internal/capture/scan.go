@@ -16,6 +16,7 @@ type scanner struct {
 	start, end int  // of the current token
 	first      byte // of the current token, or 0 after a fault
 	depth      int
+	values     int // inside arrays and objects, so far
 	err        error
 }
 
@@ -108,6 +109,9 @@ func (s *scanner) children(closer byte, visit func()) {
 	for n := 0; s.err == nil && s.first != closer; n++ {
 		if n > 0 {
 			s.pass(',')
+		}
+		if s.values++; s.values > MaxValues {
+			s.fail(errValues)
 		}
 		visit()
 		s.next()

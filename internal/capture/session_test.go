@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -122,7 +123,7 @@ func TestWhatIsSent(t *testing.T) {
 		`{"jsonrpc":"2.0","id":2,"method":"tools/list","params":{`+meta+
 		`{"jsonrpc":"2.0","id":3,"method":"tools/list","params":{`+meta+
 		`{"jsonrpc":"2.0","id":4,"method":"resources/read","params":{"uri":"note://first",`+meta)
-	equal(t, waits, []string{"the server's first answer", "the answer to tools/list", "the answer to tools/list", "the answer to resources/read note://first"})
+	equal(t, waits, []string{"the first answer of " + filepath.Base(os.Args[0]), "the answer to tools/list", "the answer to tools/list", "the answer to resources/read note://first"})
 }
 
 func TestBadOptions(t *testing.T) {

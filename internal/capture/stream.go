@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -63,8 +64,7 @@ func readLines(c *conn, output io.Reader) {
 				if end != nil && line[0] == '{' {
 					return // The server died in mid-message, which is the better news.
 				}
-				err = fmt.Errorf("the server wrote a line to stdout that is not a JSON-RPC message: %s", c.redact.excerpt(line))
-				err = withDetail(err, "Clients read stdout as protocol, so logs belong on stderr.")
+				err = strayLine(line, c.redact)
 			}
 			if err != nil {
 				c.fail(err)
@@ -75,6 +75,17 @@ func readLines(c *conn, output io.Reader) {
 			return
 		}
 	}
+}
+
+// strayLine explains a line on stdout that is no message.
+func strayLine(line []byte, redact redactor) error {
+	advice := "Clients read stdout as protocol, so logs belong on stderr."
+	if string(line) == "{" || bytes.HasPrefix(line, []byte(`{"`)) {
+		if err := json.Unmarshal(line, new(json.RawMessage)); err != nil {
+			advice = fmt.Sprintf("Each line must be one whole JSON value, but this has: %v.", err)
+		}
+	}
+	return withDetail(errors.New("the server wrote a line to stdout that is not a JSON-RPC message: "+redact.excerpt(line)), advice)
 }
 
 // A lineReader reads lines of any length up to the limit on messages.

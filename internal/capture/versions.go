@@ -77,7 +77,8 @@ func ListPrevious(ctx context.Context, t Target, o Options, current string) (*co
 		snap, err := listOn(ctx, t, o, version, current)
 		if !refusesVersion(err, current) {
 			if err != nil {
-				err = fmt.Errorf("on protocol version %s: %w", version, err)
+				err = withDetail(fmt.Errorf("on protocol version %s: %w", version, err),
+					"This second session compares protocol versions. If the server takes only one, pin the version.")
 			}
 			return snap, err
 		}
@@ -93,6 +94,8 @@ func listOn(ctx context.Context, t Target, o Options, version, current string) (
 	if err != nil {
 		return nil, err
 	}
+	progress := s.opts.Progress
+	s.opts.Progress = func(waitingFor string) { progress(waitingFor + ", again on protocol version " + version) }
 	if err := s.openLegacy(ctx, version); err != nil {
 		return nil, handshakeError{err}
 	}

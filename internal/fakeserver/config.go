@@ -17,7 +17,7 @@ const (
 	knownFaults    = `hang hang-list hang-call page-error no-templates template-error no-prompts
 		repeat-cursor endless-pages empty-cursor end-empty end-empty-error endless deep many-tools
 		notify endless-notify ignore-discover refuse-initialize
-		exit exit-on-discover exit-on-call stdout-log stdout-json-log linger grandchild
+		exit exit-on-discover stall-on-discover exit-on-call stdout-log stdout-json-log linger grandchild
 		401 404 html redirect`
 )
 
@@ -56,7 +56,7 @@ func parseFlags(args []string) (c config, err error) {
 	if err := flags.Parse(args); err != nil {
 		return c, err
 	}
-	if *protocols == "all" && (c.has("ignore-discover") || c.has("exit-on-discover") || c.has("refuse-initialize")) {
+	if *protocols == "all" && slices.ContainsFunc([]string{"ignore-discover", "exit-on-discover", "stall-on-discover", "refuse-initialize"}, c.has) {
 		*protocols = "legacy"
 	}
 	names := strings.NewReplacer("all", modernVersion+","+legacyVersions, "legacy", legacyVersions, "modern", modernVersion)

@@ -57,13 +57,14 @@
 //
 // On stdio:
 //
-//	exit              writes to stderr and exits with code 3 at the start
-//	exit-on-discover  is legacy, and exits likewise on server/discover
-//	exit-on-call      exits likewise on a call
-//	stdout-log        writes a line of text to stdout at the start
-//	stdout-json-log   writes a JSON log line to stdout before a list
-//	linger            outlives its stdin, and ignores SIGTERM
-//	grandchild        starts a process that lingers and holds its pipes
+//	exit               writes to stderr and exits with code 3 at the start
+//	exit-on-discover   is legacy, and exits likewise on server/discover
+//	stall-on-discover  is legacy, and answers nothing after server/discover
+//	exit-on-call       exits likewise on a call
+//	stdout-log         writes a line of text to stdout at the start
+//	stdout-json-log    writes a JSON log line to stdout before a list
+//	linger             outlives its stdin, and ignores SIGTERM
+//	grandchild         starts a process that lingers and holds its pipes
 //
 // Over HTTP:
 //

@@ -61,6 +61,8 @@ func (s *server) serveStdio() error {
 			continue
 		}
 		switch {
+		case r.Method == "server/discover" && s.has("stall-on-discover"):
+			time.Sleep(lingering)
 		case r.Method == "server/discover":
 			s.exitOn("exit-on-discover", echo)
 		case r.Method == "tools/call":

@@ -2,17 +2,22 @@
 package saved
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 
+	"github.com/segmentio/encoding/json"
+
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
 // Parse reads a tools/list result, its whole JSON-RPC response, a bare array of
 // tools, or a capture: an object with "initialize" beside the lists.
 func Parse(data []byte) (*contract.Snapshot, error) {
+	if hasTooManyValues(data) {
+		return nil, fmt.Errorf("it is past the limit of %d JSON values", capture.MaxValues)
+	}
 	root, err := jsonv.Parse(data)
 	if err != nil {
 		return nil, err
@@ -28,6 +33,8 @@ func Parse(data []byte) (*contract.Snapshot, error) {
 		return nil, fmt.Errorf("it holds an error and no tools: %s", root.Get("error").Brief())
 	case root.Get("tools").Kind() != jsonv.Array:
 		return nil, errors.New(`it is not a tool list: want an array of tools, or an object with one under "tools" or "result.tools"`)
+	case len(root.Get("tools").Items()) > capture.MaxEntries:
+		return nil, fmt.Errorf("it is past the limit of %d tools", capture.MaxEntries)
 	case root.Get("nextCursor").Text() != "":
 		return nil, errors.New("it holds only one page of the list: merge all pages and remove nextCursor, or name the server itself")
 	}
@@ -47,6 +54,21 @@ func Parse(data []byte) (*contract.Snapshot, error) {
 		s.Templates = entries(root.Get("resourceTemplates"))
 	}
 	return s, nil
+}
+
+// hasTooManyValues counts without building the tree, which takes far more memory
+// than its text.
+func hasTooManyValues(data []byte) bool {
+	if len(data) <= capture.MaxValues {
+		return false
+	}
+	values := 0
+	for tokens := json.NewTokenizer(data); values <= capture.MaxValues && tokens.Next(); {
+		if tokens.Delim == '{' || tokens.Delim == '[' || tokens.Delim == 0 && !tokens.IsKey {
+			values++
+		}
+	}
+	return values > capture.MaxValues
 }
 
 func entries(list *jsonv.Value) []json.RawMessage {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/capture"
 )
 
 func TestForms(t *testing.T) {
@@ -30,9 +31,12 @@ func TestRefusals(t *testing.T) {
 		`{"tools":null}`:                   "not a tool list",
 		`{"error":{"message":"no token"}}`: "no token",
 		`{"tools":[],"nextCursor":"2"}`:    "only one page",
+
+		"[" + strings.Repeat("{},", capture.MaxEntries) + "{}]": "limit of 100000 tools",
+		"[[" + strings.Repeat(`"",`, capture.MaxValues) + "0]]": "limit of 2000000 JSON values",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", text, err, want)
+			t.Errorf("%.60s: got %v, want %q", text, err, want)
 		}
 	}
 }
