@@ -25,7 +25,7 @@ var errNoSource = errors.New("name a golden folder, a JSON file, - for standard 
 
 // check holds servers to their goldens, or updates those.
 func check(ctx context.Context, inv *invocation) error {
-	if len(inv.operands) > 0 && !isURL(inv.operands[0]) {
+	if len(inv.operands) > 0 && !config.IsURL(inv.operands[0]) {
 		return checkPackages(ctx, inv, inv.operands)
 	}
 	sources, err := inv.subjects()
@@ -74,7 +74,7 @@ func (s source) run(ctx context.Context) report.Run {
 	defer showProgress(&s.job)()
 	outcome := suite.Run(ctx, s.job)
 	if ctx.Err() != nil {
-		return report.Run{Name: outcome.Name, Failure: "interrupted"}
+		return report.Run{Name: outcome.Name, Failure: errInterrupted.Error()}
 	}
 	outcome.Write()
 	return outcome.Run

@@ -31,6 +31,8 @@ type invocation struct {
 	calls                         []config.Call
 	format                        report.Format
 	failOn                        review.Threshold
+
+	killOrphans func() // set if the run starts servers
 }
 
 func (inv *invocation) flagSet() *flag.FlagSet {

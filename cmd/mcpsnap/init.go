@@ -16,7 +16,7 @@ import (
 )
 
 // initialize writes a first config, or a first test in a Go server's package.
-func initialize(_ context.Context, inv *invocation) error {
+func initialize(ctx context.Context, inv *invocation) error {
 	file := cmp.Or(inv.config, config.Find(), config.FileName)
 	inv.given = nil // here -config names what to write, whatever the source
 	sources, err := inv.sources(inv.argv)
@@ -27,15 +27,22 @@ func initialize(_ context.Context, inv *invocation) error {
 		return writeTest(".")
 	}
 	var servers []config.Server
+	var notes []string
 	for _, s := range sources {
 		if info, _ := os.Stat(s.path); info != nil && info.IsDir() && len(sources) == 1 {
 			return writeTest(s.path)
 		}
-		named, err := s.servers()
+		named, omitted, err := s.servers(ctx)
 		if err != nil {
 			return err
 		}
-		servers = append(servers, named...)
+		servers, notes = append(servers, named...), append(notes, omitted...)
+	}
+	for _, note := range notes {
+		complain(note)
+	}
+	if err := keepDirs(servers, filepath.Dir(file)); err != nil {
+		return err
 	}
 	text, variables := scaffold.Config(servers)
 	next := "mcpsnap -update"
@@ -48,17 +55,32 @@ func initialize(_ context.Context, inv *invocation) error {
 	return create(file, text, next)
 }
 
-// servers returns a live source itself, or those that a client's config lists.
-func (s source) servers() ([]config.Server, error) {
+// servers returns a live source itself, or those that a client's config lists,
+// with notes on what of that is left out.
+func (s source) servers(ctx context.Context) ([]config.Server, []string, error) {
 	if s.path == "" {
-		return []config.Server{s.job.Server}, nil
+		return []config.Server{s.job.Server}, nil, nil
 	}
-	data, err := s.read()
+	data, err := s.read(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	servers, err := scaffold.ClientServers(data)
-	return servers, s.blame(err)
+	servers, notes, err := scaffold.ClientServers(data)
+	return servers, notes, s.blame(err)
+}
+
+// keepDirs has commands still run where they would now, though their config is
+// in another folder.
+func keepDirs(servers []config.Server, folder string) error {
+	here, hereErr := filepath.Abs(".")
+	folder, folderErr := filepath.Abs(folder)
+	back, err := filepath.Rel(folder, here)
+	for i, s := range servers {
+		if s.Command != nil && back != "." && !filepath.IsAbs(s.Dir) && !strings.HasPrefix(s.Dir, "${") {
+			servers[i].Dir = filepath.ToSlash(filepath.Join(back, s.Dir))
+		}
+	}
+	return cmp.Or(hereErr, folderErr, err)
 }
 
 func writeTest(dir string) error {

@@ -28,6 +28,8 @@ var (
 	errReported = errors.New("a failure was reported")
 )
 
+var errInterrupted = errors.New("interrupted")
+
 func main() {
 	// The collector counts these bytes, which are never touched and so take no
 	// memory. An ordinary run then ends before a first collection is due.
@@ -59,8 +61,11 @@ func run(args []string) error {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 	err = inv.command.run(ctx, inv)
+	if inv.killOrphans != nil {
+		inv.killOrphans()
+	}
 	if ctx.Err() != nil && err != nil && !errors.Is(err, errReported) {
-		return errors.New("interrupted")
+		return errInterrupted
 	}
 	return err
 }

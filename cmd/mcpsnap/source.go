@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/mcpsnap/mcpsnap/golden"
+	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/saved"
@@ -25,10 +24,6 @@ type source struct {
 	job   suite.Job
 }
 
-func isURL(operand string) bool {
-	return strings.HasPrefix(operand, "http://") || strings.HasPrefix(operand, "https://")
-}
-
 // sources returns those that the command line names: operands, then -url, then
 // the commands.
 func (inv *invocation) sources(commands ...[]string) ([]source, error) {
@@ -38,16 +33,18 @@ func (inv *invocation) sources(commands ...[]string) ([]source, error) {
 		job.UpdateCommand, job.SpellMasks = "mcpsnap -update, with the rest of this command line", maskFlags
 		sources = append(sources, source{label, path, job})
 	}
-	addURL := func(address string) { add(bareURL(address), "", config.Server{URL: address, Header: inv.header}) }
+	addURL := func(address string) {
+		add(capture.URL(address, nil).Name(), "", config.Server{URL: address, Header: inv.header})
+	}
 	for _, operand := range inv.operands {
-		if isURL(operand) {
+		if config.IsURL(operand) {
 			addURL(operand)
 		} else {
 			add(operand, operand, config.Server{})
 		}
 	}
 	for _, address := range inv.urls {
-		if !isURL(address) {
+		if !config.IsURL(address) {
 			return nil, errors.New("-url must start with http:// or https://")
 		}
 		addURL(address)
@@ -75,17 +72,12 @@ func (inv *invocation) checkFlagsFit(sources []source) error {
 	return errors.Join(errs...)
 }
 
-// bareURL returns a URL without the parts that may hold credentials.
-func bareURL(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return "the URL"
-	}
-	return (&url.URL{Scheme: u.Scheme, Host: u.Host, Path: u.Path}).String()
-}
-
-// job lays the flags over a server's config.
+// job lays the flags over a server's config. For a command, it also sees to it
+// that no daemon outlives the run.
 func (inv *invocation) job(server config.Server) suite.Job {
+	if server.Command != nil && inv.killOrphans == nil {
+		inv.killOrphans = capture.AdoptOrphans()
+	}
 	server.Overlay(inv.Settings)
 	server.Calls = append(server.Calls, inv.calls...)
 	if inv.dir != "" {
@@ -115,7 +107,7 @@ func (inv *invocation) configured() ([]source, error) {
 	if file == "" {
 		return nil, inv.refuse("needs a "+config.FileName, "server")
 	}
-	servers, err := config.Load(file, inv.servers)
+	servers, err := config.Load(file, inv.servers, suite.FindRule)
 	if err == nil && len(servers) > 1 {
 		err = inv.refuse("fits only one server; choose it with -server", "dir", "call")
 	}
@@ -157,7 +149,7 @@ func (s source) load(ctx context.Context) (v review.Version, err error) {
 		v.Snapshot, err = v.Files.Snapshot()
 		return v, s.blame(err)
 	}
-	data, err := s.read()
+	data, err := s.read(ctx)
 	if err != nil {
 		return v, err
 	}
@@ -165,11 +157,25 @@ func (s source) load(ctx context.Context) (v review.Version, err error) {
 	return v, s.blame(err)
 }
 
-func (s source) read() ([]byte, error) {
-	if s.path == "-" {
-		return textfile.Read(os.Stdin, "standard input")
+// read gives up when ctx ends, as a terminal or a pipe may never do.
+func (s source) read(ctx context.Context) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		if s.path == "-" {
+			data, err = textfile.Read(os.Stdin, "standard input")
+		} else {
+			data, err = textfile.ReadFile(s.path)
+		}
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, errInterrupted
 	}
-	return textfile.ReadFile(s.path)
 }
 
 func (s source) blame(err error) error {

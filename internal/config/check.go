@@ -66,9 +66,14 @@ func (d *document) explain(e gojsonschema.ResultError) (*jsonv.Value, string) {
 	switch details := e.Details(); e.Type() {
 	case "additional_property_not_allowed":
 		key := fmt.Sprint(details["property"])
-		return at.Get(key), fmt.Sprintf("unknown key %q in %s%s", key, where, spelling.Hint(key, knownKeys(keys)))
+		known := knownKeys(keys)
+		return at.Get(key), fmt.Sprintf("unknown key %q in %s%s", key, where, cmp.Or(spelling.Hint(key, known), "; it takes "+strings.Join(known, ", ")))
 	case "invalid_type":
-		return at, fmt.Sprintf("%s must be %s, not %s", where, yamlWords(details["expected"]), yamlWords(details["given"]))
+		text := fmt.Sprintf("%s must be %s, not %s", where, yamlWords(details["expected"]), yamlWords(details["given"]))
+		if examples := schemaAt(keys).Get("examples").Items(); len(examples) > 0 {
+			text += "; for example " + examples[0].String()
+		}
+		return at, text
 	case "enum":
 		return at, fmt.Sprintf("%s must be one of %s", where, details["allowed"])
 	}
@@ -78,13 +83,13 @@ func (d *document) explain(e gojsonschema.ResultError) (*jsonv.Value, string) {
 // yamlWords puts a JSON type, or the validator's list of them, in YAML's terms.
 func yamlWords(types any) string {
 	return strings.NewReplacer(
-		"[", "", "]", "", ",", " or ", "object", "a map", "array", "a list", "string", "text",
+		",null", "", "[", "", "]", "", ",", " or ", "object", "a map", "array", "a list", "string", "text",
 		"integer", "a whole number", "number", "a number", "boolean", "true or false", "null", "empty",
 	).Replace(fmt.Sprint(types))
 }
 
-// knownKeys returns the keys that the published schema allows at a place.
-func knownKeys(keys []string) []string {
+// schemaAt returns the part of the published schema for a place in a config.
+func schemaAt(keys []string) *jsonv.Value {
 	doc := schema.New(jsonv.Of(publishedSchema))
 	s := doc.Root
 	for _, key := range keys {
@@ -93,8 +98,11 @@ func knownKeys(keys []string) []string {
 			s = target
 		}
 	}
-	var known []string
-	for _, m := range s.Get("properties").Members() {
+	return s
+}
+
+func knownKeys(keys []string) (known []string) {
+	for _, m := range schemaAt(keys).Get("properties").Members() {
 		known = append(known, m.Key)
 	}
 	return known

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/mcpsnap/mcpsnap/annotations"
@@ -36,6 +37,11 @@ type Server struct {
 	Settings
 	Calls       []Call
 	Annotations map[string]annotations.Expected
+}
+
+// IsURL reports whether text names an HTTP server.
+func IsURL(text string) bool {
+	return strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
 }
 
 // Settings are the part of the config that flags can lay over the rest.

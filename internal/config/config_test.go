@@ -14,6 +14,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/annotations"
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/golden"
+	"github.com/mcpsnap/mcpsnap/internal/capture"
 )
 
 func load(t *testing.T, text string, names ...string) ([]Server, error) {
@@ -26,7 +27,14 @@ func load(t *testing.T, text string, names ...string) ([]Server, error) {
 	if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return Load(file, names)
+	return Load(file, names, findRule)
+}
+
+func findRule(id string) (*contract.Rule, error) {
+	if id != "untyped-field" {
+		return nil, fmt.Errorf("there is no rule %q", id)
+	}
+	return &contract.Rule{ID: id}, nil
 }
 
 func TestLoad(t *testing.T) {
@@ -102,28 +110,61 @@ func TestErrors(t *testing.T) {
 		"# nothing\n":          "c.yaml is empty",
 		"server: {}":           `c.yaml:1: unknown key "server" in the file; did you mean "servers"?`,
 		head + "    bugdet: 5": `c.yaml:4: unknown key "bugdet" in servers.a; did you mean "budget"?`,
-		head + "    calls:\n    - {tool: t, args: {}}": `c.yaml:5: unknown key "args" in servers.a.calls[0]; did you mean "arguments"?`,
-		head + "    strict: yes":                       "c.yaml:4: servers.a.strict must be true or false, not text",
-		head + "    budget: 1e999999":                  "c.yaml:4: servers.a.budget must be a whole number",
-		head + "    rules: {x: ignore}":                `servers.a.rules.x must be one of "error", "warning", "off"`,
-		head + "    timeout: soon":                     "c.yaml:4: timeout must be a duration",
-		head + "    command: [y]":                      `c.yaml:4: the key "command" is already on line 3`,
-		head + "    url: http://localhost":             "needs either a command or a url",
-		head + "    headers: {a: b}":                   "c.yaml:4: headers has no effect with a command",
-		head + "    dir: ${MCPSNAP_TEST_UNSET}":        "c.yaml:4: the variable MCPSNAP_TEST_UNSET is not set",
-		head + "    dir: ${OPEN":                       "is not closed",
-		head + "    args: [a, ${B}]":                   "needs quotes",
-		head + "    calls: [{label: a}]":               "exactly one of tool, prompt and resource",
-		head + "    masks: [{pattern: '('}]":           "c.yaml:4: ",
-		head + "  A: {command: x}":                     `servers "a" and "A" have the same golden folder`,
-		head + "---\n" + head:                          "more than one YAML document",
-		"servers: {a: {command: node server.js}}":      "write it as a list",
-		"servers: &a {a: *a}":                          "past the limit",
-		aliasBomb():                                    "past the limit",
+		head + "    calls:\n    - {tool: t, args: {}}":                       `c.yaml:5: unknown key "args" in servers.a.calls[0]; did you mean "arguments"?`,
+		head + "    strict: yes":                                             "c.yaml:4: servers.a.strict must be true or false, not text",
+		head + "    budget: 1e999999":                                        "c.yaml:4: servers.a.budget must be a whole number",
+		head + "    rules: {x: ignore}":                                      `servers.a.rules.x must be one of "error", "warning", "off"`,
+		head + "    timeout: soon":                                           "c.yaml:4: timeout must be a duration",
+		head + "    command: [y]":                                            `c.yaml:4: the key "command" is already on line 3`,
+		head + "    url: http://localhost":                                   "needs either a command or a url",
+		head + "    headers: {a: b}":                                         "c.yaml:4: headers has no effect with a command",
+		head + "    dir: ${MCPSNAP_TEST_UNSET}":                              "c.yaml:4: the variable MCPSNAP_TEST_UNSET is not set",
+		head + "    dir: ${OPEN":                                             "is not closed",
+		head + "    args: [a, ${B}]":                                         "needs quotes",
+		head + "    calls: [{label: a}]":                                     "exactly one of tool, prompt and resource",
+		head + "    masks: [{pattern: '('}]":                                 "c.yaml:4: ",
+		head + "  A: {command: x}":                                           `servers "a" and "A" have the same golden folder`,
+		head + "---\n" + head:                                                "more than one YAML document",
+		"servers: {a: {command: node server.js}}":                            "write it as a list",
+		head + "    rules: {untyped: off}":                                   `c.yaml:4: there is no rule "untyped"`,
+		head + "    protocol: 2025-6-18":                                     `c.yaml:4: servers.a.protocol must be one of "` + strings.Join(capture.Protocols(), `", "`) + `"`,
+		head + "    timeout: 30":                                             `must be text, not a whole number; for example "30s"`,
+		head + "    env: [A=b]":                                              `must be a map, not a list; for example {"NAME":"value"}`,
+		head + "    cwd: .":                                                  `unknown key "cwd" in servers.a; it takes command, args, env, dir,`,
+		head + "    dir: ${env:HOME}":                                        "c.yaml:4: write a variable as ${NAME}",
+		head + "    <<: defaults":                                            "c.yaml:4: << merges a map",
+		head + "\tbudget: 5":                                                 "(line 4: YAML is indented with spaces, not tabs)",
+		"servers: {a: {url: localhost/mcp}}":                                 "c.yaml:1: url must start with http://",
+		"a: &a " + strings.Repeat("x", maxBytes/4) + "\nb: [*a, *a, *a, *a]": "past the limit",
+		"servers: &a {a: *a}":                                                "past the limit",
+		aliasBomb():                                                          "past the limit",
 	} {
 		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.90q:\ngot  %v\nwant %s", text, err, want)
 		}
+	}
+}
+
+func TestKeysWithNothingAfterThem(t *testing.T) {
+	got, err := load(t, `
+x-shared: &shared {budget: 5}
+servers:
+  a:
+    <<: *shared
+    command: x
+    args:
+    env:
+    headers:
+    masks:
+    rules:
+    clients:
+    capabilities:
+    calls:
+      - tool: t
+        arguments:
+`)
+	if err != nil || got[0].Budget != 5 || got[0].Capabilities != nil || got[0].Calls[0].Arguments != nil {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
@@ -151,7 +192,7 @@ func FuzzDocument(f *testing.F) {
 			return
 		}
 		for _, m := range d.root.Get("servers").Members() {
-			(&reader{document: d, variables: map[string]string{}}).server(m.Key, m.Value)
+			(&reader{document: d, findRule: findRule, variables: map[string]string{}}).server(m.Key, m.Value)
 		}
 	})
 }

@@ -35,6 +35,8 @@ func (r *reader) variable(at *jsonv.Value, reference string) string {
 	name, fallback, hasFallback := strings.Cut(reference, ":-")
 	value, set := os.LookupEnv(name)
 	switch {
+	case name == "" || strings.ContainsAny(name, ": \t${"):
+		r.fail(at, "write a variable as ${NAME} or ${NAME:-default}, and $${ for the characters themselves")
 	case value == "" && hasFallback:
 		return fallback
 	case !set:

@@ -34,8 +34,9 @@ func Find() string {
 }
 
 // Load reads a config file and returns the servers with the given names, or
-// all of them for none. Only their variables have to be set.
-func Load(file string, names []string) ([]Server, error) {
+// all of them for none. Only their variables have to be set. FindRule tells the
+// IDs of rules from typos.
+func Load(file string, names []string, findRule func(id string) (*contract.Rule, error)) ([]Server, error) {
 	data, err := textfile.ReadFile(file)
 	if err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func Load(file string, names []string) ([]Server, error) {
 	owners := map[string]string{}
 	for _, m := range d.root.Get("servers").Members() {
 		known = append(known, m.Key)
-		r := reader{document: d, variables: map[string]string{}}
+		r := reader{document: d, findRule: findRule, variables: map[string]string{}}
 		server := r.server(m.Key, m.Value)
 		folder := strings.ToLower(server.Goldens) // as some file systems see it
 		if owner, taken := owners[folder]; taken {
@@ -77,6 +78,7 @@ func Load(file string, names []string) ([]Server, error) {
 // A reader turns one server's part of a checked document into a Server.
 type reader struct {
 	*document
+	findRule  func(id string) (*contract.Rule, error)
 	variables map[string]string
 	errs      []error
 }
@@ -104,8 +106,11 @@ func (r *reader) server(name string, v *jsonv.Value) Server {
 	default:
 		r.forbid(v, "a url", "args", "env", "dir")
 		s.URL, s.Header = r.expanded(url), http.Header{}
+		if !IsURL(s.URL) && r.errs == nil {
+			r.fail(url, "url must start with http:// or https://")
+		}
 		for _, m := range v.Get("headers").Members() {
-			s.Header.Add(m.Key, r.expanded(m.Value))
+			s.Header.Add(m.Key, strings.TrimSpace(r.expanded(m.Value)))
 		}
 	}
 	for _, call := range v.Get("calls").Items() {
@@ -117,7 +122,7 @@ func (r *reader) server(name string, v *jsonv.Value) Server {
 
 func (r *reader) forbid(v *jsonv.Value, with string, keys ...string) {
 	for _, key := range keys {
-		if v.Get(key) != nil {
+		if filled(v.Get(key)) != nil {
 			r.fail(v.Get(key), "%s has no effect with %s", key, with)
 		}
 	}
@@ -149,7 +154,7 @@ func (r *reader) command(command, args *jsonv.Value) []string {
 func (r *reader) settings(v *jsonv.Value) Settings {
 	s := Settings{
 		Protocol:     v.Get("protocol").Text(),
-		Capabilities: v.Get("capabilities").Raw(),
+		Capabilities: filled(v.Get("capabilities")).Raw(),
 		Budget:       whole(v.Get("budget")),
 		Encoding:     v.Get("encoding").Text(),
 		ResultTokens: whole(v.Get("resultTokens")),
@@ -159,6 +164,11 @@ func (r *reader) settings(v *jsonv.Value) Settings {
 	}
 	r.decode(v.Get("clients"), &s.Clients)
 	r.decode(v.Get("rules"), &s.Rules)
+	for _, m := range v.Get("rules").Members() {
+		if _, err := r.findRule(m.Key); err != nil {
+			r.fail(m.Value, "%w", err)
+		}
+	}
 	if timeout := v.Get("timeout"); timeout != nil {
 		var err error
 		if s.Timeout, err = time.ParseDuration(timeout.Text()); err != nil || s.Timeout <= 0 {
@@ -166,6 +176,14 @@ func (r *reader) settings(v *jsonv.Value) Settings {
 		}
 	}
 	return s
+}
+
+// filled takes a key with nothing after it for one that is left out.
+func filled(v *jsonv.Value) *jsonv.Value {
+	if v.Kind() == jsonv.Null {
+		return nil
+	}
+	return v
 }
 
 func whole(v *jsonv.Value) int {
@@ -187,7 +205,7 @@ func (r *reader) decode(v *jsonv.Value, into any) {
 func (r *reader) call(v *jsonv.Value) Call {
 	c := Call{Masks: r.masks(v.Get("masks")), Probe: v.Get("probe").IsTrue()}
 	c.Label, c.WantError = r.text(v.Get("label")), v.Get("expectError").IsTrue()
-	c.Arguments = r.expandedJSON(v.Get("arguments")).Raw()
+	c.Arguments = r.expandedJSON(filled(v.Get("arguments"))).Raw()
 	r.decode(v.Get("repeat"), &c.Repeat)
 	named := 0
 	for key, method := range map[string]contract.Method{"tool": contract.CallTool, "prompt": contract.GetPrompt, "resource": contract.ReadResource} {

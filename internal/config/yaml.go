@@ -13,8 +13,11 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
-// maxValues bounds a config once its aliases are expanded.
-const maxValues = 200_000
+// These bound a config, also once its aliases are expanded.
+const (
+	maxValues = 200_000
+	maxBytes  = 4 << 20
+)
 
 // A document is a YAML file as JSON, with the way back to its lines.
 type document struct {
@@ -22,9 +25,13 @@ type document struct {
 	root  *jsonv.Value
 	nodes map[*jsonv.Value]*yaml.Node
 	lines map[*jsonv.Value]int // of a member's key, or else of the value
+	size  int                  // of the keys and scalars so far
 }
 
 func parseYAML(file string, data []byte) (*document, error) {
+	if len(data) > maxBytes {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", file, maxBytes>>20)
+	}
 	var top, next yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	switch err := decoder.Decode(&top); {
@@ -42,10 +49,25 @@ func parseYAML(file string, data []byte) (*document, error) {
 	return d, err
 }
 
+// syntaxHint points at the likely cause of a syntax error. The parser often
+// names an earlier line, and never the slip.
 func syntaxHint(data []byte) string {
-	for line := range strings.Lines(string(data)) {
-		if open := strings.IndexAny(line, "[{"); open >= 0 && strings.Contains(line[open+1:], " ${") {
-			return " (inside [...] or {...}, a value with ${VAR} needs quotes)"
+	for i, line := range strings.Split(string(data), "\n") {
+		indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		slip := ""
+		switch open := strings.IndexAny(line, "[{"); {
+		case strings.HasPrefix(line[len(indent):], "#"):
+		case strings.Contains(indent, "\t"):
+			slip = "YAML is indented with spaces, not tabs"
+		case strings.Contains(line, "\u00a0"):
+			slip = "YAML does not take a no-break space for a space"
+		case strings.HasPrefix(line, "```"):
+			slip = "remove the Markdown fence"
+		case open >= 0 && (strings.Contains(line[open:], " ${") || strings.HasPrefix(line[open:], "[${")):
+			slip = "inside [...] or {...}, a value with ${VAR} needs quotes"
+		}
+		if slip != "" {
+			return fmt.Sprintf(" (line %d: %s)", i+1, slip)
 		}
 	}
 	return ""
@@ -56,8 +78,9 @@ func (d *document) errorAt(line int, format string, args ...any) error {
 }
 
 func (d *document) convert(n *yaml.Node, depth int) (v *jsonv.Value, err error) {
-	if depth > jsonv.MaxDepth || len(d.nodes) > maxValues {
-		return nil, d.errorAt(n.Line, "the config is past the limit of %d values or %d levels", maxValues, jsonv.MaxDepth)
+	if d.size += len(n.Value); depth > jsonv.MaxDepth || len(d.nodes) > maxValues || d.size > maxBytes {
+		return nil, d.errorAt(n.Line, "with its aliases expanded, the config is past the limit of %d values, %d levels or %d MiB",
+			maxValues, jsonv.MaxDepth, maxBytes>>20)
 	}
 	switch n.Kind {
 	case yaml.AliasNode:
@@ -89,6 +112,7 @@ func (d *document) convertMap(n *yaml.Node, depth int) (*jsonv.Value, error) {
 			return nil, d.errorAt(key.Line, "the key %q is already on line %d", key.Value, first)
 		}
 		seen[key.Value] = key.Line
+		d.size += len(key.Value)
 		value, err := d.convert(n.Content[i+1], depth+1)
 		if err != nil {
 			return nil, err
@@ -97,6 +121,9 @@ func (d *document) convertMap(n *yaml.Node, depth int) (*jsonv.Value, error) {
 		if key.Tag != "!!merge" {
 			own = append(own, jsonv.Member{Key: key.Value, Value: value})
 			continue
+		}
+		if value.Kind() != jsonv.Object && value.Kind() != jsonv.Array {
+			return nil, d.errorAt(key.Line, "<< merges a map, as in <<: *name")
 		}
 		// Of several merged maps the earlier wins, and in an object the later.
 		for _, base := range append(value.Items(), value) {

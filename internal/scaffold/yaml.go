@@ -9,11 +9,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/secret"
 )
 
 const extras = `    # budget: 5000           # the most tokens that tools and instructions may cost
@@ -27,33 +25,41 @@ const extras = `    # budget: 5000           # the most tokens that tools and in
 // variables that it needs. What may be a credential is never copied: a variable
 // stands in its place.
 func Config(servers []config.Server) (text string, variables []string) {
-	w := writer{variables: map[string]bool{}}
+	var w writer
 	w.line("# yaml-language-server: $schema=%s", config.SchemaURL)
 	w.line("# mcpsnap -update writes the goldens of these servers, and mcpsnap checks them.")
 	w.line("servers:")
+	h := hidden{}
 	for i, s := range servers {
-		w.server(s)
+		s.Name = cmp.Or(s.Name, nameOf(s), "server")
+		w.server(h.server(s))
 		if i == 0 {
 			w.WriteString(extras)
 		}
 	}
-	return w.String(), slices.Sorted(maps.Keys(w.variables))
+	for _, whole := range reference().FindAllString(w.String(), -1) {
+		if !strings.Contains(whole, ":-") {
+			variables = append(variables, strings.Trim(whole, "${}"))
+		}
+	}
+	slices.Sort(variables)
+	return w.String(), slices.Compact(variables)
 }
 
-type writer struct {
-	strings.Builder
-	variables map[string]bool
-}
+type writer struct{ strings.Builder }
 
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(w, format+"\n", args...) }
 
 func (w *writer) server(s config.Server) {
-	name := cmp.Or(s.Name, nameOf(s), "server")
-	w.line("  %s:", quote(name))
+	w.line("  %s:", quote(s.Name))
 	if s.URL != "" {
-		w.line("    url: %s", quote(w.url(name, s.URL)))
+		w.line("    url: %s", quote(s.URL))
 	} else {
-		w.line("    command: [%s]", strings.Join(w.command(name, s.Command), ", "))
+		var words []string
+		for _, word := range s.Command {
+			words = append(words, quote(word))
+		}
+		w.line("    command: [%s]", strings.Join(words, ", "))
 	}
 	if s.Dir != "" {
 		w.line("    dir: %s", quote(s.Dir))
@@ -63,67 +69,14 @@ func (w *writer) server(s config.Server) {
 	}
 	for _, pair := range s.Env {
 		key, value, _ := strings.Cut(pair, "=")
-		w.line("      %s: %s", quote(key), quote(w.hide(key, value)))
+		w.line("      %s: %s", quote(key), quote(value))
 	}
 	if len(s.Header) > 0 {
 		w.line("    headers:")
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.Header)) {
-		value := strings.Join(s.Header[key], ", ")
-		if token, ok := strings.CutPrefix(value, "Bearer "); ok {
-			value = "Bearer " + w.hide(name+"_token", token)
-		} else {
-			value = w.hide(name+"_"+key, value)
-		}
-		w.line("      %s: %s", quote(key), quote(value))
+		w.line("      %s: %s", quote(key), quote(s.Header.Get(key)))
 	}
-}
-
-// hide returns a variable to stand for value, unless that is one already.
-func (w *writer) hide(name, value string) string {
-	if strings.HasPrefix(value, "${") && strings.Index(value, "}") == len(value)-1 {
-		// VS Code writes ${env:NAME} and ${input:name}.
-		name = strings.TrimPrefix(strings.TrimPrefix(value[2:len(value)-1], "env:"), "input:")
-		name, _, _ = strings.Cut(name, ":-")
-	} else if !secret.CouldBe(value) {
-		return value
-	}
-	name = strings.ToUpper(strings.Join(strings.FieldsFunc(name, isSeparator), "_"))
-	w.variables[name] = true
-	return "${" + name + "}"
-}
-
-func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-
-// url hides the whole of an address that has a query or userinfo.
-func (w *writer) url(name, address string) string {
-	if u, err := url.Parse(address); err != nil || u.RawQuery != "" || u.User != nil {
-		return w.hide(name+"_url", address)
-	}
-	return address
-}
-
-func (w *writer) command(name string, argv []string) []string {
-	words := make([]string, len(argv))
-	for i, word := range argv {
-		switch key, value, paired := strings.Cut(word, "="); {
-		case i > 0 && strings.HasPrefix(argv[i-1], "-") && !strings.Contains(argv[i-1], "=") && !strings.HasPrefix(word, "-") && namesSecret(argv[i-1]):
-			word = w.hide(name+"_"+argv[i-1], word)
-		case strings.Contains(key, "://"):
-			word = w.url(name, word)
-		case paired && namesSecret(key):
-			word = key + "=" + w.hide(key, value)
-		case paired && strings.Contains(value, "://"):
-			word = key + "=" + w.url(key, value)
-		}
-		words[i] = quote(word)
-	}
-	return words
-}
-
-func namesSecret(flag string) bool {
-	return slices.ContainsFunc([]string{"key", "token", "secret", "pass", "auth", "credential", "header", "bearer"},
-		func(word string) bool { return strings.Contains(strings.ToLower(flag), word) })
 }
 
 // nameOf makes up a name from a server's host, or from its script or package.
@@ -139,8 +92,8 @@ func nameOf(s config.Server) string {
 		case "index", "main", "docker":
 			return ""
 		default:
-			if strings.HasPrefix(base, "-") {
-				return "" // what follows may be its value
+			if strings.HasPrefix(base, "-") || looksGenerated(base) || strings.ContainsAny(word, "=$") || strings.Contains(word, "://") {
+				return "" // this, or what follows, may be a credential
 			}
 			return base
 		}
