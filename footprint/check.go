@@ -107,8 +107,9 @@ func checkGrowth(was, now contract.Tokens) []contract.Finding {
 		shares = append(shares, share{label, now.Tools[name] - was.Tools[name]})
 	}
 	shares = append(shares, share{"the instructions", now.Instructions - was.Instructions})
-	message := fmt.Sprintf("tools and instructions went from %d tokens to %d (%+d)%s",
-		was.Sum(), now.Sum(), now.Sum()-was.Sum(), largest("grown", "%s (%+d)", shares))
+	// The sums are left out: they are a little off the total that reports show.
+	message := fmt.Sprintf("tools and instructions cost more tokens than the goldens record (%+d)%s",
+		now.Sum()-was.Sum(), largest("grown", "%s (%+d)", shares))
 	return []contract.Finding{tokensGrew.At(contract.Place{}, message)}
 }
 

@@ -38,7 +38,7 @@ func TestCheck(t *testing.T) {
 		},
 		"growth": {
 			snapshot{Tools: tools, Instructions: "Hi."}, options{Recorded: smaller},
-			[]string{`tokens-grew: tools and instructions went from 14 tokens to 32 (+18); ` +
+			[]string{`tokens-grew: tools and instructions cost more tokens than the goldens record (+18); ` +
 				`grown: the new "longer" (+17), the instructions (+3), "a" (+2)`},
 		},
 		"growth within a budget": {server: snapshot{Tools: tools}, opts: options{Recorded: smaller, Budget: 99}},
@@ -51,7 +51,7 @@ func TestCheck(t *testing.T) {
 		"a saved list cannot grow into the instructions": {
 			snapshot{Tools: tools, Origin: contract.ToolList},
 			options{Recorded: counted("custom", 50, map[string]int{"a": 11, "longer": 17})},
-			[]string{`tokens-grew: tools and instructions went from 28 tokens to 29 (+1); grown: "a" (+1)`},
+			[]string{`tokens-grew: tools and instructions cost more tokens than the goldens record (+1); grown: "a" (+1)`},
 		},
 		"tools declared, none listed": {
 			server: snapshot{Capabilities: []byte(`{"tools":{}}`)},
