@@ -76,7 +76,7 @@ func reformat(name, text string) string {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	fresh := must(Render(sample())).with(AcceptedFile, "# é\nrule\n")
+	fresh := must(Render(sample())).with(AcceptedFile, "rule # é\n")
 	crlf := func(_, text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 	utf16 := func(order unicode.Endianness) func(string, string) string {
 		return func(name, text string) string {
@@ -85,6 +85,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 	for variant, save := range map[string]func(name, text string) string{
 		"CRLF":             crlf,
+		"CR":               func(_, text string) string { return strings.ReplaceAll(text, "\n", "\r") },
+		"trailing spaces":  func(_, text string) string { return strings.ReplaceAll(text, "\n", " \t\n") },
+		"spaces for tabs":  func(_, text string) string { return strings.ReplaceAll(text, "\t", "    ") },
 		"BOM":              func(_, text string) string { return "\ufeff" + text },
 		"UTF-16LE":         utf16(unicode.LittleEndian),
 		"UTF-16BE":         utf16(unicode.BigEndian),

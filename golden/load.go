@@ -123,7 +123,7 @@ func readText(fsys fs.FS, name string, entry fs.DirEntry) ([]byte, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if bytes.IndexByte(data, '\r') >= 0 { // spares most files a copy
-		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+		data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 	}
 	return data, nil
 }

@@ -3,6 +3,7 @@ package golden
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -116,7 +117,9 @@ func TestTimestampForms(t *testing.T) {
 			calls := []contract.Call{call("t", textResult("At "+at.Format(layout)+" GET it."))}
 			sameGolden(t, maskAll(t, calls, timestamps)[0], textResult("At <timestamp> GET it."))
 			equal(t, layout+" now", masksOf(Unstable(calls, now.Add(time.Minute))), []Mask{timestamps})
-			equal(t, layout+" later", masksOf(Unstable(calls, now.Add(3*time.Hour))), nil)
+			sure := slices.DeleteFunc(Unstable(calls, now.Add(3*time.Hour)), func(u Instability) bool { return u.Suspicion })
+			equal(t, layout+" later", masksOf(sure), nil)
+			equal(t, layout+" the next day", masksOf(Unstable(calls, now.Add(27*time.Hour))), nil)
 		}
 	}
 	_, findings := ApplyMasks([]contract.Call{call("t", textResult("Due 2031-03-04, 12:30 long, at 10.0.0.1:8080."))}, []Mask{timestamps}, nil)

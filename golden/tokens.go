@@ -47,13 +47,16 @@ func readTokens(data []byte) (*contract.Tokens, error) {
 	t := &contract.Tokens{Tools: map[string]int{}}
 	named := false
 	for i, line := range strings.Split(string(data), "\n") {
-		name, value, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		count, err := strconv.Atoi(value)
-		switch {
-		case name == "":
-		case name == encodingRow:
-			t.Encoding, named = readCell(value), true
-		case err != nil || count < 0:
+		// An editor may have made spaces of the tab.
+		line = strings.TrimSpace(line)
+		gap := strings.LastIndexAny(line, " \t") + 1
+		name := strings.TrimSpace(line[:gap])
+		count, err := strconv.Atoi(line[gap:])
+		switch encoding, isEncoding := strings.CutPrefix(line, encodingRow); {
+		case line == "":
+		case isEncoding:
+			t.Encoding, named = readCell(strings.TrimSpace(encoding)), true
+		case name == "" || err != nil || count < 0:
 			return nil, fmt.Errorf("line %d is not a name, a tab and a count", i+1)
 		case name == instructionsRow:
 			t.Instructions += count

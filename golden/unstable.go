@@ -24,15 +24,14 @@ type Instability struct {
 	// Mask is the one to add. It is zero if no mask would help, as when a call
 	// succeeds and then fails.
 	Mask Mask
-	// Suspicion marks a value that only looks random, in a call that was not
-	// repeated. It may well be a fixed id.
+	// Suspicion marks a value that may as well be fixed.
 	Suspicion bool
 }
 
 // Unstable returns what would make the goldens of masked calls flake: each
 // difference between an answer and its repeat, each time within minutes of now,
-// and, as suspicions, random UUIDs in calls that were not repeated. The masks
-// for one call, added together, make its two answers equal.
+// and, as suspicions, today's date and the random UUIDs in calls that were not
+// repeated. The masks for one call, added together, make its two answers equal.
 func Unstable(calls []contract.Call, now time.Time) []Instability {
 	arguments := make([]string, len(calls))
 	for i, call := range calls {
@@ -64,6 +63,7 @@ func Unstable(calls []contract.Call, now time.Time) []Instability {
 			add(suggestions, sayChanged, false)
 		}
 		add(adviser.Clocks(rest, now), sayClock, false)
+		add(adviser.Today(rest, now), sayToday, true)
 		adviser.Done(answer)
 	}
 	return found
@@ -100,6 +100,8 @@ func sayChanged(s masking.Suggestion) string {
 }
 
 func sayClock(s masking.Suggestion) string { return "holds the current time: " + s.Values[0] }
+
+func sayToday(s masking.Suggestion) string { return "holds today's date: " + s.Values[0] }
 
 func sayRandom(s masking.Suggestion) string {
 	return "holds a UUID that may be new on every run: " + s.Values[0]

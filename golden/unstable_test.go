@@ -66,7 +66,8 @@ func TestUnstable(t *testing.T) {
 		"presets": {result(`{"`+uuidA+`":1}`, "At 2020-01-02T03:04:05Z."), result(`{"`+uuidB+`":1}`, "At 2020-01-02T03:04:06Z."),
 			[]Mask{uuids, timestamps}},
 		"an id in prose too":             {result(note("k7f3a9", "a"), "Note k7f3a9."), result(note("p2c4e1", "a"), "Note p2c4e1."), []Mask{{Path: "id"}}},
-		"a word":                         {textResult("Took 12 ms."), textResult("Took 9.5 ms."), []Mask{{Pattern: `Took (?P<number>\d+(?:\.\d+)*)`}}},
+		"a word":                         {textResult("Took 12 ms."), textResult("Took 9.5 ms."), []Mask{{Pattern: `\bTook (?P<number>\d+(?:\.\d+)*)`}}},
+		"a duration":                     {textResult("Done in 950.5µs."), textResult("Done in 1.2ms."), []Mask{{Pattern: `\bin (?P<duration>(?:[\d.]+(?:[nuµm]?s|m|h))+)`}}},
 		"all the prose":                  {textResult("Heads."), textResult("It is tails."), []Mask{{Path: "content[0].text"}}},
 		"prose beside data of that name": {result(`{"content":1}`, "a"), result(`{"content":1}`, "b c"), []Mask{{Path: "result.content[1].text"}}},
 		"an image":                       {`{"content":[{"type":"image","data":"AA=="}]}`, `{"content":[{"type":"image","data":"AQ=="}]}`, []Mask{{Path: "content[0].data"}}},
@@ -77,6 +78,9 @@ func TestUnstable(t *testing.T) {
 			[]Mask{{Path: "at"}}},
 		"the clock as a number in prose": {textResult(fmt.Sprint("at ", someDay.Unix())), textResult(fmt.Sprint("at ", someDay.Unix())),
 			[]Mask{{Pattern: `\b(?P<timestamp>\d{10}(?:\.\d+)?)\b`}}},
+		"today's date":        {textResult("Due 2031-03-04."), textResult("Due 2031-03-04."), []Mask{{Pattern: `(?P<date>\d{4}-\d\d-\d\d)`}}},
+		"an expiry":           {textResult("2031-03-04T06:06:07Z"), textResult("2031-03-04T06:06:07Z"), []Mask{timestamps}},
+		"another date":        {textResult("Due 2031-03-05."), textResult("Due 2031-03-05."), nil},
 		"a fixed time and id": {textResult("2020-01-02T03:04:05Z " + uuidA), textResult("2020-01-02T03:04:05Z " + uuidA), nil},
 	} {
 		t.Run(name, func(t *testing.T) { equal(t, "masks", advise(t, repeated(c.first, c.again)), c.want) })

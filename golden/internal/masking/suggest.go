@@ -30,7 +30,8 @@ type Adviser struct {
 func NewAdviser(arguments []string) *Adviser {
 	a := &Adviser{given: map[string]bool{}, earlier: map[string]bool{}}
 	for _, text := range arguments {
-		for _, at := range slices.Concat(findUUIDs(text), findTimestamps(text), epochPattern().FindAllStringIndex(text, -1)) {
+		epochs, dates := epochPattern().FindAllStringIndex(text, -1), datePattern().FindAllStringIndex(text, -1)
+		for _, at := range slices.Concat(findUUIDs(text), findTimestamps(text), epochs, dates) {
 			a.given[text[at[0]:at[1]]] = true
 		}
 	}
@@ -54,6 +55,7 @@ func placeholders(answers ...*jsonv.Value) [][]string {
 // answer with them applied. Each kind of mask is tried on what the kinds before
 // it have left, from those that hide least to those that hide most.
 func (a *Adviser) Differences(first, again *jsonv.Value) (found []Suggestion, masked *jsonv.Value) {
+	first, again = withoutTwins(first, again)
 	t := trial{first, again, placeholders(first, again), a.earlier}
 	pair := [2]*tree{newTree(first), newTree(again)}
 	// No mask should hide that a call fails on some runs.
@@ -75,6 +77,24 @@ func (a *Adviser) Differences(first, again *jsonv.Value) (found []Suggestion, ma
 		}
 	}
 	return t.wholeMembers(), first
+}
+
+// withoutTwins empties each text block that repeats structuredContent in both
+// answers. It needs no mask of its own, and would double the work of each trial.
+func withoutTwins(first, again *jsonv.Value) (*jsonv.Value, *jsonv.Value) {
+	var visit func(a, b *node)
+	visit = func(a, b *node) {
+		if a.form == twin && b.form == twin {
+			a.hide(part{})
+			b.hide(part{})
+		}
+		for i := range min(len(a.kids), len(b.kids)) {
+			visit(a.kids[i], b.kids[i])
+		}
+	}
+	a, b := newTree(first).root, newTree(again).root
+	visit(a, b)
+	return a.value(), b.value()
 }
 
 // A trial is two masked answers on which to try further masks.

@@ -4,10 +4,11 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 )
 
 // wordPattern matches a placeholder, or a word with any dots and dashes in it.
-var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[\w-]+>|\w+(?:[.-]\w+)*`) })
+var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[\w-]+>|\w+(?:[.µ-]\w+)*`) })
 
 // changedWords finds prose that differs only in some of its words, and suggests
 // a pattern for each, so that the rest of the text stays under test.
@@ -51,9 +52,9 @@ func wordPatterns(path, first, again string) (found []Suggestion) {
 		case x[0] == '<' || y[0] == '<' || len(found) > maxSuggestions:
 			return nil
 		case anchor(i - 1):
-			pattern = regexp.QuoteMeta(first[a[i-1][0]:a[i][0]]) + wordGroup(x, y)
+			pattern = `\b` + regexp.QuoteMeta(first[a[i-1][0]:a[i][0]]) + wordGroup(x, y)
 		case anchor(i + 1):
-			pattern = wordGroup(x, y) + regexp.QuoteMeta(first[a[i][1]:a[i+1][1]])
+			pattern = wordGroup(x, y) + regexp.QuoteMeta(first[a[i][1]:a[i+1][1]]) + `\b`
 		default:
 			return nil
 		}
@@ -65,12 +66,19 @@ func wordPatterns(path, first, again string) (found []Suggestion) {
 
 func isAmount(word string) bool { return strings.Trim(word, "0123456789.") == "" }
 
+func isDuration(word string) bool {
+	_, err := time.ParseDuration(word)
+	return err == nil && !isAmount(word)
+}
+
 // wordGroup returns the part of a pattern that matches two words and their like.
 func wordGroup(x, y string) string {
 	const idLength = 8
 	switch {
 	case isAmount(x) && isAmount(y):
 		return `(?P<number>\d+(?:\.\d+)*)`
+	case isDuration(x) && isDuration(y):
+		return `(?P<duration>(?:[\d.]+(?:[nuµm]?s|m|h))+)`
 	case min(len(x), len(y)) >= idLength && !strings.Contains(x+y, "."):
 		return `(?P<id>[\w-]+)`
 	}

@@ -38,9 +38,13 @@ func WriteMarkdown(text string) []byte {
 	return append(out, '\n')
 }
 
-// ReadMarkdown undoes WriteMarkdown.
+// ReadMarkdown undoes WriteMarkdown. Spaces at the end of a line are an editor's.
 func ReadMarkdown(file []byte) string {
-	text := strings.TrimSuffix(strings.TrimRight(string(file), "\n"), endMark)
+	lines := strings.Split(string(file), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	text := strings.TrimSuffix(strings.TrimRight(strings.Join(lines, "\n"), "\n"), endMark)
 	return reference().ReplaceAllStringFunc(text, func(ref string) string {
 		code, _ := strconv.ParseInt(ref[len("&#x"):len(ref)-1], 16, 32) // at most six hex digits
 		return string(rune(code))
