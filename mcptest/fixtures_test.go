@@ -174,6 +174,34 @@ func TestFixtureMisuse(t *testing.T) {
 		mcptest.Suite(t, newHealthy)
 		mcptest.Suite(t, newHealthy)
 	})
+	for _, name := range []string{"admin", "Admin", "a/b", "a.b"} {
+		t.Run(name, func(t *testing.T) { mcptest.Suite(t, newHealthy) })
+	}
+}
+
+var update = mcptest.UpdateFlag()
+
+func TestFixtureConstructor(t *testing.T) {
+	fixture(t)
+	t.Log("update is", *update)
+	mcptest.Suite(t, func(t *testing.T) *mcp.Server {
+		if edited("skip") {
+			t.Skip("no database")
+		}
+		t.Chdir(t.TempDir())
+		return newHealthy()
+	})
+}
+
+// TestFixtureSeeded has values that stay put for one run, so that no repeat shows them.
+func TestFixtureSeeded(t *testing.T) {
+	fixture(t)
+	newServer := func() *mcp.Server {
+		s := newEmpty()
+		addTool(s, "create", false, func(*mcp.CallToolRequest) string { return os.Getenv("ID") })
+		return s
+	}
+	mcptest.Suite(t, newServer, mcptest.Call("create", text{Text: os.Getenv("TEXT")}))
 }
 
 func newHealthy() *mcp.Server {

@@ -137,7 +137,8 @@ func Clients(names ...string) Option {
 	return option(func(s *settings) { s.Clients = append(s.Clients, names...) })
 }
 
-// Dir is the golden folder, in place of testdata/mcpsnap/<test name>.
+// Dir is the golden folder, in place of the package's testdata/mcpsnap/<test name>.
+// A relative path starts at the working directory.
 func Dir(dir string) Option { return option(func(s *settings) { s.Goldens = dir }) }
 
 // Protocol pins the protocol version, such as "2025-11-25". No other is spoken,

@@ -25,48 +25,73 @@ func scopeOf(pkg, test string) scope {
 	return scope{pkg, top}
 }
 
-// otherFailures returns a report for each test or package that failed although
-// no suite in it did.
-func otherFailures(events []byte, packages packageDirs, answers []handoff) []report.Run {
-	output, running := map[scope][]string{}, map[scope]bool{}
-	explained := map[string]bool{} // by package
-	var runs []report.Run
-	fail := func(s scope, lines []string) {
-		explained[s.pkg] = true
-		if !slices.ContainsFunc(answers, func(a handoff) bool {
-			return a.Run.Fails() && a.Dir == packages[s.pkg] && scopeOf(s.pkg, a.Run.Name) == s
-		}) {
-			runs = append(runs, report.Run{Name: cmp.Or(s.test, s.pkg), Failure: "go test failed outside the suite:\n" + excerpt(lines)})
-		}
-	}
+// A transcript is what go test said of each scope.
+type transcript map[scope]history
+
+type history struct {
+	output  []string
+	last    event // of the scope itself, and other than output
+	skipped bool  // it, or a subtest
+}
+
+// failed also holds for a test that never ended, and so took its binary down.
+func (h history) failed() bool { return h.last.Action != "pass" && h.last.Action != "skip" }
+
+// whole reports whether a test has run all that it has.
+func (h history) whole() bool { return !h.failed() && !h.skipped }
+
+func readTranscript(events []byte) transcript {
+	t := transcript{}
 	for line := range bytes.Lines(events) {
 		var e event
 		if json.Unmarshal(line, &e) != nil {
 			continue
 		}
 		s := scopeOf(cmp.Or(e.Package, e.ImportPath), e.Test)
-		switch {
-		case e.Output != "":
-			output[s] = append(output[s], e.Output)
-		case e.Test != s.test:
-		case e.Test != "":
-			if running[s] = e.Action != "pass" && e.Action != "skip" && e.Action != "fail"; e.Action == "fail" {
-				fail(s, output[s])
-			}
-		case e.Action == "fail":
-			// A test that is still running took the whole binary down.
-			for test, unfinished := range running {
-				if unfinished && test.pkg == s.pkg {
-					fail(test, output[test])
-				}
-			}
-			if !explained[s.pkg] {
-				fail(s, slices.Concat(output[scope{pkg: e.FailedBuild}], output[s]))
+		h := t[s]
+		if e.Output != "" {
+			h.output = append(h.output, e.Output)
+		} else if e.Test == s.test {
+			h.last = e
+		}
+		h.skipped = h.skipped || e.Action == "skip"
+		t[s] = h
+	}
+	return t
+}
+
+// otherFailures returns a report for each test or package that failed although
+// no suite in it did.
+func (t transcript) otherFailures(found packages, answers []handoff) []report.Run {
+	bySuite, byTest := map[scope]bool{}, map[string]bool{}
+	for _, a := range answers {
+		if a.Run.Fails() {
+			bySuite[scopeOf(found.byDir[a.Dir], a.Run.Name)] = true
+		}
+	}
+	var runs []report.Run
+	for s, h := range t {
+		if s.test != "" && h.failed() && t[scope{pkg: s.pkg}].failed() {
+			if byTest[s.pkg] = true; !bySuite[s] {
+				runs = append(runs, failure(found.qualify(s.pkg, s.test), h.output))
 			}
 		}
 	}
-	slices.SortStableFunc(runs, func(a, b report.Run) int { return strings.Compare(a.Name, b.Name) })
+	for _, pkg := range found.tested {
+		if h := t[scope{pkg: pkg}]; h.last.Action == "fail" && !byTest[pkg] {
+			runs = append(runs, failure(pkg, slices.Concat(t[scope{pkg: h.last.FailedBuild}].output, h.output)))
+		}
+	}
+	slices.SortFunc(runs, func(a, b report.Run) int { return strings.Compare(a.Name, b.Name) })
 	return runs
+}
+
+func failure(name string, output []string) report.Run {
+	text := excerpt(output)
+	if strings.Contains(text, "flag redefined: update") {
+		return report.Run{Name: name, Failure: `a test declares -update, which mcptest declares too; replace its flag.Bool("update", …) with mcptest.UpdateFlag()`}
+	}
+	return report.Run{Name: name, Failure: "go test failed outside the suite:\n" + text}
 }
 
 // excerpt keeps the first lines of a test's output that say something.

@@ -3,10 +3,14 @@
 package gotest
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/report"
@@ -29,8 +33,9 @@ type Request struct {
 
 // A handoff is the report of one suite.
 type handoff struct {
-	// Dir is the working directory of the test, which paths in Run start from.
+	// Dir is the folder of the test's package.
 	Dir string
+	// Run has absolute paths.
 	Run report.Run
 }
 
@@ -45,18 +50,36 @@ func Requested() (Request, error) {
 	return r, nil
 }
 
-// Answer hands the command a suite's report, if it asked for one.
-func (r Request) Answer(run report.Run) error {
+// Answer hands the command the report of a suite in the package at dir, if it
+// asked for one.
+func (r Request) Answer(dir string, run report.Run) error {
 	if r.ReportDir == "" {
 		return nil
-	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return err
 	}
 	file, err := os.CreateTemp(r.ReportDir, "*.json")
 	if err != nil {
 		return err
 	}
 	return errors.Join(json.NewEncoder(file).Encode(handoff{dir, run}), file.Close())
+}
+
+func readAnswers(dir string) ([]handoff, error) {
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	answers := make([]handoff, len(files))
+	for i, file := range files {
+		data, err := os.ReadFile(filepath.Join(dir, file.Name()))
+		if err == nil {
+			err = json.Unmarshal(data, &answers[i])
+		}
+		if err != nil {
+			return nil, fmt.Errorf("reading a suite's report: %w", err)
+		}
+	}
+	slices.SortFunc(answers, func(a, b handoff) int {
+		return cmp.Or(strings.Compare(a.Dir, b.Dir), strings.Compare(a.Run.Name, b.Run.Name), strings.Compare(a.Run.Dir, b.Run.Dir))
+	})
+	return answers, nil
 }

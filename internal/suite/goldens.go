@@ -51,24 +51,38 @@ func (o *Outcome) checkGoldens() ([]contract.Finding, error) {
 		return nil, err
 	}
 
-	mismatches := golden.Compare(o.stored, o.fresh)
-	if len(mismatches) > 0 {
-		// Goldens that do not read back have a finding that says why.
-		budget.Recorded, _ = o.stored.Snapshot()
+	o.mismatches = golden.Compare(o.stored, o.fresh)
+	// What the server has lost needs no entry in accepted.txt once its golden is gone.
+	if len(o.mismatches) > 0 && p.Mode != Accept {
+		budget.Recorded, _ = o.stored.Snapshot() // if they do not read back, a mismatch says why
 	}
 	findings := footprint.Check(&s, o.Cost, budget)
 	if p.Mode.Writes() {
 		return findings, nil
 	}
-	for i := range mismatches {
-		mismatches[i].Fix = "If the server is right, run " + p.UpdateCommand
-	}
-	if budget.Recorded != nil {
+	o.explainMismatches(budget.Recorded)
+	return append(o.mismatches, findings...), nil
+}
+
+// explainMismatches grades the changes since the recorded server, if there is
+// one, and puts the way out in the user's own terms.
+func (o *Outcome) explainMismatches(recorded *contract.Snapshot) {
+	var masks map[string][]golden.Mask
+	if recorded != nil {
+		masks = o.plan.masksSince(recorded.Calls, o.Snapshot.Calls)
 		if now, err := o.fresh.Snapshot(); err == nil {
-			o.Changes = grade.Diff(budget.Recorded, now)
+			o.Changes = grade.Diff(recorded, now)
 		}
 	}
-	return append(mismatches, findings...), nil
+	for i, f := range o.mismatches {
+		f.Fix = "If the server is right, run " + o.plan.UpdateCommand
+		if len(o.stored) == 0 {
+			f.Fix += "; give mcpsnap -accept in place of -update to accept today's findings too"
+		} else if needed := masks[f.Subject()]; needed != nil && f.In == contract.InResult {
+			f.Fix += "; if this changes on every run, first add to the call: " + o.plan.SpellMasks(needed)
+		}
+		o.mismatches[i] = f
+	}
 }
 
 // blocksUpdate reports whether writing the goldens would record a flaky result,

@@ -33,6 +33,7 @@ type Outcome struct {
 
 	plan          *plan
 	stored, fresh golden.Files
+	mismatches    []contract.Finding // between those two
 }
 
 // Run captures the job's server and checks it.
@@ -128,7 +129,7 @@ func (o *Outcome) check(s *contract.Snapshot, probed []contract.Finding, previou
 	if err := unanswered(s); err != nil {
 		o.Failure = p.secrets.Text(err.Error())
 	}
-	return o.settle(slices.Concat(findings, unusedMasks, probed, p.unstable(o.Snapshot.Calls)))
+	return o.settle(slices.Concat(findings, unusedMasks, probed, o.unstable()))
 }
 
 func (p *plan) checkCompatibility(s *contract.Snapshot) []contract.Finding {
