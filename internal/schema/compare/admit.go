@@ -213,7 +213,3 @@ func (r *reader) countOf(t *term) int {
 
 // isClosed reports that an object has only the properties that it declares.
 func (r *reader) isClosed(s *shape) bool { return r.isVoid(r.rest(s)) && len(s.keyPatterns()) == 0 }
-
-func every[T any](list []T, ok func(T) bool) bool {
-	return !slices.ContainsFunc(list, func(item T) bool { return !ok(item) })
-}

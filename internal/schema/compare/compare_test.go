@@ -119,6 +119,23 @@ func TestLargeSchemasAreDecided(t *testing.T) {
 	}
 }
 
+func TestProofsOfOneSchemaAreLimited(t *testing.T) {
+	before, after := large("edits", 300)
+	proved := 0
+	for _, d := range compare.Diff(before, after, compare.Sent) {
+		witness, certain := d.Prove()
+		if !certain {
+			t.Errorf("%s %s, which is not certain", d.Path, d.Text)
+		}
+		if witness != nil {
+			proved++
+		}
+	}
+	if proved != 256 {
+		t.Errorf("%d witnesses, want 256", proved)
+	}
+}
+
 func BenchmarkLarge(b *testing.B) {
 	for _, family := range families {
 		for _, n := range []int{500, 5000} {

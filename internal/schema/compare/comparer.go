@@ -40,6 +40,8 @@ type finding struct {
 	// cause identifies the edit, by pointers into the two sides. Findings that
 	// share one are the same edit, seen along different routes.
 	cause [2]any
+	// repatterned is set if the patterns of a string changed.
+	repatterned bool
 }
 
 // A route is the way down from a value to a finding.
@@ -235,11 +237,7 @@ func harmful(found []finding) bool {
 
 // harmOf returns the evidence of all the findings.
 func harmOf(found []finding) *evidence {
-	all := make([]*evidence, len(found))
-	for i, f := range found {
-		all[i] = f.harm
-	}
-	return merge(all...)
+	return merge(mapped(found, func(f finding) *evidence { return f.harm })...)
 }
 
 func undecided(reason string) finding {
@@ -264,13 +262,7 @@ func changed(was, now string) string {
 	return "changed from " + was + " to " + now
 }
 
-func brief(list []*jsonv.Value) string {
-	words := make([]string, len(list))
-	for i, v := range list {
-		words[i] = v.Brief()
-	}
-	return abridge(words)
-}
+func brief(list []*jsonv.Value) string { return abridge(mapped(list, (*jsonv.Value).Brief)) }
 
 // abridge lists a few words, and counts the rest.
 func abridge(words []string) string {

@@ -82,17 +82,22 @@ func (r *reader) inside(e *evidence, s *shape, pin func(*jsonv.Value) *shape) *e
 type prover struct {
 	*reader
 	source, target *term
-	failures       int
+	// tries counts the proofs, and failures those that ran into a limit.
+	tries, failures int
 }
 
-// maxFailures is how many proofs of one comparison may run into a limit before
-// the rest are not tried.
-const maxFailures = 2
+// Past these, the other proofs of a comparison are not tried. Each can cost as
+// much as the whole schema, so their number must not grow with it.
+const (
+	maxTries    = 256
+	maxFailures = 2
+)
 
 func (p *prover) prove(e *evidence) (witness *jsonv.Value, certain bool) {
-	if e.values == nil || p.failures >= maxFailures {
+	if e.values == nil || p.tries >= maxTries || p.failures >= maxFailures {
 		return nil, e.sure
 	}
+	p.tries++
 	refuted := false
 	reason := p.attempt(func() {
 		for v := range take(e.values, 32) {

@@ -140,10 +140,7 @@ func (r *reader) oneOf(p part, list []*jsonv.Value) *form {
 	if flat := slices.Concat(all...); distinctlyTagged(flat) {
 		return &form{branches: flat}
 	}
-	bars := make([]*condition, len(list))
-	for i, sub := range list {
-		bars[i] = r.exclusion("oneOf", p.with(sub))
-	}
+	bars := mapped(list, func(sub *jsonv.Value) *condition { return r.exclusion("oneOf", p.with(sub)) })
 	f := &form{}
 	for i, branches := range all {
 		for _, b := range branches {
@@ -190,11 +187,7 @@ func allowing(names []string) *jsonv.Value {
 	if len(names) == 0 {
 		return nil
 	}
-	members := make([]jsonv.Member, len(names))
-	for i, name := range names {
-		members[i] = jsonv.Member{Key: name, Value: jsonv.NewBool(true)}
-	}
-	return jsonv.NewObject(members...)
+	return jsonv.NewObject(mapped(names, func(name string) jsonv.Member { return jsonv.Member{Key: name, Value: jsonv.NewBool(true)} })...)
 }
 
 func ofKind(branches []branch, kind jsonv.Kind) []*shape {

@@ -16,6 +16,10 @@ type keyClass struct {
 // otherProperties compares what the two sides say of undeclared properties.
 func (c *comparer) otherProperties(a, b *shape) []finding {
 	xs, ys := a.keyPatterns(), b.keyPatterns()
+	// Which of several layers apply to a name is known only roughly. For layers that agree, it need not be.
+	if len(xs) > 0 && len(a.layers) > 1 && slices.EqualFunc(a.layers, b.layers, c.agreeOnOthers) {
+		return nil
+	}
 	var found []finding
 	for i := range len(xs) + 1 {
 		for j := range len(ys) + 1 {
@@ -28,6 +32,15 @@ func (c *comparer) otherProperties(a, b *shape) []finding {
 		}
 	}
 	return found
+}
+
+// agreeOnOthers reports that two layers say the same of undeclared properties.
+func (c *comparer) agreeOnOthers(a, b *layer) bool {
+	agree := func(x, y *jsonv.Value) bool { return len(c.terms(c.term(part{a.doc, x}), c.term(part{b.doc, y}))) == 0 }
+	return len(a.patterns.Members()) == len(b.patterns.Members()) && agree(a.rest, b.rest) &&
+		every(a.patterns.Members(), func(m jsonv.Member) bool {
+			return b.patterns.Get(m.Key) != nil && agree(m.Value, b.patterns.Get(m.Key))
+		})
 }
 
 // add narrows the class to one of a side's patterns or, past the last, to none.

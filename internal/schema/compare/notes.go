@@ -1,9 +1,11 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
@@ -84,13 +86,17 @@ func (m meeting) notes(a, b *term, found []finding) []finding {
 	}
 	gone, come := m.notesAlone(a, y), m.notesAlone(b, x)
 	retyped := slices.ContainsFunc(found, func(f finding) bool { return f.Kind == Type && f.route == nil && f.Narrows && f.Widens })
+	repatterned := slices.ContainsFunc(found, func(f finding) bool { return f.repatterned && f.route == nil })
 	var changes []finding
 	for _, keyword := range distinct(keywordsOf(gone), keywordsOf(come)) {
 		prose := keyword == "description" || keyword == "title"
-		if retyped && !prose {
-			continue // a default or a format follows the type
+		if retyped && !prose || repatterned && keyword == "format" {
+			continue // a default follows the type, and a format the pattern too
 		}
 		was, now := withKeyword(gone, keyword), withKeyword(come, keyword)
+		if len(now) == 0 && survives(was[0], a, b) || len(was) == 0 && survives(now[0], b, a) {
+			continue
+		}
 		f := finding{Difference: Difference{Kind: Note, Name: keyword, Old: noteText(was, prose), New: noteText(now, prose)}}
 		switch {
 		case len(was) == 0:
@@ -106,6 +112,18 @@ func (m meeting) notes(a, b *term, found []finding) []finding {
 		changes = append(changes, f)
 	}
 	return changes
+}
+
+// survives reports that what applies of a note of t is written in the other term
+// too: as a keyword that judges values there, or as the note that overrode it
+// until its definition was put in place.
+func survives(n note, t, other *term) bool {
+	own, there := t.first(), other.first()
+	if written := own.Get(n.keyword); written == nil || !jsonv.Equal(written, there.Get(n.keyword)) {
+		return false
+	}
+	isInline := schema.Ref(there.Value) == nil && cmp.Or(there.Get("allOf"), there.Get("anyOf"), there.Get("oneOf")) == nil
+	return n.holder == own || len(t.parts) == 1 && isInline && (schema.Ref(own.Value) != nil || own.Get("allOf") != nil)
 }
 
 func (r *reader) allNotes(t *term) []note {
@@ -144,11 +162,7 @@ func (m meeting) notesAlone(t *term, others []note) []note {
 }
 
 func keywordsOf(notes []note) []string {
-	keywords := make([]string, len(notes))
-	for i, n := range notes {
-		keywords[i] = n.keyword
-	}
-	return keywords
+	return mapped(notes, func(n note) string { return n.keyword })
 }
 
 func withKeyword(notes []note, keyword string) []note {

@@ -197,6 +197,9 @@ func (c *comparer) numberShapes(a, b *shape) []finding {
 		steps = typeFinding(typeName(a), typeName(b))
 	}
 	found := c.differ(steps, a, b, c.offStep)
+	if steps.Kind == Type && found != nil { // zod 4 writes the widest bounds as part of the type
+		a, b = a.edited(dropUnsafeBounds), b.edited(dropUnsafeBounds)
+	}
 
 	// Numbers off the common step are accounted for, so the bounds are compared on it.
 	step := commonStep(a.step, b.step)

@@ -25,7 +25,7 @@ func (c *comparer) objectShapes(a, b *shape) []finding {
 			found = append(found, c.added(a, b, name)...)
 			continue
 		}
-		found = append(append(found, c.property(a, b, name)...), c.requiredness(a, b, name)...)
+		found = append(found, foldDefault(c.property(a, b, name), c.requiredness(a, b, name))...)
 	}
 	return slices.Concat(found, c.otherProperties(a, b), c.propertyNames(a, b), c.sizes(a, b, "minProperties", "maxProperties"))
 }
@@ -69,6 +69,23 @@ func (c *comparer) requiredness(a, b *shape, name string) []finding {
 		without := func(yield func(*jsonv.Value) bool) { c.samples(c.pinned(from, name, nil))(yield) }
 		return &evidence{without, from.isTransparent()}
 	})
+}
+
+// foldDefault joins the findings on a property's values to that on whether it is
+// required. A default that came as it was made optional, or went as it was made
+// required, is part of that edit.
+func foldDefault(found, required []finding) []finding {
+	if len(required) == 0 {
+		return found
+	}
+	edit := &required[0]
+	if i := slices.IndexFunc(found, func(f finding) bool {
+		return f.Kind == Note && f.Name == "default" && f.route.len() == 1 && (edit.Widens && f.Old == "" || edit.Narrows && f.New == "")
+	}); i >= 0 {
+		edit.Text += ", and " + found[i].Text
+		found = slices.Delete(found, i, i+1)
+	}
+	return append(found, required...)
 }
 
 // removed reports a property that is no longer declared. That is harm in either

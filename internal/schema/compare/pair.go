@@ -84,6 +84,10 @@ func (c *comparer) likeness(a, b *shape) int {
 	return score + 1 + scale*shared/max(all, 1)
 }
 
+func (r *reader) labels(shapes []*shape) string {
+	return abridge(mapped(shapes, r.label))
+}
+
 // label names a shape among the others of its union.
 func (r *reader) label(s *shape) string {
 	var marks []string

@@ -1,7 +1,7 @@
 package compare
 
 import (
-	"iter"
+	"math/big"
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
@@ -9,50 +9,6 @@ import (
 
 // longestArray is the most items or members in one value of a witness.
 const longestArray = 10_001
-
-// values is a lazy list: no example is built unless a proof is asked for.
-type values = iter.Seq[*jsonv.Value]
-
-func keep(all values, ok func(*jsonv.Value) bool) values {
-	return func(yield func(*jsonv.Value) bool) {
-		for v := range all {
-			if ok(v) && !yield(v) {
-				return
-			}
-		}
-	}
-}
-
-// take yields the first n values, where n is at least 1.
-func take(all values, n int) values {
-	return func(yield func(*jsonv.Value) bool) {
-		left := n
-		for v := range all {
-			if left--; !yield(v) || left == 0 {
-				return
-			}
-		}
-	}
-}
-
-// flatMap yields the values that each element of a list gives, in turn.
-func flatMap[T any](list iter.Seq[T], each func(T) values) values {
-	return func(yield func(*jsonv.Value) bool) {
-		for element := range list {
-			for v := range each(element) {
-				if !yield(v) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func chain(lists ...values) values {
-	return flatMap(slices.Values(lists), func(list values) values { return list })
-}
-
-func only(list ...*jsonv.Value) values { return slices.Values(list) }
 
 // example returns one small value of t, or nil if it finds none.
 func (r *reader) example(t *term) *jsonv.Value {
@@ -149,7 +105,7 @@ func (r *reader) extend(s *shape, items []*jsonv.Value, t *term, length int) []*
 		return append(items, slices.Repeat([]*jsonv.Value{v}, length-len(items))...)
 	}
 	seen := keySet(items)
-	for v := range r.examples(t) {
+	for v := range chain(r.examples(t), keep(neighbours(v), func(n *jsonv.Value) bool { return r.admits(t, n) })) {
 		if key := v.Key(); !seen[key] {
 			seen[key] = true
 			if items = append(items, v); len(items) == length {
@@ -158,6 +114,28 @@ func (r *reader) extend(s *shape, items []*jsonv.Value, t *term, length int) []*
 		}
 	}
 	return items
+}
+
+// neighbours yields values that differ from v in one number, or in one character of one string.
+func neighbours(v *jsonv.Value) values {
+	inMembers := flatMap(slices.Values(v.Members()), func(m jsonv.Member) values {
+		return flatMap(neighbours(m.Value), func(n *jsonv.Value) values { return only(v.With(m.Key, n)) })
+	})
+	return chain(inMembers, func(yield func(*jsonv.Value) bool) {
+		for i := int64(1); i <= fewNumbers && v.Rat() != nil; i++ {
+			if !yield(decimal(new(big.Rat).Add(v.Rat(), big.NewRat(i, 1)))) {
+				return
+			}
+		}
+		text := []rune(v.Text())
+		for i := len(text); i >= 0 && v.Kind() == jsonv.String; i-- {
+			for _, letter := range "0123456789abcdefghijklmnopqrstuvwxyzABCDEF" {
+				if !yield(jsonv.NewString(string(text[:i]) + string(letter) + string(text[min(i+1, len(text)):]))) {
+					return
+				}
+			}
+		}
+	})
 }
 
 // objects yields candidates for s: the smallest, then that with the demands of

@@ -138,20 +138,6 @@ func (r *reader) within(t *term, shapes ...*shape) []*shape {
 	return met
 }
 
-// join returns a, then what b adds to it. It changes neither.
-func join[T comparable](a, b []T) []T {
-	if len(a) == 0 {
-		return b
-	}
-	joined := slices.Clip(a)
-	for _, x := range b {
-		if !slices.Contains(a, x) {
-			joined = append(joined, x)
-		}
-	}
-	return joined
-}
-
 // lists reports whether v is among the values of s.
 func (s *shape) lists(v *jsonv.Value) bool {
 	const scanLimit = 8
@@ -183,13 +169,7 @@ func (s *shape) requirement(name string) *jsonv.Value {
 	return s.needed[name]
 }
 
-func (s *shape) requiredNames() []string {
-	names := make([]string, len(s.required))
-	for i, entry := range s.required {
-		names[i] = entry.Text()
-	}
-	return names
-}
+func (s *shape) requiredNames() []string { return mapped(s.required, (*jsonv.Value).Text) }
 
 // names returns the declared properties, in order.
 func (s *shape) names() []string {
@@ -225,16 +205,6 @@ func (s *shape) keyPatterns() []string {
 		}
 	}
 	return distinct(patterns)
-}
-
-// distinct returns the strings of some lists, each once, in order.
-func distinct(lists ...[]string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Concat(lists...), func(s string) bool {
-		again := seen[s]
-		seen[s] = true
-		return again
-	})
 }
 
 // member returns what applies to the property of an object that has a given name.

@@ -14,71 +14,6 @@ import (
 // longestString is the most characters in a string of a witness.
 const longestString = 100_000
 
-// formatExamples returns strings of a format, the most ordinary first. It
-// returns nil for a format that the validator does not assert.
-func formatExamples(format string) []string {
-	switch format {
-	case "date-time":
-		return []string{"2025-01-31T12:00:00Z", "2025-01-31T12:00:00+01:00", "2025-01-31T12:00:00.123456Z", "2025-01-31t12:00:00z"}
-	case "date":
-		return []string{"2025-01-31", "1999-12-01"}
-	case "time":
-		return []string{"12:00:00Z", "12:00:00.5+01:00"}
-	case "duration":
-		return []string{"P1D", "PT1H30M", "P2W"}
-	case "period":
-		return []string{"2025-01-31T12:00:00Z/P1D"}
-	case "email":
-		return []string{"a@example.com", "b@example.org", "a@b", "a!b@example.com"}
-	case "hostname":
-		return []string{"example.com", "a", "a-1.example.org"}
-	case "ipv4":
-		return []string{"192.0.2.1", "198.51.100.200"}
-	case "ipv6":
-		return []string{"2001:db8::1", "::1", "::ffff:192.0.2.1"}
-	case "uri", "iri":
-		return []string{"https://example.com", "http://example.org/a?b=c", "urn:example:a"}
-	case "uri-reference", "iri-reference":
-		return []string{"https://example.com", "/a", "a"}
-	case "uri-template":
-		return []string{"https://example.com/{id}", "a"}
-	case "uuid":
-		return []string{"123e4567-e89b-42d3-a456-426614174000", "12345678-1234-1234-1234-123456789ABC"}
-	case "json-pointer":
-		return []string{"/a", "/a/0", ""}
-	case "relative-json-pointer":
-		return []string{"0", "1/a"}
-	case "regex":
-		return []string{"a", "^a b+$"}
-	case "semver":
-		return []string{"1.0.0", "1.2.3-rc.1"}
-	}
-	return nil
-}
-
-// formatLengths returns bounds on the length of any string of a format.
-func formatLengths(format string) span {
-	switch format {
-	case "date":
-		return span{10, 10}
-	case "uuid":
-		return span{36, 36}
-	case "ipv4":
-		return span{7, 15}
-	case "date-time":
-		return span{20, unlimited}
-	case "time", "duration", "email", "hostname", "ipv6", "uri", "iri":
-		return span{1, unlimited}
-	}
-	return span{0, unlimited}
-}
-
-// formatWithin reports that every string of one format is also of another.
-func formatWithin(narrow, wide string) bool {
-	return narrow == wide || wide == narrow+"-reference" ||
-		strings.HasPrefix(narrow, "uri") && narrow != "uri-template" && (wide == "i"+narrow[1:] || wide == "iri-reference")
-}
-
 type searchResult struct {
 	text    string
 	outcome regular.Outcome
@@ -107,63 +42,72 @@ func (r *reader) noString(s *shape, avoid []string) bool {
 	return s.size.min > s.size.max || r.search(s, avoid).outcome == regular.None
 }
 
-// texts yields strings that may fit s and match none of avoid.
+// texts yields distinct strings that may fit s and match none of avoid.
 func (r *reader) texts(s *shape, avoid []string) values {
 	return func(yield func(*jsonv.Value) bool) {
-		offer := func(text string) bool { return yield(jsonv.NewString(text)) }
-		for _, format := range s.formats {
-			for _, example := range formatExamples(format) {
-				if !offer(example) || !offer(lengthened(example, s.size.min)) {
-					return
-				}
-			}
-		}
-		// An empty string makes a poor example, so it comes after some others.
-		shunned := avoid
-		for range 3 {
-			found := r.search(s.sized(span{1, unlimited}), shunned)
-			if found.outcome != regular.Found {
-				break
-			}
-			if !offer(found.text) {
-				return
-			}
-			shunned = append(slices.Clip(shunned), exactly(found.text))
-		}
-		for _, text := range [...]string{"", "a b", "A", "1", "%(\\{", "Aa1!aaaa", "Aa1!aaaaaaaaaaaa", "a@example.com", "a-b"} {
-			if !offer(text) {
-				return
-			}
-		}
-		for i := 1; i <= longestArray && len(s.patterns)+len(s.formats) == 0; i++ {
-			if !offer(strings.Repeat("a", min(max(s.size.min-1, 0), longestString)) + strconv.FormatInt(int64(i), 36)) {
-				return
-			}
-		}
+		offered := map[string]bool{}
+		r.offerTexts(s, avoid, func(texts ...string) bool {
+			return every(texts, func(text string) bool {
+				again := offered[text]
+				offered[text] = true
+				return again || yield(jsonv.NewString(text))
+			})
+		})
 	}
 }
 
-// lengthened pads the example of a format toward a length, in a way that keeps
-// an address, a host name or a path what it is.
-func lengthened(example string, length int) string {
-	const longestLabel = 60
-	pad := []byte(strings.Repeat("a", min(max(length-len(example), 1), longestString)))
-	if strings.Contains(example, "/") || !strings.Contains(example, "example") {
-		return example + "/" + string(pad[1:])
+// offerTexts offers the most ordinary strings first, until offer wants no more.
+func (r *reader) offerTexts(s *shape, avoid []string, offer func(...string) bool) {
+	for _, format := range s.formats {
+		for _, example := range formatExamples(format) {
+			if !offer(example, lengthened(example, s.size.min)) {
+				return
+			}
+		}
 	}
-	for i := len(pad) - 1; i > 0; i -= longestLabel {
-		pad[i] = '.'
+	if !offer(r.stretched(s, avoid)...) {
+		return
 	}
-	return strings.Replace(example, "example", string(pad)+"example", 1)
+	// An empty string makes a poor example, so it comes after some others.
+	for range 3 {
+		found := r.search(s.sized(span{1, unlimited}), avoid)
+		if found.outcome != regular.Found {
+			break
+		}
+		if !offer(found.text) {
+			return
+		}
+		avoid = append(slices.Clip(avoid), exactly(found.text))
+	}
+	// These are guesses at what patterns with lookaround tell apart.
+	more := offer("", "a b", "A", "1", "%(\\{", "Aa1!aaaa", "Aa1!aaaaaaaaaaaa", "a@example.com", "a-b", "Aaaaaaaaaaaa", "aaaaaaaaaaa1", "Aaaaaaaaaaa1")
+	for i := int64(1); more && i <= longestArray && len(s.patterns)+len(s.formats) == 0; i++ {
+		more = offer(strings.Repeat("a", min(max(s.size.min-1, 0), longestString)) + strconv.FormatInt(i, 36))
+	}
+}
+
+// stretched guesses at strings that are too long to search for: it finds a
+// shorter one, and repeats the character in its middle.
+func (r *reader) stretched(s *shape, avoid []string) []string {
+	const searchable, commonPeriod = 1000, 12
+	if s.size.min <= searchable || s.size.min > longestString {
+		return nil
+	}
+	short := []rune(r.search(s.edited(func(c *constraints) { c.size.min = searchable }), avoid).text)
+	if len(short) == 0 || len(short) >= s.size.min {
+		return nil
+	}
+	middle, lack := len(short)/2, s.size.min-len(short)
+	longer := func(n int) string {
+		return string(short[:middle]) + strings.Repeat(string(short[middle]), n) + string(short[middle:])
+	}
+	// The second keeps a pattern whose characters come in groups, as those of base64 do.
+	return []string{longer(lack), longer(lack + commonPeriod - lack%commonPeriod)}
 }
 
 // exactly returns the pattern that matches the given texts and nothing else.
 func exactly(texts ...string) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = regexp.QuoteMeta(text)
-	}
-	return "^(?:" + strings.Join(quoted, "|") + ")$"
+	return "^(?:" + strings.Join(mapped(texts, regexp.QuoteMeta), "|") + ")$"
 }
 
 // stringShapes compares two shapes of strings.
@@ -182,15 +126,16 @@ func (c *comparer) stringShapes(a, b *shape) []finding {
 		return found
 	}
 	// Generators write a format together with its pattern, so the two are one edit.
-	text := changed(strings.Join(was, " and "), strings.Join(now, " and "))
-	return append(found, c.differ(constraint(text), a, b, c.mismatched)...)
+	f := constraint(changed(strings.Join(was, " and "), strings.Join(now, " and ")))
+	f.repatterned = !slices.Equal(a.patterns, b.patterns)
+	return append(found, c.differ(f, a, b, c.mismatched)...)
 }
 
 func listWords(keyword string, list []string) string {
 	if len(list) == 0 {
 		return "no " + keyword
 	}
-	return keyword + " " + jsonv.NewString(strings.Join(list, " and ")).Brief()
+	return keyword + " " + strings.Join(mapped(list, func(text string) string { return jsonv.NewString(text).Brief() }), " and ")
 }
 
 // mismatched returns the strings of from that miss a pattern or format of to.

@@ -212,11 +212,7 @@ func (m meeting) unlisted(from, to side) *evidence {
 			all = append(all, m.outside(s, to.all, s.Kind == jsonv.String || s.Kind == jsonv.Number))
 			continue
 		}
-		texts := make([]string, len(to.values))
-		for i, v := range to.values {
-			texts[i] = v.Text()
-		}
-		if avoid := []string{exactly(texts...)}; !m.noString(s, avoid) {
+		if avoid := []string{exactly(mapped(to.values, (*jsonv.Value).Text)...)}; !m.noString(s, avoid) {
 			all = append(all, &evidence{values: keep(m.texts(s, avoid), func(v *jsonv.Value) bool { return m.fits(s, v) && !to.keys[v.Key()] })})
 		}
 	}

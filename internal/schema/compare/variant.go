@@ -28,7 +28,7 @@ func (m meeting) variants(a, b side) []finding {
 			found = append(found, m.unpaired(y, a.all, m.role == Received, "gained")...)
 		}
 	}
-	return m.foldOverlaps(found)
+	return m.foldRegrouping(m.foldOverlaps(found), a.all, b.all)
 }
 
 // foldOverlaps keeps an edit to one branch of a oneOf as one finding, though it
@@ -97,11 +97,7 @@ func (m meeting) rewordChoice(f *finding, as, bs []*shape) {
 		return
 	}
 	if slices.ContainsFunc(choices, func(s *shape) bool { return s.requirement(f.Name) == nil && !apart(s, single[0]) }) {
-		labels := make([]string, len(choices))
-		for i, s := range choices {
-			labels[i] = m.label(s)
-		}
-		f.Kind, f.Name, f.Text, f.route = Constraint, "", text+abridge(labels), nil
+		f.Kind, f.Name, f.Text, f.route = Constraint, "", text+m.labels(choices), nil
 	}
 }
 
