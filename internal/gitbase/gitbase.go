@@ -19,7 +19,8 @@ import (
 
 // A Base is the commit at which the work tree's history left a ref.
 type Base struct {
-	top   string // of the work tree
+	top   string // of the work tree, with no link on the way
+	here  string // the current folder, from the top
 	blobs []blob // in order of path
 }
 
@@ -33,9 +34,13 @@ func Open(ctx context.Context, ref string) (*Base, error) {
 	b := &Base{}
 	top, err := b.line(ctx, "rev-parse", "--show-toplevel")
 	if err != nil {
+		return nil, fmt.Errorf("-base needs a git work tree: %w", err)
+	}
+	here, err := b.line(ctx, "rev-parse", "--show-prefix")
+	if err != nil {
 		return nil, err
 	}
-	b.top = filepath.FromSlash(top)
+	b.top, b.here = withoutLinks(filepath.FromSlash(top)), filepath.Clean(here)
 	commit, err := b.mergeBase(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -78,18 +83,43 @@ func (b *Base) mergeBase(ctx context.Context, ref string) (string, error) {
 	return "", errors.New(problem + "; " + remedy)
 }
 
-// Path returns where a folder of the repository is in the work tree.
-func (b *Base) Path(dir string) string { return filepath.Join(b.top, filepath.FromSlash(dir)) }
+// Path returns the way from the current folder to one of the repository.
+func (b *Base) Path(dir string) string {
+	way, _ := filepath.Rel(b.here, filepath.FromSlash(dir)) // both lead down from the top
+	return way
+}
+
+// IsUnder reports whether a folder of the repository is at or under a path, which
+// need not exist.
+func (b *Base) IsUnder(dir, root string) bool {
+	if !filepath.IsAbs(root) {
+		root = filepath.Join(b.top, b.here, root)
+	}
+	way, err := filepath.Rel(withoutLinks(root), filepath.Join(b.top, filepath.FromSlash(dir)))
+	return err == nil && filepath.IsLocal(way)
+}
+
+// withoutLinks resolves the links in as much of an absolute path as exists.
+func withoutLinks(file string) string {
+	if resolved, err := filepath.EvalSymlinks(file); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(file); parent != file {
+		return filepath.Join(withoutLinks(parent), filepath.Base(file))
+	}
+	return file
+}
+
+// IsLeftOut reports whether a sparse checkout keeps a file out of the work tree.
+func (b *Base) IsLeftOut(ctx context.Context, file string) (bool, error) {
+	status, err := b.line(ctx, "ls-files", "-t", "--", ":(literal)"+file)
+	return strings.HasPrefix(status, "S"), err
+}
 
 // Dirs returns the folders that hold a file of the given name, at the base or
-// in the work tree, as slash paths from the top. Ignored files do not count. If
-// only is a path, it returns those at or under it.
-func (b *Base) Dirs(ctx context.Context, name, only string) ([]string, error) {
+// in the work tree, as slash paths from the top. Ignored files do not count.
+func (b *Base) Dirs(ctx context.Context, name string) ([]string, error) {
 	listing, err := b.git(ctx, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*"+name)
-	if err != nil {
-		return nil, err
-	}
-	prefix, err := b.prefix(ctx, only)
 	if err != nil {
 		return nil, err
 	}
@@ -99,31 +129,12 @@ func (b *Base) Dirs(ctx context.Context, name, only string) ([]string, error) {
 	}
 	var dirs []string
 	for _, file := range files {
-		if path.Base(file) == name && strings.HasPrefix(file, prefix) {
+		if path.Base(file) == name {
 			dirs = append(dirs, path.Dir(file))
 		}
 	}
 	slices.Sort(dirs)
 	return slices.Compact(dirs), nil
-}
-
-// prefix returns what the repository's paths under dir start with. The folder
-// need not exist, and the way to the current one may pass through links.
-func (b *Base) prefix(ctx context.Context, dir string) (string, error) {
-	if dir == "" {
-		return "", nil
-	}
-	if filepath.IsAbs(dir) {
-		here, err := filepath.Abs(".")
-		if err == nil {
-			dir, err = filepath.Rel(here, dir)
-		}
-		if err != nil {
-			return "", err
-		}
-	}
-	here, err := (&Base{}).line(ctx, "rev-parse", "--show-prefix")
-	return strings.TrimPrefix(path.Join(here, filepath.ToSlash(dir))+"/", "./"), err
 }
 
 // Folder returns those files under dir at the base whose paths from there are wanted.

@@ -3,10 +3,11 @@ package review
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -22,48 +23,79 @@ import (
 // has a file of the same name.
 const serverFile = "server.json"
 
-// SinceBase reviews every golden folder of the repository, or only the one that
-// is given, from the merge base with ref to the work tree. Folders are named by
-// what show makes of their absolute paths.
+// A folder is the two versions of one golden folder. A side without goldens has
+// no snapshot.
+type folder struct {
+	dir           string // from the top of the repository
+	before, after Version
+	// wanted is unset for a folder that is read only since a wanted one may have moved from it.
+	wanted bool
+}
+
+// SinceBase reviews the golden folders of the repository from the merge base
+// with ref to the work tree: all, or those at or under only. Folders are named
+// by what show makes of their paths.
 func SinceBase(ctx context.Context, ref, only string, show func(string) string, opts Options) ([]report.Diff, error) {
 	base, err := gitbase.Open(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	dirs, err := base.Dirs(ctx, serverFile, only)
+	name := func(dir string) string { return filepath.ToSlash(show(base.Path(dir))) }
+	folders, err := readFolders(ctx, base, only, name)
 	if err != nil {
 		return nil, err
 	}
-	before, after := map[string]Version{}, map[string]Version{}
-	for _, dir := range dirs {
-		shown := filepath.ToSlash(show(base.Path(dir)))
-		if before[shown], after[shown], err = versionsOf(ctx, base, dir); err != nil {
-			return nil, fmt.Errorf("%s: %w", shown, err)
-		}
-		if before[shown].Snapshot == nil && after[shown].Snapshot == nil {
-			delete(after, shown) // another tool's server.json
-		}
-	}
-	if len(after) == 0 {
-		return nil, fmt.Errorf("there is no golden folder at %s or in the work tree; mcpsnap -update writes one", ref)
-	}
-	followMoves(before, after)
+	// Of several folders for one server, each is followed by its own name.
+	folders = followMoves(folders, func(dir string, s *contract.Snapshot) [2]string { return [2]string{s.Name, path.Base(dir)} })
+	folders = followMoves(folders, func(_ string, s *contract.Snapshot) [2]string { return [2]string{s.Name} })
 
 	var diffs []report.Diff
-	for _, dir := range slices.Sorted(maps.Keys(after)) {
-		a, b := before[dir], after[dir]
-		b.Dir = dir
+	for _, f := range folders {
+		if !f.wanted {
+			continue
+		}
+		a, b := f.before, f.after
+		b.Dir = name(f.dir)
 		a.Snapshot, b.Snapshot = orNothing(a.Snapshot, b.Snapshot), orNothing(b.Snapshot, a.Snapshot)
-		d, err := Compare(dir, a, b, opts)
+		d, err := Compare(b.Dir, a, b, opts)
 		if err != nil {
 			return nil, err
 		}
 		diffs = append(diffs, d)
 	}
-	return diffs, nil
+	switch {
+	case diffs != nil:
+		return diffs, nil
+	case only != "":
+		return nil, fmt.Errorf("-dir %s holds no golden folder, at %s or in the work tree", only, ref)
+	}
+	return nil, fmt.Errorf("there is no golden folder at %s or in the work tree; mcpsnap -update writes one", ref)
 }
 
-// versionsOf reads one folder on both sides. A side without goldens has no snapshot.
+// readFolders reads the golden folders under only, and the deleted ones elsewhere.
+func readFolders(ctx context.Context, base *gitbase.Base, only string, name func(string) string) ([]*folder, error) {
+	dirs, err := base.Dirs(ctx, serverFile)
+	if err != nil {
+		return nil, err
+	}
+	var folders []*folder
+	for _, dir := range dirs {
+		f := &folder{dir: dir, wanted: only == "" || base.IsUnder(dir, only)}
+		if _, err := os.Stat(filepath.Join(base.Path(dir), serverFile)); err == nil && !f.wanted {
+			continue
+		}
+		f.before, f.after, err = versionsOf(ctx, base, dir)
+		if err != nil && f.wanted {
+			return nil, fmt.Errorf("%s: %w", name(dir), err)
+		}
+		if err == nil && (f.before.Snapshot != nil || f.after.Snapshot != nil) {
+			folders = append(folders, f)
+		}
+	}
+	return folders, nil
+}
+
+// versionsOf reads one folder on both sides, unless its server.json is another tool's.
 func versionsOf(ctx context.Context, base *gitbase.Base, dir string) (before, after Version, err error) {
 	if ours, err := isGoldenFolder(ctx, base, dir); !ours {
 		return before, after, err
@@ -80,6 +112,13 @@ func versionsOf(ctx context.Context, base *gitbase.Base, dir string) (before, af
 	}
 	if after.Files, err = golden.Load(base.Path(dir)); err == nil {
 		after.Snapshot, err = snapshotOf(after.Files)
+	}
+	if err != nil || after.Snapshot != nil {
+		return before, after, err
+	}
+	leftOut, err := base.IsLeftOut(ctx, path.Join(dir, serverFile))
+	if leftOut {
+		err = errors.New("the sparse checkout leaves it out; run git sparse-checkout add, or choose other folders with -dir")
 	}
 	return before, after, err
 }
@@ -116,21 +155,22 @@ func orNothing(s, other *contract.Snapshot) *contract.Snapshot {
 }
 
 // followMoves takes a deleted folder and an added one for a move, as after the
-// renaming of a test, if they alone hold a server of that name.
-func followMoves(before, after map[string]Version) {
-	deleted, added := map[string][]string{}, map[string][]string{}
-	for dir := range after {
-		switch a, b := before[dir].Snapshot, after[dir].Snapshot; {
+// renaming of a test, if they alone have some key.
+func followMoves(folders []*folder, key func(dir string, s *contract.Snapshot) [2]string) []*folder {
+	deleted, added := map[[2]string][]*folder{}, map[[2]string][]*folder{}
+	for _, f := range folders {
+		switch a, b := f.before.Snapshot, f.after.Snapshot; {
 		case b == nil:
-			deleted[a.Name] = append(deleted[a.Name], dir)
+			deleted[key(f.dir, a)] = append(deleted[key(f.dir, a)], f)
 		case a == nil:
-			added[b.Name] = append(added[b.Name], dir)
+			added[key(f.dir, b)] = append(added[key(f.dir, b)], f)
 		}
 	}
-	for name, from := range deleted {
-		if to := added[name]; len(from) == 1 && len(to) == 1 {
-			before[to[0]] = before[from[0]]
-			delete(after, from[0])
+	moved := map[*folder]bool{}
+	for k, from := range deleted {
+		if to := added[k]; len(from) == 1 && len(to) == 1 {
+			to[0].before, moved[from[0]] = from[0].before, true
 		}
 	}
+	return slices.DeleteFunc(folders, func(f *folder) bool { return moved[f] })
 }
