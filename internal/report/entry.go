@@ -23,6 +23,8 @@ const (
 	allPlaces = math.MaxInt
 	// headlineNames is how many tools a headline names before it counts them.
 	headlineNames = 3
+	// longWitness is how many bytes of a witness people are shown.
+	longWitness = 1_000
 )
 
 func fixedEntry(l level, size int, blocks ...block) entry {
@@ -200,7 +202,11 @@ func evidence(row []*item, depth int) []block {
 		if proven.In == contract.InOutput {
 			verb = ", now possible: "
 		}
-		blocks = append(blocks, line(paragraph, depth, append(spans, words(verb), span{literal, proven.witness})...))
+		blocks = append(blocks, line(paragraph, depth, append(spans, words(verb), span{literal, shorten(proven.witness, longWitness)})...))
+		if len(proven.witness) > longWitness {
+			size := "It takes " + count(len(proven.witness), "byte") + ". For all of it, use "
+			blocks = append(blocks, line(paragraph, depth, words(size), span{literal, "-format json"}, words(".")))
+		}
 	}
 	return append(blocks, note(depth, first.acknowledged, span{strong, "Reason:"}, words(" "))...)
 }

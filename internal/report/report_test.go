@@ -150,6 +150,18 @@ func TestBump(t *testing.T) {
 	}
 }
 
+func TestOnlyJSONHoldsALongWitness(t *testing.T) {
+	long := strings.Repeat("a", 5000)
+	write := diffs(Diff{Changes: []grade.Change{limitChange("find-notes", `{"q":"`+long+`"}`)}})
+	for _, f := range []Format{Text, Markdown, GitHub, JUnit, SARIF} {
+		got := write.in(t, f)
+		if wantAll(t, got, "aaa…", "It takes 5,008 bytes."); strings.Contains(got, long) {
+			t.Errorf("%s holds all of the witness", f)
+		}
+	}
+	wantAll(t, write.in(t, JSON), long)
+}
+
 func TestEmptyListsAreNotNull(t *testing.T) {
 	for _, write := range []writer{checks(Run{Written: &Written{}}), diffs(Diff{}), tokens(footprint.Measurement{}, nil)} {
 		if got := write.in(t, JSON); strings.Contains(got, "null") || !json.Valid([]byte(got)) {

@@ -188,11 +188,11 @@ func (e edit) withChange(before, after string) edit {
 	return e
 }
 
-// flatten puts text on one line, with a mark where each of its lines ended.
+// flatten puts text on one line, with a mark for each tab and line break.
 func flatten(text string) string {
 	var kept []string
 	for l := range strings.Lines(text) {
-		kept = append(kept, strings.Trim(l, " \n"))
+		kept = append(kept, strings.ReplaceAll(strings.Trim(l, " \n"), "\t", "⇥"))
 	}
 	return join(" ↵ ", kept...)
 }

@@ -16,6 +16,7 @@ func TestDiffWords(t *testing.T) {
 		{"Finds notes.", "Finds notes. Fast.", "Finds notes. {+Fast.+}"},
 		{"is very slow today", "is quite fast today", "is [-very slow-]{+quite fast+} today"},
 		{"a b", "a  b", "a[-␣-]{+␣␣+}b"},
+		{"a\t\tb", "a new b", "a [-⇥⇥-]{+new+} b"},
 		{"a b", "a\nb", "a[-␣-]{+↵+}b"},
 		{"a\n\nb c", "a\n\nb c\nd", "a b c {+d+}"},
 		{"a\nb\n", "a\nc\n\n  d\nb\n", "a {+c ↵ d+} b"},
