@@ -3,6 +3,8 @@
 package annotations
 
 import (
+	"cmp"
+
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
@@ -43,8 +45,7 @@ func Check(s *contract.Snapshot, expected map[string]Expected) []contract.Findin
 	tools := make([]tool, len(s.Tools))
 	for i, listed := range s.Tools {
 		tools[i] = read(listed, s.Origin)
-		findings = append(findings, tools[i].checkHints()...)
-		findings = append(findings, tools[i].checkName()...)
+		findings = append(findings, tools[i].check()...)
 	}
 	if expected != nil {
 		findings = append(findings, checkTable(tools, expected)...)
@@ -56,14 +57,13 @@ func Check(s *contract.Snapshot, expected map[string]Expected) []contract.Findin
 type tool struct {
 	name, title string
 	hints       *jsonv.Value
+	ownTitle    *jsonv.Value // beside the annotations
 }
 
 func read(listed contract.Tool, origin contract.Origin) tool {
 	def := jsonv.Of(listed.Raw)
-	t := tool{name: listed.Name, title: def.Get("title").Text(), hints: def.Get("annotations")}
-	if t.title == "" {
-		t.title = t.hints.Get("title").Text()
-	}
+	t := tool{name: listed.Name, hints: def.Get("annotations"), ownTitle: def.Get("title")}
+	t.title = cmp.Or(t.ownTitle.Text(), t.hints.Get("title").Text())
 	// In a golden, the destructiveHint of a read-only tool may be a filled-in default.
 	if origin == contract.Goldens && t.is(contract.ReadOnlyHint) {
 		t.hints = t.hints.With(contract.DestructiveHint.Key, nil)
@@ -80,6 +80,29 @@ func (t tool) at(key string) contract.Place {
 	return contract.Place{Tool: t.name, In: contract.InAnnotations, Path: key, Pointer: "/annotations/" + key}
 }
 
+// check reports a member of the wrong type at its own place, where the
+// compatibility check has a better finding to put in its stead.
+func (t tool) check() []contract.Finding {
+	if kind := t.hints.Kind(); kind != jsonv.Absent && kind != jsonv.Object {
+		place := contract.Place{Tool: t.name, In: contract.InAnnotations, Pointer: "/annotations"}
+		return []contract.Finding{hintMissing.At(place, "annotations are "+t.hints.Brief()+", and so state no hint")}
+	}
+	findings := t.checkHints()
+	if t.title == "" {
+		place := t.at("title")
+		if t.ownTitle != nil && t.ownTitle.Kind() != jsonv.String {
+			place = contract.Place{Tool: t.name, Path: "title", Pointer: "/title"}
+		}
+		findings = append(findings, titleMissing.At(place, "the tool has no title"))
+	}
+	return append(findings, t.checkName()...)
+}
+
+// contradictory reports whether the tool claims to be both read-only and destructive.
+func (t tool) contradictory() bool {
+	return t.is(contract.ReadOnlyHint) && t.hints.Get(contract.DestructiveHint.Key).IsTrue()
+}
+
 func (t tool) checkHints() []contract.Finding {
 	var findings []contract.Finding
 	add := func(rule *contract.Rule, key, message string) {
@@ -91,7 +114,7 @@ func (t tool) checkHints() []contract.Finding {
 		add(hintMissing, contract.ReadOnlyHint.Key, "annotations do not say whether the tool is read-only")
 	case !readOnly && !t.states(destructive):
 		add(hintMissing, destructive.Key, "annotations say that the tool writes, but not whether it is destructive")
-	case readOnly && t.states(destructive) && t.is(destructive):
+	case t.contradictory():
 		add(hintContradiction, destructive.Key, "annotations call the tool both read-only and destructive")
 	}
 	// The spec gives idempotentHint a meaning only for a tool that writes.
@@ -100,9 +123,6 @@ func (t tool) checkHints() []contract.Finding {
 	}
 	if !t.states(contract.OpenWorldHint) {
 		add(hintUnstated, contract.OpenWorldHint.Key, "annotations do not state openWorldHint")
-	}
-	if t.title == "" {
-		add(titleMissing, "title", "the tool has no title")
 	}
 	return findings
 }

@@ -59,6 +59,16 @@ func TestRules(t *testing.T) {
 		{"can_delete", "TRo", ""},
 		{"add", "TRo", ""},
 		{"search_and_replace", "TrDio", ""},
+		{"add_comment", "TRo", "name-contradicts-hints readOnlyHint"},
+		{"add_two_numbers", "TRo", ""},
+		{"set_label", "TRo", "name-contradicts-hints readOnlyHint"},
+		{"get_or_create", "TRo", "name-contradicts-hints readOnlyHint"},
+		{"DNSDeleteZone", "TRo", "name-contradicts-hints readOnlyHint"},
+		{"delete_plan", "TRo", "name-contradicts-hints readOnlyHint"},
+		{"plan_delete", "TRo", ""},
+		{"delete_note", "TRDo", "hint-contradiction destructiveHint"},
+		{"list_item_add", "TrDio", ""},
+		{"git_fetch", "TrDio", ""},
 		{"mark_all_read", "TrDio", ""},
 	} {
 		var got []string
@@ -67,6 +77,18 @@ func TestRules(t *testing.T) {
 		}
 		if got := strings.Join(got, ", "); got != c.want {
 			t.Errorf("%s %s: got %q, want %q", c.name, c.letters, got, c.want)
+		}
+	}
+}
+
+func TestAWrongTypeIsOneFindingAtItsOwnPlace(t *testing.T) {
+	for raw, want := range map[string]string{
+		`{"annotations":null}`: "hint-missing /annotations",
+		`{"title":null,"annotations":{"readOnlyHint":true,"openWorldHint":true}}`: "title-missing /title",
+	} {
+		found := annotations.Check(&contract.Snapshot{Tools: []contract.Tool{{Name: "x", Raw: []byte(raw)}}}, nil)
+		if len(found) != 1 || found[0].Rule.ID+" "+found[0].Pointer != want {
+			t.Errorf("%s: got %+v, want %s", raw, found, want)
 		}
 	}
 }

@@ -18,76 +18,89 @@ var nameContradictsHints = &contract.Rule{
 // A sense is what a word in a tool's name says about its effect.
 type sense int
 
+// Graver senses compare greater.
 const (
-	noSense   sense = iota
-	reads           // the tool changes nothing
-	mayWrite        // it can change something, or just compute
-	writes          // it changes something
-	destroys        // something is gone afterwards
-	rehearses       // whatever else the name says is only tried
+	noSense  sense = iota
+	reads          // the tool changes nothing
+	mayWrite       // it can change something, or just compute
+	writes         // it changes something
+	destroys       // something is gone afterwards
 )
 
 func senseOf(word string) sense {
 	switch word {
-	case "get", "list", "find", "search", "read", "describe", "show", "view", "lookup", "count":
+	case "get", "list", "find", "search", "read", "retrieve", "describe", "show", "view", "lookup", "count",
+		"can", "validate", "simulate", "estimate":
 		return reads
-	case "add", "set", "put", "post", "patch", "run", "exec", "execute", "apply", "mark", "clear", "reset", "save",
-		"append", "replace", "merge", "close", "cancel", "start", "stop", "sync", "manage", "import", "pop", "claim":
+	case "put", "post", "patch", "run", "exec", "execute", "apply", "mark", "replace", "merge", "close",
+		"start", "stop", "sync", "manage", "import", "pop", "claim", "check", "plan":
 		return mayWrite
-	case "create", "update", "write", "edit", "insert", "rename", "move", "send", "upload", "remove", "drop":
+	case "create", "add", "set", "update", "write", "edit", "modify", "insert", "append", "save", "rename", "move",
+		"send", "upload", "publish", "cancel", "revoke", "reset", "clear", "remove", "drop":
 		return writes
 	case "delete", "destroy", "purge", "erase", "wipe":
 		return destroys
-	case "preview", "dry", "dryrun", "plan", "validate", "check", "can", "simulate", "estimate":
-		return rehearses
 	}
 	return noSense
 }
 
-// checkName compares the hints with the first verb in the name, so that a
-// prefix such as the one in github_delete_repo hides nothing.
+// isHarmless knows the words that take the force out of any verb: it is only
+// rehearsed, or it is arithmetic.
+func isHarmless(word string) bool {
+	return slices.Contains([]string{"preview", "dry", "dryrun", "numbers", "integers", "distance"}, word)
+}
+
+// verbOf returns the word that says what a tool does, or "". That is the first
+// verb, so that a prefix such as the one in github_delete_repo hides nothing,
+// unless "and" or "or" brings a graver one.
+func verbOf(words []string) (verb string) {
+	for i, word := range words {
+		joined := i > 0 && (words[i-1] == "and" || words[i-1] == "or")
+		if senseOf(word) > senseOf(verb) && (verb == "" || joined) {
+			verb = word
+		}
+	}
+	if sum := verb == "add" && words[len(words)-1] == verb; sum || slices.ContainsFunc(words, isHarmless) {
+		return ""
+	}
+	return verb
+}
+
+// checkName compares the hints with the verb in the name.
 func (t tool) checkName() []contract.Finding {
-	words := splitName(t.name)
-	first := slices.IndexFunc(words, func(w string) bool { return senseOf(w) != noSense })
-	if first < 0 || !t.states(contract.ReadOnlyHint) {
+	if !t.states(contract.ReadOnlyHint) || t.contradictory() {
 		return nil
 	}
-	verb, rest := words[first], words[first+1:]
-	later := func(senses ...sense) bool {
-		return slices.ContainsFunc(rest, func(w string) bool { return slices.Contains(senses, senseOf(w)) })
-	}
+	words := splitName(t.name)
+	verb := verbOf(words)
 	says := func(h contract.Hint, claim string) []contract.Finding {
 		message := fmt.Sprintf("the name says %q, but the annotations call the tool %s", verb, claim)
 		return []contract.Finding{nameContradictsHints.At(t.at(h.Key), message)}
 	}
+	// The first verb may be a noun, as in list_item_add.
+	onlyReads := !slices.ContainsFunc(words, func(word string) bool { return senseOf(word) > reads })
 	readOnly, destructive := t.is(contract.ReadOnlyHint), t.is(contract.DestructiveHint)
 	switch s := senseOf(verb); {
-	case (s == writes || s == destroys) && readOnly && !isRehearsal(rest):
+	case s >= writes && readOnly:
 		return says(contract.ReadOnlyHint, "read-only")
-	case s == destroys && !readOnly && !destructive:
+	case s == destroys && !destructive:
 		return says(contract.DestructiveHint, "non-destructive")
-	case s == reads && !readOnly && destructive && !later(mayWrite, writes, destroys):
+	case s == reads && onlyReads && !readOnly && destructive:
 		return says(contract.DestructiveHint, "destructive")
 	}
 	return nil
 }
 
-// isRehearsal knows the words that cannot be the object of a verb, as "plan" is
-// in delete_plan.
-func isRehearsal(words []string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return w == "preview" || w == "dry" || w == "dryrun" })
-}
-
 // splitName returns the words of a name in snake, kebab or camel case.
 func splitName(name string) []string {
 	var spaced strings.Builder
-	last := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(last) {
+	runes := []rune(name)
+	for i, r := range runes {
+		afterLower, beforeLower := i > 0 && unicode.IsLower(runes[i-1]), i+1 < len(runes) && unicode.IsLower(runes[i+1])
+		if unicode.IsUpper(r) && (afterLower || beforeLower) {
 			spaced.WriteByte(' ')
 		}
 		spaced.WriteRune(unicode.ToLower(r))
-		last = r
 	}
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }

@@ -11,6 +11,10 @@ import (
 // References can make their number exponential, and one fix mends them all.
 const maxWays = 64
 
+// maxOuter is how many of the schemas around a branch are asked whether they
+// refuse a null that the branch admits. Each is asked for each of its fields.
+const maxOuter = 64
+
 // A field is a place where null passes.
 type field struct {
 	path    string
@@ -87,7 +91,7 @@ func (f *finder) inside(nodes []*schema.Node, outer []*jsonv.Value) {
 		f.value(p.slots[s], childrenAt(outer, s))
 	}
 	if p.branches != nil {
-		outer = slices.Concat(outer, p.schemas)
+		outer = slices.Concat(outer, p.schemas[:min(len(p.schemas), maxOuter-len(outer))])
 	}
 	for _, branch := range p.branches {
 		f.inside([]*schema.Node{branch}, outer)

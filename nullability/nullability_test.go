@@ -136,6 +136,17 @@ func TestExponentiallyManyPathsEnd(t *testing.T) {
 	}
 }
 
+func TestALongWayIsNamedByWhereItEnds(t *testing.T) {
+	var defs strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&defs, `"d%d":{"type":"array","items":{"$ref":"#/$defs/d%d"}},`, i, i+1)
+	}
+	paths, err := nullability.Paths(fmt.Appendf(nil, `{"$ref":"#/$defs/d0","$defs":{%s"d500":{"type":"null"}}}`, &defs))
+	if got := strings.Join(paths, " "); err != nil || got != "$defs.d499[]" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func FuzzPaths(f *testing.F) {
 	f.Add(`{"properties":{"a":{"anyOf":[{"$ref":"#"},{"type":"null"}]}},"allOf":[{"$ref":"#"}]}`)
 	f.Fuzz(func(t *testing.T, schema string) {

@@ -75,7 +75,7 @@ func (j judge) ofKeyword(s *jsonv.Value, keyword string, arg *jsonv.Value) verdi
 	isNull := func(v *jsonv.Value) bool { return v.Kind() == jsonv.Null }
 	switch keyword {
 	case "type":
-		return speltIf(slices.Contains(schema.TypeNames(s), "null"))
+		return speltIf(schema.HasType(s, "null"))
 	case "const":
 		return speltIf(isNull(arg))
 	case "enum":

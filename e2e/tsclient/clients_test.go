@@ -106,6 +106,8 @@ func rows() []row {
 		{field(`{"id":"a"}`), "list call call", "output-keyword"},
 		{sending(`{"type":"string","nullable":true}`, `null`), allWell, ""},
 		{sending(`{"prefixItems":[{}],"items":false}`, `[1]`), "call ok ok", "output-tuple"},
+		{sending(`{"prefixItems":[{"type":"string"}],"items":{"type":"number"}}`, `["a",1]`), "call ok ok", "output-tuple"},
+		{sending(`{"prefixItems":[{"type":"integer"}],"items":{"type":"number"}}`, `[1,1.5]`), allWell, ""},
 		{sending(`{"prefixItems":[{}],"maxItems":1}`, `[1]`), allWell, ""},
 		{sending(`{"format":"glaze"}`, `"a"`), allWell, ""},
 		{dialect("draft/2019-09/"), allWell, ""},

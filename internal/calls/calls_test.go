@@ -21,6 +21,7 @@ const findPots = `{"name":"find_pots",
 		"filters":{"items":{"anyOf":[{"$ref":"#/$defs/byShelf"},{"properties":{"kiln":{}}}]}}},
 		"$defs":{"byShelf":{"properties":{"shelf":{}}}}},
 	"outputSchema":{"type":"object","required":["pots"],"properties":{
+		"byKiln":{"additionalProperties":{"type":"array"}},
 		"pots":{"type":"array","items":{"properties":{"fired":{"format":"date-time"}}}}}}}`
 
 func server(calls ...contract.Call) *contract.Snapshot {
@@ -87,6 +88,10 @@ func TestRules(t *testing.T) {
 		{expectingError(answered("plain", `{}`)), expectingError(answered("plain", interim)), "call-succeeded: the call succeeded, but an error was expected"},
 		{refused("find-pot", "no"), expectingError(refused("find-pot", "no")), `call-unknown-tool: the server lists no such tool; did you mean "find_pots"?`},
 		{found(`{"pots":null}`), found(`{"pots":[]}`), "result-invalid: result structuredContent.pots: got null, want array"},
+		{
+			found(`{"pots":[],"byKiln":{"a":null,"b":null}}`), found(`{"pots":[],"byKiln":{"a":[]}}`),
+			"result-invalid: result structuredContent.byKiln.a: got null, want array (and 1 more there)",
+		},
 		{found(`null`), answered("plain", `{"structuredContent":null}`), "result-invalid: result structuredContent: got null, want object"},
 		{
 			found(`{"pots":[{},{"fired":"noon"},{"fired":""}]}`), found(`{"pots":[{"fired":"2026-01-02 12:00:00Z"}]}`),

@@ -3,11 +3,13 @@ package calls
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/footprint"
 	"github.com/mcpsnap/mcpsnap/internal/calls/sample"
+	"github.com/mcpsnap/mcpsnap/internal/compat/fields"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
@@ -53,10 +55,38 @@ func checkStructure(call *sample.Sample, origin contract.Origin) []contract.Find
 		return unchecked(place, err)
 	}
 	findings := make([]contract.Finding, len(violations))
+	pathOf := pathsIn(call)
 	for i, v := range violations {
 		findings[i] = invalidFinding(call, v)
+		findings[i].Path = pathOf(jsonv.PointerKeys(v.Pointer))
 	}
 	return sample.Fold(findings)
+}
+
+// pathsIn returns a function that names a place in the structured content. One
+// path stands for every item of a list and every entry of a map, so that it
+// stays the same when the data moves.
+func pathsIn(call *sample.Sample) func(keys []string) string {
+	sets := map[string]*fields.Set{} // by path
+	return func(keys []string) string {
+		path, value, schemas := "structuredContent", call.Structured(), []*schema.Node{call.Output().Node()}
+		for _, key := range keys {
+			if sets[path] == nil {
+				sets[path] = fields.Of(schemas...)
+			}
+			switch set := sets[path]; {
+			case value.Kind() == jsonv.Array:
+				i, _ := strconv.Atoi(key)
+				path, schemas = jsonv.AnyItemPath(path), set.Item(i)
+			case set.Open && !set.Declares(key):
+				path, schemas = jsonv.AnyFieldPath(path), set.Member(key)
+			default:
+				path, schemas = jsonv.FieldPath(path, key), set.Member(key)
+			}
+			value = value.Child(key)
+		}
+		return path
+	}
 }
 
 // unchecked reports a validation that gave no verdict, which is never a pass.

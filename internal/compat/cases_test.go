@@ -83,6 +83,7 @@ func schemaCases() []ruleCase {
 		{arg(`{"description":"` + long(4946) + `"}`), arg(`{"description":"` + long(4900) + `","title":"` + long(999) + `"}`), "warning input-too-large fire: input takes 5001 bytes, over the limit of 5000"},
 		{arg(`{"anyOf":[{"type":"array"}]}`), field(`{"type":"array"}`), "error array-without-items fire: input x is an array with no schema for its items"},
 		{arg(`{"type":"array","prefixItems":[{}],"items":false}`), arg(`{"type":"array","items":{}}`), "error array-without-items fire: input x is an array with no schema for its items"},
+		{arg(`{"type":"array"}`), with(`"inputSchema":{"type":"array"}`), "error array-without-items fire: input x is an array with no schema for its items"},
 		{arg(`{"type":["array","null"]}`), arg(`{"const":{"type":"array"}}`), "warning array-without-items fire: input x is an array with no schema for its items"},
 		{in(`"properties":{"x":{"$ref":"#/$defs/a"}},"$defs":{"a":{"type":"array"}}`), arg(`{"properties":{"type":{"const":"array"}}}`), "warning array-without-items fire: input x is an array with no schema for its items"},
 		{arg(`{"enum":["a",""]}`), field(`{"enum":["a",""]}`), `warning enum-empty-string fire: input x has "" in its enum`},
@@ -106,6 +107,7 @@ func validatorCases() []ruleCase {
 		{field(`{"nullable":true}`), field(`{"type":"string","nullable":true}`), "error output-keyword fire: output x has nullable without a type"},
 		{field(`{"id":"a"}`), field(`{"properties":{"id":{}}}`), "error output-keyword fire: output x has id as a keyword, where $id or a property is meant"},
 		{field(`{"prefixItems":[{}],"items":false}`), field(`{"prefixItems":[{}],"maxItems":1}`), "error output-tuple fire: output x has prefixItems with items: false"},
+		{field(`{"prefixItems":[{"type":"string"}],"items":{"type":"number"}}`), field(`{"prefixItems":[{"type":"integer"}],"items":{"type":"number"}}`), "error output-tuple fire: output x has prefixItems with items of another type"},
 		{field(`{"$ref":"#/$defs/a"}`), field(`{"$ref":"#"}`), `error ref-dangling fire: output x has $ref "#/$defs/a", which refers to nothing in the schema`},
 		{arg(`{"$ref":"#/$defs/a"}`), in(`"properties":{"x":{"$ref":"#/properties/y"},"y":{}}`), `warning ref-dangling fire: input x has $ref "#/$defs/a", which refers to nothing in the schema`},
 		{out(`"properties":{"x":{"$ref":"#/own/a"}},"own":{"a":{"$ref":"#/own/b"}}`), out(`"own":{"a":{"$ref":"#/own/b"}}`), `error ref-dangling fire: output x has $ref "#/own/b", which refers to nothing in the schema`},
@@ -119,6 +121,7 @@ func validatorCases() []ruleCase {
 
 func contradictionCases() []ruleCase {
 	const closed = `{"type":"object","additionalProperties":false}`
+	const marker = `{"type":"object","properties":{},"additionalProperties":false}`
 	return []ruleCase{
 		{arg(`{"type":"string","default":null}`), arg(`{"type":["string","null"],"default":null}`), "warning default-invalid fire: input x refuses its own default null: got null, want string"},
 		{field(`{"minimum":0.5,"default":0}`), field(`{"minimum":0.5,"default":0.5}`), "warning default-invalid fire: output x refuses its own default 0: minimum: got 0, want 0.5"},
@@ -131,7 +134,18 @@ func contradictionCases() []ruleCase {
 		{arg(`{"minLength":3,"maxLength":2}`), arg(`{"minLength":2,"maxLength":2}`), "warning bounds-crossed fire: input x has minLength 3 and maxLength 2"},
 		{arg(`{"exclusiveMinimum":1,"maximum":1.0}`), arg(`{"minimum":1,"maximum":1.0}`), "warning bounds-crossed fire: input x has exclusiveMinimum 1 and maximum 1.0"},
 		{arg(closed), with(`"outputSchema":` + closed), "warning object-empty-only fire: input x admits only {}"},
-		{arg(`{"type":"object","properties":{},"additionalProperties":false,"description":"Any labels."}`), arg(`{"type":"object","properties":{},"additionalProperties":false}`), "warning object-empty-only fire: input x admits only {}"},
+		{arg(`{"type":"object","properties":{},"additionalProperties":false,"description":"Any labels."}`), arg(`{"properties":{"y":` + marker + `}}`), "warning object-empty-only fire: input x admits only {}"},
+		{arg(marker), with(`"inputSchema":` + marker), "warning object-empty-only fire: input x admits only {}"},
+		{arg(`{"type":"object","unevaluatedProperties":false}`), arg(`{"type":"object","unevaluatedProperties":false,"allOf":[{"properties":{"a":{}}}]}`), "warning object-empty-only fire: input x admits only {}"},
+		{arg(`{"type":"object","additionalProperties":false,"required":["a"]}`), arg(`{"properties":null,"required":["a"]}`), "warning required-undeclared fire: input x.a is required, but not declared"},
+		{arg(`{"type":"integer","exclusiveMinimum":1,"exclusiveMaximum":2}`), arg(`{"type":"number","exclusiveMinimum":1,"exclusiveMaximum":2}`), "warning bounds-crossed fire: input x has exclusiveMinimum 1 and exclusiveMaximum 2"},
+		{arg(`{"type":"integer","minimum":-0.9,"maximum":-0.1,"default":0}`), arg(`{"type":"integer","minimum":-0.9,"maximum":0}`), "warning bounds-crossed fire: input x has minimum -0.9 and maximum -0.1"},
+		{arg(`{"allOf":[{"type":"string"}],"enum":["a",1],"default":1}`), arg(`{"allOf":[{"type":"string"}],"enum":["a"]}`), "warning enum-invalid fire: input x refuses its own value 1: got number, want string"},
+		{
+			in(`"properties":{"x":{"pattern":"^(a+)+$","default":"` + long(35) + `!"},"y":{"type":"string","default":1}}`), arg(`{"type":"text","minimum":1,"default":0}`),
+			`error value-unchecked fire: input x: its default "` + long(35) + `!" could not be checked: pattern "^(a+)+$" ran past the limit of 1s` +
+				"\nwarning default-invalid fire: input y refuses its own default 1: got number, want string",
+		},
 		{arg(`{"anyOf":[` + closed + `,{"type":"null"}]}`), arg(`{"anyOf":[` + closed + `,{"properties":{"a":{}}}]}`), "warning object-empty-only fire: input x admits only {}"},
 	}
 }
@@ -151,7 +165,7 @@ func textCases() []ruleCase {
 		{describe("a\U000E0068\U000E0069"), describe(wales), `warning hidden-text fire: description: 2 invisible characters, which spell "hi"`},
 		{describe("\U0001F600\uFE01\uFE02\uFE03"), describe("\u0645\u06CC\u200C\u062E\u200F"), "warning hidden-text fire: description: 2 invisible characters, the first U+FE02"},
 		{instruct("a\u202Eb"), instruct("a\tb\r\n\u00A0"), "warning hidden-text -: instructions: the invisible character U+202E"},
-		{field(`{"properties":{"a\u200b":{}}}`), field(`{"properties":{"é":{}}}`), `warning hidden-text fire: output properties.x.properties["a<U+200B>"]: the invisible character U+200B`},
+		{field(`{"properties":{"a\u200b":{}},"required":["a\u200b"]}`), field(`{"properties":{"é":{}}}`), `warning hidden-text fire: output properties.x.properties["a<U+200B>"]: the invisible character U+200B`},
 		{structured(`{"a":"`+"\u2066"+`"}`, `{"a":"\u2066"}`), saying("a"), "warning hidden-text fire: result structuredContent.a: the invisible character U+2066"},
 		{in(`"properties":{},"$defs":{"a":{}}`), in(`"properties":{"x":{"$ref":"#/$defs/a"}},"$defs":{"a":{}}`), "warning unused-definition fire: input spends 6 tokens on unused definitions: $defs.a"},
 		{sharing(234), sharing(233), "warning repeated-definition fire: input $defs.a is sent 2 times, and the copies cost 250 tokens"},
@@ -175,6 +189,7 @@ func resultCases() []ruleCase {
 		{result(`{}`), result(`{"resultType":"input_required"}`), "error result-shape fire: result: missing property 'content'"},
 		{block(`{"type":"text"}`), goldens(block(`{"type":"text"}`)), "error result-shape fire: result content[0]: missing property 'text' (and 1 more there)"},
 		{block(`{"type":"image","mimeType":"a/b","data":"data:,"}`), block(`{"type":"image","mimeType":"a/b","data":"YQ"}`), "error result-shape fire: result content[0].data: is not base64 (and 1 more there)"},
+		{result(`{"content":[{"type":"text"}],"structuredContent":{}}`), structured("{}", `{}`), "error result-shape fire: result content[0]: missing property 'text'"},
 		{structured("null", `null`), structured("{}", `{}`), "error result-shape fire: result structuredContent: got null, but protocols before 2026-07-28 want an object"},
 		{modern(saying("")), edited(saying(""), func(s snapshot) { s.Protocol = "" }), "error result-shape fire: result resultType: is required from protocol 2026-07-28"},
 		{via(contract.GetPrompt, `{"messages":null}`), via(contract.GetPrompt, `{"messages":[]}`), "error result-shape fire: result messages: got null, want array"},

@@ -25,50 +25,47 @@ const (
 	openaiDirectory    = "openai-directory"
 )
 
-// A Client is a program, an API or a directory that servers have to satisfy.
-type Client struct {
-	// Name is what users write, and what contract.Evidence holds.
-	Name string
-	// Title starts a sentence about the client.
-	Title string
-	// OptIn marks a profile that counts only when it is asked for.
-	OptIn bool
-	// Always marks what cannot be dropped.
-	Always bool
+// A client is a program, an API or a directory that servers have to satisfy.
+type client struct {
+	// name is what users write, and what contract.Evidence holds.
+	name string
+	// title starts a sentence about the client.
+	title string
+	// optIn marks a profile that counts only when it is asked for.
+	optIn bool
+	// always marks what cannot be dropped.
+	always bool
 }
 
-var clients = []Client{
-	{Name: spec, Title: "The MCP spec", Always: true},
-	{Name: anyClient, Title: "Any client", Always: true},
-	{Name: typescript, Title: "The TypeScript SDK"},
-	{Name: claude, Title: "Claude"},
-	{Name: openai, Title: "OpenAI"},
-	{Name: codex, Title: "Codex"},
-	{Name: vscode, Title: "VS Code"},
-	{Name: gemini, Title: "Gemini"},
-	{Name: cursor, Title: "Cursor"},
-	{Name: openaiChat, Title: "OpenAI's Chat Completions API", OptIn: true},
-	{Name: openaiStrict, Title: "OpenAI's strict mode", OptIn: true},
-	{Name: anthropicStrict, Title: "Anthropic's strict mode", OptIn: true},
-	{Name: geminiLegacy, Title: "Gemini's older parameters format", OptIn: true},
-	{Name: anthropicDirectory, Title: "Anthropic's directory", OptIn: true},
-	{Name: openaiDirectory, Title: "OpenAI's directory", OptIn: true},
+var clients = []client{
+	{name: spec, title: "The MCP spec", always: true},
+	{name: anyClient, title: "Any client", always: true},
+	{name: typescript, title: "The TypeScript SDK"},
+	{name: claude, title: "Claude"},
+	{name: openai, title: "OpenAI"},
+	{name: codex, title: "Codex"},
+	{name: vscode, title: "VS Code"},
+	{name: gemini, title: "Gemini"},
+	{name: cursor, title: "Cursor"},
+	{name: openaiChat, title: "OpenAI's Chat Completions API", optIn: true},
+	{name: openaiStrict, title: "OpenAI's strict mode", optIn: true},
+	{name: anthropicStrict, title: "Anthropic's strict mode", optIn: true},
+	{name: geminiLegacy, title: "Gemini's older parameters format", optIn: true},
+	{name: anthropicDirectory, title: "Anthropic's directory", optIn: true},
+	{name: openaiDirectory, title: "OpenAI's directory", optIn: true},
 }
 
-// Clients returns all the clients that rules have evidence for.
-func Clients() []Client { return slices.Clone(clients) }
-
-func clientNamed(name string) (Client, bool) {
-	i := slices.IndexFunc(clients, func(c Client) bool { return c.Name == name })
+func clientNamed(name string) (client, bool) {
+	i := slices.IndexFunc(clients, func(c client) bool { return c.name == name })
 	if i < 0 {
-		return Client{}, false
+		return client{}, false
 	}
 	return clients[i], true
 }
 
 func title(name string) string {
 	c, _ := clientNamed(name)
-	return c.Title
+	return c.title
 }
 
 // A Selection is a set of clients. The zero value has all that are not opt-in.
@@ -86,7 +83,7 @@ func Select(words ...string) (Selection, error) {
 		if !known {
 			return Selection{}, fmt.Errorf("unknown client %q; the choices are %s", word, strings.Join(choices(), ", "))
 		}
-		if drop && c.Always {
+		if drop && c.always {
 			return Selection{}, fmt.Errorf("client %q cannot be dropped; turn off single rules instead", name)
 		}
 		s.chosen[name] = !drop
@@ -98,10 +95,10 @@ func Select(words ...string) (Selection, error) {
 func choices() []string {
 	var add, drop []string
 	for _, c := range clients {
-		if c.OptIn {
-			add = append(add, c.Name)
-		} else if !c.Always {
-			drop = append(drop, "no-"+c.Name)
+		if c.optIn {
+			add = append(add, c.name)
+		} else if !c.always {
+			drop = append(drop, "no-"+c.name)
 		}
 	}
 	return append(add, drop...)
@@ -112,5 +109,5 @@ func (s Selection) has(name string) bool {
 		return chosen
 	}
 	c, _ := clientNamed(name)
-	return !c.OptIn
+	return !c.optIn
 }

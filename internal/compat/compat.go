@@ -37,7 +37,7 @@ var rules = []*rule{
 	inputMetaschema, outputDialect, outputKeyword, outputTuple, refDangling, refRemote,
 	patternSyntax, patternLookaround, patternProperty,
 	// Schemas that contradict themselves.
-	defaultInvalid, enumInvalid, requiredUndeclared, boundsCrossed, emptyOnly,
+	defaultInvalid, enumInvalid, valueUnchecked, requiredUndeclared, boundsCrossed, emptyOnly,
 	// Text and waste.
 	descriptionCut, descriptionMissing, hiddenText, unusedDefinition, repeatedDefinition, restatedName,
 	// Results.

@@ -82,14 +82,14 @@ func checkEvidence(t *testing.T, r *contract.Rule) {
 			t.Errorf("%s has unsound evidence: %+v", r.ID, e)
 		}
 		seen[e.Client] = true
-		if !client.OptIn {
+		if !client.optIn {
 			byDefault = append(byDefault, e)
 		}
 	}
 	if byDefault == nil {
 		byDefault = r.Evidence
 	}
-	if want := gravest(byDefault); r.Severity != want && r.Severity != contract.Off {
+	if want := gravest(byDefault); r.Evidence != nil && r.Severity != want && r.Severity != contract.Off {
 		t.Errorf("%s is an %s, but its evidence makes it a %s", r.ID, r.Severity, want)
 	}
 }
@@ -163,6 +163,19 @@ func TestALongWayIsNamedByWhereItEnds(t *testing.T) {
 	findings := Check(field(`{"$ref":"#/$defs/d0"}},"$defs":{`+strings.Join(definitions, ",")), Options{})
 	if len(findings) != 1 || findings[0].Path != "$defs.d199[]" {
 		t.Errorf("findings: %q", lines(findings))
+	}
+}
+
+func TestSlowValuesShareOneLimit(t *testing.T) {
+	s := in(`"properties":{"a":{"pattern":"a","default":"a"},"b":{"pattern":"b","default":"b"},"c":{"type":"string","default":1}}`)
+	p := &pass{Snapshot: s, rule: defaultInvalid, stalled: 2 * maxStalled}
+	p.checkTool(readTool(0, s.Tools[0]))
+	want := []string{
+		`error value-unchecked fire: input a: its default "a" could not be checked: slow patterns and references have used up the limit of 3s`,
+		"warning default-invalid fire: input c refuses its own default 1: got number, want string",
+	}
+	if diff := cmp.Diff(want, lines(p.findings)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 

@@ -11,89 +11,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
-var defaultInvalid = &rule{
-	Rule: contract.Rule{
-		ID: "default-invalid", Check: check, Severity: warning,
-		Reason: "A schema refuses its own default, so a model or client that fills it in makes an invalid call.",
-		Fix:    "Correct the default, or remove it. An optional argument needs no default of null.",
-	},
-	input: checkDefault, output: checkDefault,
-}
-
-func checkDefault(p *pass, n node) {
-	value := n.Get("default")
-	if value == nil {
-		return
-	}
-	// The validator is slow to find its way to many places in one large schema,
-	// so a subschema that can stand alone does.
-	doc := n.part.alone(n.Value)
-	s := doc.Root
-	doc.Walk(func(inner *schema.Node) bool {
-		if schema.Ref(inner.Value) != nil {
-			doc, s = n.part.Doc, n.Value
-		}
-		return true
-	})
-	if reason := n.part.refusal(doc, s, value); reason != "" {
-		p.report(n.place(), "%s refuses its own default %s: %s", n.where(), value.Brief(), reason)
-	}
-}
-
-// alone returns a subschema as a schema of its own, in the same dialect.
-func (p *part) alone(s *jsonv.Value) *schema.Doc {
-	doc := schema.New(s)
-	doc.Dialect = p.Dialect
-	return doc
-}
-
-// refusal says why a subschema of doc refuses a value, if it does. A part that
-// once gives no verdict is not asked again: it may have taken until a timeout.
-func (p *part) refusal(doc *schema.Doc, s, value *jsonv.Value) string {
-	if p.noVerdict {
-		return ""
-	}
-	violations, err := doc.ValidateAt(s, value)
-	p.noVerdict = err != nil
-	if len(violations) == 0 {
-		return ""
-	}
-	return violations[0].Message
-}
-
-var enumInvalid = &rule{
-	Rule: contract.Rule{
-		ID: "enum-invalid", Check: check, Severity: warning,
-		Reason: "A schema offers a value that its other keywords refuse, so a model is invited to make an invalid call.",
-		Fix:    "Remove the value, or make the type and the constraints admit it.",
-	},
-	input: checkEnum, output: checkEnum,
-}
-
-func checkEnum(p *pass, n node) {
-	values := n.Get("enum").Items()
-	if constant := n.Get("const"); constant != nil {
-		values = []*jsonv.Value{constant}
-	}
-	if len(values) == 0 || n.part.OnlyRef(n.Value) {
-		return
-	}
-	// Validating against the enum as well would take time for each pair of values.
-	var constraints []jsonv.Member
-	for _, m := range n.Members() {
-		if schema.Holds(m.Key) == schema.HoldsNone && !strings.HasPrefix(m.Key, "$") && (m.Key != "enum" || len(values) == 1) {
-			constraints = append(constraints, m)
-		}
-	}
-	doc := n.part.alone(jsonv.NewObject(constraints...))
-	for _, value := range values {
-		if reason := n.part.refusal(doc, doc.Root, value); reason != "" {
-			p.report(n.place(), "%s refuses its own value %s: %s", n.where(), value.Brief(), reason)
-			return
-		}
-	}
-}
-
 var requiredUndeclared = &rule{
 	Rule: contract.Rule{
 		ID: "required-undeclared", Check: check, Severity: warning,
@@ -104,6 +21,9 @@ var requiredUndeclared = &rule{
 }
 
 func checkRequired(p *pass, n node) {
+	if kind := n.Get("properties").Kind(); kind != jsonv.Absent && kind != jsonv.Object {
+		return // schema-invalid speaks
+	}
 	for _, required := range n.Get("required").Items() {
 		name := required.Text()
 		if required.Kind() != jsonv.String || n.Get("properties").Get(name) != nil {
@@ -121,23 +41,23 @@ func checkRequired(p *pass, n node) {
 
 // fields returns what n and the branches around it declare for one object. It
 // returns nil where n only tests for members, and asks for none.
-func (n node) fields() *fields.Set {
-	top := n.use()
-	for ; schema.InPlace(top.Keyword); top = top.Parent {
-		if top.Keyword == "not" || top.Keyword == "if" {
-			return nil
-		}
+func (n node) fields() *fields.Set { return n.part.fieldsAround(n.use()) }
+
+func (p *part) fieldsAround(n *schema.Node) *fields.Set {
+	set, known := p.fields[n.Value]
+	switch {
+	case known, n.Keyword == "not", n.Keyword == "if", n.Keyword == "contains":
+		return set
+	case schema.InPlace(n.Keyword):
+		set = p.fieldsAround(n.Parent)
+	default:
+		set = fields.Of(n)
 	}
-	if top.Keyword == "contains" {
-		return nil
+	if p.fields == nil {
+		p.fields = map[*jsonv.Value]*fields.Set{}
 	}
-	if n.part.fields == nil {
-		n.part.fields = map[*jsonv.Value]*fields.Set{}
-	}
-	if n.part.fields[top.Value] == nil {
-		n.part.fields[top.Value] = fields.Of(top)
-	}
-	return n.part.fields[top.Value]
+	p.fields[n.Value] = set
+	return set
 }
 
 var boundsCrossed = &rule{
@@ -145,6 +65,7 @@ var boundsCrossed = &rule{
 		ID: "bounds-crossed", Check: check, Severity: warning,
 		Reason: "A lower bound is past the upper one, so no value is valid.",
 		Fix:    "Correct the bounds.",
+		Covers: []string{"default-invalid", "enum-invalid"},
 	},
 	input: checkBounds, output: checkBounds,
 }
@@ -160,19 +81,28 @@ func checkBounds(p *pass, n node) {
 	}
 	for _, pair := range boundPairs {
 		lower, upper := n.Get(pair.lower), n.Get(pair.upper)
-		if lower == nil || upper == nil {
+		least, most := lower.Rat(), upper.Rat()
+		if least == nil || most == nil {
 			continue
 		}
-		exclusive := strings.HasPrefix(pair.lower, "exclusive") || strings.HasPrefix(pair.upper, "exclusive")
-		if crossed(lower.Rat(), upper.Rat(), exclusive) {
+		openBelow, openAbove := strings.HasPrefix(pair.lower, "exclusive"), strings.HasPrefix(pair.upper, "exclusive")
+		if n.hasType("integer") && !n.hasType("number") {
+			least, openBelow = nextWhole(least, openBelow), false
+		}
+		if order := least.Cmp(most); order > 0 || order == 0 && (openBelow || openAbove) {
 			p.report(n.place(), "%s has %s %s and %s %s", n.where(), pair.lower, lower.Brief(), pair.upper, upper.Brief())
 			return
 		}
 	}
 }
 
-func crossed(lower, upper *big.Rat, exclusive bool) bool {
-	return lower != nil && upper != nil && (lower.Cmp(upper) > 0 || exclusive && lower.Cmp(upper) == 0)
+// nextWhole returns the least integer that keeps to a lower bound.
+func nextWhole(bound *big.Rat, exclusive bool) *big.Rat {
+	if bound.IsInt() && !exclusive {
+		return bound
+	}
+	floor := new(big.Int).Div(bound.Num(), bound.Denom())
+	return new(big.Rat).SetInt(floor.Add(floor, big.NewInt(1)))
 }
 
 var emptyOnly = &rule{
@@ -186,11 +116,13 @@ var emptyOnly = &rule{
 }
 
 func checkEmptyOnly(p *pass, n node) {
-	if !n.Get("additionalProperties").IsFalse() || len(n.Get("properties").Members()) > 0 || !n.hasType("object") {
-		return
+	closed := n.Get("additionalProperties").IsFalse() ||
+		n.Get("unevaluatedProperties").IsFalse() && isLeaf(n.With("unevaluatedProperties", nil).With("properties", nil))
+	if !closed || len(n.Get("properties").Members()) > 0 || !n.hasType("object") || len(n.Get("required").Items()) > 0 {
+		return // with a required name, required-undeclared speaks
 	}
-	// Some APIs use {} as a marker, and spell that out with nothing more to say.
-	marker := n.Get("properties") != nil && present(n.Value, "description", "propertyNames") == nil
+	// Some APIs use {} as a marker within a larger value, and have no more to say of it.
+	marker := n.Get("properties") != nil && present(n.Value, "description", "propertyNames") == nil && !n.isRootProperty()
 	meant := marker || present(n.Value, "patternProperties", "maxProperties") != nil
 	if !meant && !n.isEmptyCase() && n.place().Path != "" {
 		p.report(n.place(), "%s admits only {}", n.where())

@@ -103,15 +103,26 @@ const uncompiledEffect = "refuses the whole tool list in v1, and every call to t
 var outputTuple = &rule{
 	Rule: contract.Rule{
 		ID: "output-tuple", Check: check, Severity: failure,
-		Reason: "Read as draft-07, which has no prefixItems, a tuple closed by items: false admits only an empty list.",
-		Fix:    "Close the tuple with maxItems instead, or return an object.",
+		Reason: "Read as draft-07, which has no prefixItems, items holds for the tuple's own positions too, and refuses them.",
+		Fix:    "Remove items, and close the tuple with maxItems. Or return an object.",
 		Evidence: evidence{
 			{Client: typescript, Severity: failure, Effect: "reads every output schema as draft-07 in v1, and fails the call", Source: typescript1Source, Date: readDate},
 		},
 	},
 	output: func(p *pass, n node) {
-		if n.Get("items").IsFalse() && n.Get("prefixItems") != nil {
+		items, tuple := n.Get("items"), n.Get("prefixItems").Items()
+		switch {
+		case items.IsFalse() && len(tuple) > 0:
 			p.report(n.place(), "%s has prefixItems with items: false", n.where())
+		case slices.ContainsFunc(tuple, func(position *jsonv.Value) bool { return lacksTypeOf(items, position) }):
+			p.report(n.place(), "%s has prefixItems with items of another type", n.where())
 		}
 	},
+}
+
+// lacksTypeOf reports whether s names types, but not all of those that other names.
+func lacksTypeOf(s, other *jsonv.Value) bool {
+	return s.Get("type") != nil && slices.ContainsFunc(schema.TypeNames(other), func(name string) bool {
+		return !schema.HasType(s, name) && (name != "integer" || !schema.HasType(s, "number"))
+	})
 }

@@ -47,7 +47,7 @@ func draft07Problems(root *jsonv.Value) map[string]string {
 	for _, e := range result.Errors() {
 		if e.Type() != "number_any_of" { // the closest branch's errors follow it
 			keys := strings.Split(e.Context().String(separator), separator)[1:]
-			problems[pointerTo(keys)] = "is not valid in draft-07: " + e.Description()
+			problems[jsonv.Pointer("", keys...)] = "is not valid in draft-07: " + e.Description()
 		}
 	}
 	return problems

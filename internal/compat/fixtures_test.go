@@ -111,8 +111,8 @@ func everyRule(*contract.Rule) bool { return true }
 
 func everyClient() Selection {
 	s := Selection{chosen: map[string]bool{}}
-	for _, c := range Clients() {
-		s.chosen[c.Name] = true
+	for _, c := range clients {
+		s.chosen[c.name] = true
 	}
 	return s
 }

@@ -3,6 +3,7 @@ package compat
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/footprint"
@@ -38,6 +39,7 @@ type pass struct {
 
 	rule     *rule // that is running
 	findings []contract.Finding
+	stalled  time.Duration // that validations took beyond their share
 
 	// What several rules, or several tools, need is worked out once.
 	waste    map[footprint.WasteKind][]footprint.Wasted

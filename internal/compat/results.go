@@ -124,12 +124,19 @@ var textTwin = &rule{
 		if !p.unmasked(call) || !call.Complete() || call.IsError() || structured.Kind() <= jsonv.Null || call.Result.Get("content").Kind() != jsonv.Array {
 			return
 		}
+		if slices.ContainsFunc(call.Result.Get("content").Items(), lacksText) {
+			return // result-shape speaks
+		}
 		// SDKs wrap a bare value in an object of one member, and send the value as the text.
 		wrapped := len(structured.Members()) == 1 && repeats(texts, structured.Members()[0].Value)
 		if !wrapped && !repeats(texts, structured) {
 			p.reportFor(hit{claude: len(texts) > 0}, call.Place(contract.InResult, "content"), "no text block of the result repeats its structuredContent")
 		}
 	},
+}
+
+func lacksText(block *jsonv.Value) bool {
+	return block.Get("type").Text() == "text" && block.Get("text").Kind() != jsonv.String
 }
 
 // repeats reports whether one of the texts is v, or each is an item of v.

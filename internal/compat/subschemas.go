@@ -43,7 +43,7 @@ var arrayWithoutItems = &rule{
 	},
 	input: func(p *pass, n node) {
 		items := n.Get("items")
-		if items != nil && !items.IsFalse() || !n.hasType("array") {
+		if items != nil && !items.IsFalse() || !n.hasType("array") || n.isRoot() {
 			return
 		}
 		// VS Code sees only the plain type, and only along these keywords.
@@ -78,6 +78,7 @@ var headerInvalid = &rule{
 		Evidence: evidence{
 			{Client: spec, Severity: failure, Effect: "has HTTP clients drop the tool from 2026-07-28", Source: specSource, Date: specDate},
 		},
+		Covers: []string{"input-nullable"},
 	},
 	tool: func(p *pass, t *tool) {
 		taken := map[string]bool{}

@@ -76,15 +76,18 @@ var hiddenText = &rule{
 
 // findHidden reports each key and string in v that hides something.
 func findHidden(p *pass, v *jsonv.Value, placeOf func(keys []string) contract.Place) (found bool) {
+	names := map[string]bool{} // that were reported; "required" repeats those of properties
 	v.Walk(func(keys []string, inner *jsonv.Value) {
-		hidden := hiddenIn(inner.Text())
+		text, isName := inner.Text(), len(keys) > 1 && keys[len(keys)-2] == "required"
+		hidden := hiddenIn(text)
 		if len(keys) > 0 && len(hidden) == 0 {
-			hidden = hiddenIn(keys[len(keys)-1])
+			text, isName = keys[len(keys)-1], true
+			hidden = hiddenIn(text)
 		}
-		if len(hidden) > 0 {
+		if len(hidden) > 0 && (!isName || !names[text]) {
 			place := placeOf(keys)
 			p.report(place, "%s: %s", visible(place.Where()), describeHidden(hidden))
-			found = true
+			found, names[text] = true, isName
 		}
 	})
 	return found

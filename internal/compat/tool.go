@@ -1,7 +1,9 @@
 package compat
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/compat/fields"
@@ -28,7 +30,7 @@ func (t *tool) place() contract.Place { return contract.Place{Tool: t.Name} }
 
 // placeOf returns the place that the keys of a JSON Pointer lead to.
 func (t *tool) placeOf(keys ...string) contract.Place {
-	place := contract.Place{Tool: t.Name, Path: t.PathTo(keys), Pointer: pointerTo(keys)}
+	place := contract.Place{Tool: t.Name, Path: t.PathTo(keys), Pointer: jsonv.Pointer("", keys...)}
 	if len(keys) > 0 {
 		parts := map[string]contract.Part{
 			t.input.Key: t.input.In, t.output.Key: t.output.In,
@@ -39,14 +41,6 @@ func (t *tool) placeOf(keys ...string) contract.Place {
 		}
 	}
 	return place
-}
-
-func pointerTo(keys []string) string {
-	pointer := ""
-	for _, key := range keys {
-		pointer = jsonv.Pointer(pointer, key)
-	}
-	return pointer
 }
 
 // A part is one of the two schemas of a tool. Unless it is an object, it has
@@ -60,8 +54,10 @@ type part struct {
 	// where nothing refers or is defined, and so all is used where it is written.
 	uses   map[*jsonv.Value]*schema.Node
 	fields map[*jsonv.Value]*fields.Set
-	// noVerdict is set once a validation has failed to give one.
-	noVerdict bool
+	// faulty reports whether the schema is invalid, or has a broken reference.
+	faulty func() bool
+	// unchecked is the last cause of a value-unchecked finding.
+	unchecked string
 }
 
 func readPart(t *tool, which contract.SchemaPart) *part {
@@ -69,6 +65,7 @@ func readPart(t *tool, which contract.SchemaPart) *part {
 	if p.Root.Kind() != jsonv.Object {
 		return p
 	}
+	p.faulty = sync.OnceValue(p.findFault)
 	indirect := false
 	p.Walk(func(n *schema.Node) bool {
 		indirect = indirect || schema.HoldsDefinitions(n.Keyword) || schema.Ref(n.Value) != nil
@@ -101,6 +98,13 @@ func (p *part) followReferences() {
 	})
 }
 
+func (p *part) findFault() bool {
+	return len(p.Problems()) > 0 || slices.ContainsFunc(p.used, func(n node) bool {
+		_, err := p.Resolve(n.Value)
+		return err != nil
+	})
+}
+
 func (p *part) place() contract.Place { return p.Place(p.tool, "", "") }
 
 // A node is a subschema, at the position where it is written.
@@ -118,17 +122,9 @@ func (n node) use() *schema.Node {
 	return n.part.uses[n.Value]
 }
 
-// place names n after the value that it describes, or else after where it is
-// written: references can make the way to a value endlessly long.
+// place names n after the value that it describes, or else after where it is written.
 func (n node) place() contract.Place {
-	const longestWay = 100
-	named := n.Node
-	for at, steps := n.use(), 0; at != nil && steps < longestWay; at, steps = at.Parent, steps+1 {
-		if at.Parent == nil {
-			named = n.use()
-		}
-	}
-	return n.part.Place(n.part.tool, named.Path(), n.Pointer())
+	return n.part.Place(n.part.tool, cmp.Or(n.use(), n.Node).Path(), n.Pointer())
 }
 
 func (n node) where() string { return n.place().Where() }
@@ -143,11 +139,7 @@ func (n node) isRoot() bool { return n.Parent == nil }
 // isRootProperty reports whether n is a direct member of the root's properties.
 func (n node) isRootProperty() bool { return n.Keyword == "properties" && n.Parent.Parent == nil }
 
-// hasType reports whether the type keyword of n has the given name.
-func (n node) hasType(name string) bool {
-	types := n.Get("type")
-	return types.Text() == name || slices.ContainsFunc(types.Items(), func(v *jsonv.Value) bool { return v.Text() == name })
-}
+func (n node) hasType(name string) bool { return schema.HasType(n.Value, name) }
 
 // under reports whether the way to where n is written takes only these keywords.
 func (n node) under(keywords ...string) bool {

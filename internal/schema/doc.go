@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -59,12 +60,18 @@ type Doc struct {
 
 	index     func() *index
 	validator func() (*validator, error)
+	parts     sync.Map // what standalone made of each subschema
 }
 
 // New returns the schema whose root is given.
 func New(root *jsonv.Value) *Doc {
-	d := &Doc{Root: root}
-	d.Dialect, _ = DialectOf(root)
+	dialect, _ := DialectOf(root)
+	return NewAs(root, dialect)
+}
+
+// NewAs is New in the given dialect, whichever the schema declares.
+func NewAs(root *jsonv.Value, dialect Dialect) *Doc {
+	d := &Doc{Root: root, Dialect: dialect}
 	d.index = sync.OnceValue(d.buildIndex)
 	d.validator = sync.OnceValues(d.buildValidator)
 	return d
@@ -82,6 +89,12 @@ func Parse(data []byte) (*Doc, error) {
 // OnlyRef reports whether the dialect ignores all keywords of s but its $ref.
 func (d *Doc) OnlyRef(s *jsonv.Value) bool {
 	return d.Dialect < Draft2019 && s.Get("$ref") != nil
+}
+
+// HasType reports whether the "type" keyword of s has the given name.
+func HasType(s *jsonv.Value, name string) bool {
+	types := s.Get("type")
+	return types.Text() == name || slices.ContainsFunc(types.Items(), func(v *jsonv.Value) bool { return v.Text() == name })
 }
 
 // TypeNames returns the names in the "type" keyword of s, be it one or a list.

@@ -13,9 +13,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/schema/ecma"
 )
 
-// PatternTimeout is the longest that one pattern may take over one string.
-const PatternTimeout = time.Second
-
 // A Pattern is the value of a "pattern" keyword.
 type Pattern struct {
 	source string
@@ -44,7 +41,7 @@ func compileMatcher(source string) (matchFunc, error) {
 	}
 	backtracking, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
 	if err == nil {
-		backtracking.MatchTimeout = PatternTimeout
+		backtracking.MatchTimeout = patternTimeout
 		return backtracking.MatchString, nil
 	}
 	if linear, goErr := regexp.Compile(source); goErr == nil {
@@ -53,7 +50,7 @@ func compileMatcher(source string) (matchFunc, error) {
 	return nil, err
 }
 
-// Match reports whether the pattern occurs in s. It fails past PatternTimeout,
+// Match reports whether the pattern occurs in s. It fails past patternTimeout,
 // and for valid ECMAScript that no engine in Go can run, such as \p{Emoji}.
 func (p *Pattern) Match(s string) (bool, error) {
 	match, err := p.engine()
@@ -62,29 +59,36 @@ func (p *Pattern) Match(s string) (bool, error) {
 	}
 	matched, err := match(s)
 	if err != nil {
-		return false, fmt.Errorf("pattern %q ran past the limit of %v", p.source, PatternTimeout)
+		return false, fmt.Errorf("pattern %q ran past the limit of %v", p.source, patternTimeout)
 	}
 	return matched, nil
 }
 
-// enginePattern fits a Pattern to the validator, which has no place for an
-// error: one abandons the validation instead.
-type enginePattern struct{ *Pattern }
+// enginePattern fits a Pattern to the library, which has no place for an error:
+// one abandons the validation instead.
+type enginePattern struct {
+	*Pattern
+	owner *validator
+}
 
 func (p enginePattern) String() string { return p.source }
 
 func (p enginePattern) MatchString(s string) bool {
+	start := time.Now()
 	matched, err := p.Match(s)
+	if p.owner.matchTime -= time.Since(start); err == nil && p.owner.matchTime < 0 {
+		err = fmt.Errorf("pattern %q ran past the limit of time for all strings together", p.source)
+	}
 	if err != nil {
 		panic(abandoned{err})
 	}
 	return matched
 }
 
-func patternEngine(source string) (jsonschema.Regexp, error) {
+func (v *validator) patternEngine(source string) (jsonschema.Regexp, error) {
 	p, err := CompilePattern(source)
 	if err != nil {
 		return nil, err
 	}
-	return enginePattern{p}, nil
+	return enginePattern{p, v}, nil
 }

@@ -134,8 +134,7 @@ func keywordAccepts(s *jsonv.Value, keyword jsonv.Member, value *jsonv.Value) bo
 		return true
 	case "type":
 		_, integer := smallInt(value)
-		names := TypeNames(s)
-		return slices.Contains(names, value.Kind().String()) || integer && slices.Contains(names, "integer")
+		return HasType(s, value.Kind().String()) || integer && HasType(s, "integer")
 	case "const":
 		return jsonv.Equal(arg, value)
 	case "enum":

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"regexp"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -32,7 +33,8 @@ func (d *Doc) Problems() []Violation {
 		return true
 	})
 	if refers {
-		for _, n := range d.loops() {
+		loops, _ := d.chains()
+		for _, n := range loops {
 			add(n, "$ref", "leads back to itself")
 		}
 	}
@@ -68,10 +70,10 @@ func metaschema(dialect Dialect) *jsonschema.Schema {
 	m.once.Do(func() {
 		c := newCompiler(dialect)
 		c.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
-			if !compiles(source) {
-				source = ""
+			if own, err := regexp.Compile(source); err == nil {
+				return own, nil // the metaschema's own patterns are among these
 			}
-			return patternEngine(source)
+			return regexp.Compile("")
 		})
 		m.compiled = c.MustCompile("https://" + dialect.address())
 	})

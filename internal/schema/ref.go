@@ -144,36 +144,38 @@ func (d *Doc) buildPointers() map[*jsonv.Value]string {
 	return pointers
 }
 
-// loops returns the references that lead back to themselves without passing
-// into a member or an item, and so can never be evaluated.
-func (d *Doc) loops() []*Node {
-	const open, closed = 1, 2
-	state := map[*jsonv.Value]int{}
-	var found []*Node
-	var visit func(n *Node)
-	visit = func(n *Node) {
-		if state[n.Value] == open {
-			found = append(found, n.Parent)
+// chains follows references for as long as they pass into no member or item. It
+// returns those that so lead back to themselves, and can never be evaluated, and
+// the most subschemas on one such way.
+func (d *Doc) chains() (loops []*Node, longest int) {
+	const open = -1
+	lengths := map[*jsonv.Value]int{}
+	var follow func(n *Node) int
+	follow = func(n *Node) int {
+		if lengths[n.Value] == open {
+			loops = append(loops, n.Parent)
 		}
-		if state[n.Value] != 0 {
-			return
+		if lengths[n.Value] != 0 {
+			return lengths[n.Value]
 		}
-		state[n.Value] = open
+		lengths[n.Value] = open
+		rest := 0
 		if target := n.Target(); target != nil {
-			visit(target)
+			rest = max(rest, follow(target))
 		}
 		n.Children(func(child *Node) {
 			if InPlace(child.Keyword) {
-				visit(child)
+				rest = max(rest, follow(child))
 			}
 		})
-		state[n.Value] = closed
+		lengths[n.Value] = 1 + rest
+		return 1 + rest
 	}
 	d.Walk(func(n *Node) bool {
 		if Ref(n.Value) != nil {
-			visit(n)
+			longest = max(longest, follow(n))
 		}
 		return true
 	})
-	return found
+	return loops, longest
 }

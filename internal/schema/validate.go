@@ -1,29 +1,16 @@
 package schema
 
 import (
-	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
-)
-
-// A validation may evaluate baseSteps subschemas, and stepsPerValue more for
-// each value in the instance. References can multiply the work without bound.
-const (
-	baseSteps     = 100_000
-	stepsPerValue = 200
-)
-
-var (
-	errTooManySteps = errors.New("its references multiply past the limit of validation steps")
-	errOversized    = fmt.Errorf("a number is past the limit of %d digits", jsonv.MaxDigits)
 )
 
 // Validate returns all the ways in which value breaks the schema, in a fixed
@@ -39,6 +26,9 @@ func (d *Doc) ValidateAt(s, value *jsonv.Value) ([]Violation, error) {
 	if plainlyAccepts(s, value) {
 		return nil, nil
 	}
+	if alone := d.standalone(s); alone != nil {
+		d = alone
+	}
 	v, err := d.validator()
 	if err != nil {
 		return nil, err
@@ -46,11 +36,35 @@ func (d *Doc) ValidateAt(s, value *jsonv.Value) ([]Violation, error) {
 	return v.validate(d.PointerOf(s), value)
 }
 
+// standalone returns a subschema as a schema of its own, if it is small and
+// refers to nothing. The library would otherwise compile all of d for it.
+func (d *Doc) standalone(s *jsonv.Value) *Doc {
+	const small = 32 // subschemas
+	if s == d.Root {
+		return nil
+	}
+	known, ok := d.parts.Load(s)
+	if !ok {
+		alone, size, refers := NewAs(s, d.Dialect), 0, false
+		alone.Walk(func(n *Node) bool {
+			size, refers = size+1, refers || Ref(n.Value) != nil
+			return size <= small
+		})
+		if refers || size > small {
+			alone = nil
+		}
+		known, _ = d.parts.LoadOrStore(s, alone)
+	}
+	return known.(*Doc)
+}
+
 // A validator is a schema in the hands of the validation library.
 type validator struct {
 	mu       sync.Mutex
 	compiler *jsonschema.Compiler
-	steps    int // that the running validation has left
+	// What the running validation has left.
+	steps     int
+	matchTime time.Duration
 }
 
 // abandoned is the panic that ends a validation from within the library.
@@ -63,7 +77,6 @@ func (refusingLoader) Load(string) (any, error) { return nil, ErrRemote }
 func newCompiler(dialect Dialect) *jsonschema.Compiler {
 	c := jsonschema.NewCompiler()
 	c.UseLoader(refusingLoader{})
-	c.UseRegexpEngine(patternEngine)
 	c.DefaultDraft([...]*jsonschema.Draft{
 		jsonschema.Draft4, jsonschema.Draft6, jsonschema.Draft7, jsonschema.Draft2019, jsonschema.Draft2020,
 	}[dialect])
@@ -71,10 +84,11 @@ func newCompiler(dialect Dialect) *jsonschema.Compiler {
 }
 
 func (d *Doc) buildValidator() (*validator, error) {
-	if _, oversized := measure(d.Root); oversized {
-		return nil, errOversized
+	if err := d.excess(); err != nil {
+		return nil, err
 	}
 	v := &validator{compiler: newCompiler(d.Dialect)}
+	v.compiler.UseRegexpEngine(v.patternEngine)
 	v.compiler.AssertFormat()
 	registerFormats(v.compiler)
 	v.compiler.AssertVocabs()
@@ -84,7 +98,21 @@ func (d *Doc) buildValidator() (*validator, error) {
 			return stepCounter{v}, nil
 		},
 	})
-	return v, v.compiler.AddResource(baseURL, d.forLibrary())
+	if err := v.compiler.AddResource(baseURL, d.forLibrary()); err != nil {
+		return nil, err
+	}
+	// Every subschema needs the root, and the library does not remember a failure.
+	_, err := v.compile("")
+	return v, err
+}
+
+func (v *validator) compile(pointer string) (*jsonschema.Schema, error) {
+	compiled, err := v.compiler.Compile(baseURL + "#" + (&url.URL{Fragment: pointer}).EscapedFragment())
+	if err != nil {
+		summary, _, _ := strings.Cut(strings.ReplaceAll(err.Error(), baseURL, ""), "\n")
+		return nil, fmt.Errorf("the schema does not compile: %s", summary)
+	}
+	return compiled, nil
 }
 
 // forLibrary returns the schema as the library should read it: in the dialect
@@ -101,7 +129,7 @@ func (d *Doc) forLibrary() any {
 		if n.Get("$schema").Kind() == jsonv.String {
 			delete(object, "$schema")
 		}
-		if names := TypeNames(n.Value); n.Get("nullable").IsTrue() && names != nil && !slices.Contains(names, "null") {
+		if names := TypeNames(n.Value); n.Get("nullable").IsTrue() && names != nil && !HasType(n.Value, "null") {
 			types := []any{"null"}
 			for _, name := range names {
 				types = append(types, name)
@@ -147,10 +175,9 @@ func (v *validator) validate(pointer string, value *jsonv.Value) (found []Violat
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	compiled, err := v.compiler.Compile(baseURL + "#" + (&url.URL{Fragment: pointer}).EscapedFragment())
+	compiled, err := v.compile(pointer)
 	if err != nil {
-		summary, _, _ := strings.Cut(strings.ReplaceAll(err.Error(), baseURL, ""), "\n")
-		return nil, fmt.Errorf("the schema does not compile: %s", summary)
+		return nil, err
 	}
 	defer func() {
 		switch r := recover().(type) {
@@ -161,15 +188,6 @@ func (v *validator) validate(pointer string, value *jsonv.Value) (found []Violat
 			panic(r)
 		}
 	}()
-	v.steps = baseSteps + stepsPerValue*size
+	v.steps, v.matchTime = baseSteps+stepsPerValue*size, baseMatchTime+matchTimePerValue*time.Duration(size)
 	return violations(compiled.Validate(value.Any()), value), nil
-}
-
-// measure counts the values in v, and looks for a number too large to use.
-func measure(v *jsonv.Value) (size int, oversized bool) {
-	v.Walk(func(_ []string, inner *jsonv.Value) {
-		size++
-		oversized = oversized || inner.Oversized()
-	})
-	return size, oversized
 }

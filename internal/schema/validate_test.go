@@ -69,6 +69,14 @@ func TestValidateAtOddKeys(t *testing.T) {
 	}
 }
 
+func TestValidateAtNeedsOnlyWhatItUses(t *testing.T) {
+	d := mustParse(t, `{"$schema":"http://json-schema.org/draft-04/schema#","not":{"$ref":"#/nowhere"},"items":{"minimum":1,"exclusiveMinimum":true}}`)
+	found, err := d.ValidateAt(d.Root.Get("items"), jsonv.NewNumber("0"))
+	if got := lines(found); err != nil || got != ": exclusiveMinimum: got 0, want 1" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 // bomb returns a schema with 2^depth ways through its references.
 func bomb(depth int) string {
 	var defs strings.Builder
@@ -81,6 +89,8 @@ func bomb(depth int) string {
 func TestValidateGivesNoVerdictPastLimits(t *testing.T) {
 	for _, c := range []struct{ schema, value, want string }{
 		{bomb(60), `1`, "limit of validation steps"},
+		{bomb(200), `1`, "chain of 402 subschemas, past the limit of 256"},
+		{`{"allOf":[` + strings.Repeat(`{},`, maxSubschemas) + `{}]}`, `1`, "20002 subschemas, past the limit of 20000"},
 		{`{"pattern":"^(a+)+$"}`, `"` + strings.Repeat("a", 60) + `!"`, "ran past the limit of 1s"},
 		{`{"pattern":"\\p{Emoji}"}`, `"a"`, "cannot run it"},
 		{`{"maximum":1e999999}`, `1`, "limit of 1000 digits"},
@@ -94,6 +104,20 @@ func TestValidateGivesNoVerdictPastLimits(t *testing.T) {
 	if found, err := mustParse(t, bomb(8)).Validate(jsonv.NewNull()); found != nil || err != nil {
 		t.Errorf("a small fan of references: %v, %v", found, err)
 	}
+}
+
+func TestPatternsShareOneLimit(t *testing.T) {
+	spent := &validator{matchTime: -1}
+	pattern, err := spent.patternEngine("a")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		if r, _ := recover().(abandoned); r.err == nil || !strings.Contains(r.err.Error(), "all strings together") {
+			t.Errorf("got %v", r.err)
+		}
+	}()
+	pattern.MatchString("a")
 }
 
 func TestNothingIsLoaded(t *testing.T) {

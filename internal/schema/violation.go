@@ -35,10 +35,8 @@ func violations(verdict error, value *jsonv.Value) []Violation {
 	printer := message.NewPrinter(language.English)
 	var found []Violation
 	for _, cause := range causes(failure) {
-		v := Violation{Path: value.PathTo(cause.InstanceLocation), Message: describe(cause, printer)}
-		for _, key := range cause.InstanceLocation {
-			v.Pointer = jsonv.Pointer(v.Pointer, key)
-		}
+		keys := cause.InstanceLocation
+		v := Violation{Path: value.PathTo(keys), Pointer: jsonv.Pointer("", keys...), Message: describe(cause, printer)}
 		if path := cause.ErrorKind.KeywordPath(); len(path) > 0 {
 			v.Keyword = path[0]
 		}

@@ -18,6 +18,7 @@ type Node struct {
 	Key string
 
 	keyed bool // Key is in use, even if empty
+	depth int  // the steps from the root
 	doc   *Doc
 }
 
@@ -29,7 +30,7 @@ func (d *Doc) Node() *Node { return &Node{Value: d.Root, doc: d} }
 func (n *Node) Children(visit func(*Node)) {
 	child := func(s *jsonv.Value, keyword, key string, keyed bool) {
 		if s.Kind() == jsonv.Object || s.Kind() == jsonv.Bool {
-			visit(&Node{s, n, keyword, key, keyed, n.doc})
+			visit(&Node{s, n, keyword, key, keyed, n.depth + 1, n.doc})
 		}
 	}
 	for _, m := range n.Members() {
@@ -55,7 +56,7 @@ func (n *Node) Target() *Node {
 	if target == nil {
 		return nil
 	}
-	return &Node{Value: target, Parent: n, Keyword: "$ref", doc: n.doc}
+	return &Node{Value: target, Parent: n, Keyword: "$ref", depth: n.depth + 1, doc: n.doc}
 }
 
 // Walk visits every subschema where it is written, definitions included, and
@@ -92,13 +93,22 @@ func (d *Doc) Reach(visit func(*Node) bool) {
 	reach(d.Node())
 }
 
+// longestWay is the most steps through references that a path spells out.
+const longestWay = 200
+
 // Path returns the way to the value that n describes, as a person would write
-// it: notes[].due. References and combinators add nothing to it.
-func (n *Node) Path() string {
-	if n.Parent == nil {
+// it: notes[].due. References and combinators add nothing to it. As references
+// can make a way endlessly long, one past longestWay starts at its last target.
+func (n *Node) Path() string { return n.path(n.depth > longestWay) }
+
+func (n *Node) path(fromTarget bool) string {
+	switch {
+	case n.Parent == nil:
 		return ""
+	case fromTarget && n.Keyword == "$ref":
+		return n.doc.Root.PathTo(jsonv.PointerKeys(n.Pointer()))
 	}
-	return n.Extend(n.Parent.Path())
+	return n.Extend(n.Parent.path(fromTarget))
 }
 
 // Extend returns the path of n, given that of its parent.

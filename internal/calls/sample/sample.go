@@ -103,11 +103,7 @@ func (s *Sample) Place(in contract.Part, keys ...string) contract.Place {
 	if in == contract.InArguments {
 		root = s.Arguments
 	}
-	place := contract.Place{Tool: s.Call.Name, Label: s.Call.Label, In: in, Path: Path(root, keys), Pointer: "/" + string(in)}
-	for _, key := range keys {
-		place.Pointer = jsonv.Pointer(place.Pointer, key)
-	}
-	return place
+	return contract.Place{Tool: s.Call.Name, Label: s.Call.Label, In: in, Path: Path(root, keys), Pointer: jsonv.Pointer("/"+string(in), keys...)}
 }
 
 // Path is [jsonv.Value.PathTo] without the indexes: notes[].due.

@@ -65,24 +65,12 @@ func (v *Value) Key() string { return v.normal().String() }
 
 // normal returns v with its members sorted and its numbers as fractions.
 func (v *Value) normal() *Value {
-	switch v.Kind() {
-	case Number:
-		if r := v.Rat(); r != nil {
-			return NewNumber(r.RatString())
-		}
-	case Array:
-		items := make([]*Value, len(v.items))
-		for i, item := range v.items {
-			items[i] = item.normal()
-		}
-		return NewArray(items...)
-	case Object:
-		members := make([]Member, len(v.members))
-		for i, m := range v.members {
-			members[i] = Member{m.Key, m.Value.normal()}
-		}
-		slices.SortFunc(members, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
-		return &Value{kind: Object, members: members}
+	if r := v.Rat(); r != nil {
+		return NewNumber(r.RatString())
+	}
+	v = v.Map((*Value).normal)
+	if v.Kind() == Object { // the copy is only ever printed, so its index may go stale
+		slices.SortFunc(v.members, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
 	}
 	return v
 }

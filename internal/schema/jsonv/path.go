@@ -34,9 +34,12 @@ func dot(path string) string {
 	return path + "."
 }
 
-// Pointer extends a JSON Pointer by one key or index.
-func Pointer(pointer, key string) string {
-	return pointer + "/" + strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+// Pointer extends a JSON Pointer by keys and indexes.
+func Pointer(pointer string, keys ...string) string {
+	for _, key := range keys {
+		pointer += "/" + strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+	}
+	return pointer
 }
 
 // PointerKeys splits a JSON Pointer into its keys and indexes.
