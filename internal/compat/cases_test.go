@@ -165,7 +165,7 @@ func textCases() []ruleCase {
 		{describe("a\U000E0068\U000E0069"), describe(wales), `warning hidden-text fire: description: 2 invisible characters, which spell "hi"`},
 		{describe("\U0001F600\uFE01\uFE02\uFE03"), describe("\u0645\u06CC\u200C\u062E\u200F"), "warning hidden-text fire: description: 2 invisible characters, the first U+FE02"},
 		{instruct("a\u202Eb"), instruct("a\tb\r\n\u00A0"), "warning hidden-text -: instructions: the invisible character U+202E"},
-		{field(`{"properties":{"a\u200b":{}},"required":["a\u200b"]}`), field(`{"properties":{"é":{}}}`), `warning hidden-text fire: output properties.x.properties["a<U+200B>"]: the invisible character U+200B`},
+		{field(`{"properties":{"a\u200b":{}},"required":["a\u200b"]}`), field(`{"properties":{"é":{}}}`), "warning hidden-text fire: output properties.x.properties[\"a\u200B\"]: the invisible character U+200B"},
 		{structured(`{"a":"`+"\u2066"+`"}`, `{"a":"\u2066"}`), saying("a"), "warning hidden-text fire: result structuredContent.a: the invisible character U+2066"},
 		{in(`"properties":{},"$defs":{"a":{}}`), in(`"properties":{"x":{"$ref":"#/$defs/a"}},"$defs":{"a":{}}`), "warning unused-definition fire: input spends 6 tokens on unused definitions: $defs.a"},
 		{sharing(234), sharing(233), "warning repeated-definition fire: input $defs.a is sent 2 times, and the copies cost 250 tokens"},

@@ -98,16 +98,3 @@ func describeHidden(hidden []rune) string {
 	}
 	return fmt.Sprintf("the invisible character %U", hidden[0])
 }
-
-// visible spells out the invisible characters of text, for a message.
-func visible(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if invisible(r) {
-			fmt.Fprintf(&b, "<%U>", r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}

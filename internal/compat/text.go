@@ -86,7 +86,7 @@ func findHidden(p *pass, v *jsonv.Value, placeOf func(keys []string) contract.Pl
 		}
 		if len(hidden) > 0 && (!isName || !names[text]) {
 			place := placeOf(keys)
-			p.report(place, "%s: %s", visible(place.Where()), describeHidden(hidden))
+			p.report(place, "%s: %s", place.Where(), describeHidden(hidden))
 			found, names[text] = true, isName
 		}
 	})

@@ -17,6 +17,7 @@ var (
 		ID: "output-encoding", Check: contract.CheckCompatibility, Severity: contract.Error,
 		Reason: "What the Go type encodes to is not what the output schema describes, so the server or the client fails each call that sends it.",
 		Fix:    "Change the schema or the Go type so that they agree.",
+		Covers: []string{"output-bytes"},
 	}
 	allowedCrash = &contract.Rule{
 		ID: "allowed-input-crashes", Check: contract.CheckCompatibility, Severity: contract.Error,

@@ -23,10 +23,11 @@ const (
 	matchTimePerValue = 100 * time.Microsecond
 )
 
-// The library's time grows with the square of each of these.
+// The library's time grows faster than the schema in three ways.
 const (
 	maxSubschemas = 20_000
-	maxChain      = 256 // subschemas that lead to one another at one value
+	maxLevels     = 200_000 // the depths of all subschemas, added up
+	maxChain      = 256     // subschemas that lead to one another at one value
 )
 
 var (
@@ -40,13 +41,16 @@ func (d *Doc) excess() error {
 	if _, oversized := measure(d.Root); oversized {
 		return errOversized
 	}
-	subschemas := 0
-	d.Walk(func(*Node) bool {
-		subschemas++
+	subschemas, levels := 0, 0
+	d.Walk(func(n *Node) bool {
+		subschemas, levels = subschemas+1, levels+n.depth
 		return true
 	})
 	if subschemas > maxSubschemas {
 		return fmt.Errorf("the schema has %d subschemas, past the limit of %d", subschemas, maxSubschemas)
+	}
+	if levels > maxLevels {
+		return fmt.Errorf("the depths of its subschemas add up to %d, past the limit of %d", levels, maxLevels)
 	}
 	if _, longest := d.chains(); longest > maxChain {
 		return fmt.Errorf("its references form a chain of %d subschemas, past the limit of %d", longest, maxChain)

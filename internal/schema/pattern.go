@@ -22,7 +22,7 @@ type Pattern struct {
 type matchFunc func(string) (bool, error)
 
 // CompilePattern reads a pattern as ECMAScript, as JSON Schema asks. One that
-// only Go understands is read as Go reads it: whether clients take a pattern is
+// only Go or Python understands is read their way: whether clients take it is
 // another question than what its author meant.
 func CompilePattern(source string) (*Pattern, error) {
 	p := &Pattern{source, sync.OnceValues(func() (matchFunc, error) { return compileMatcher(source) })}
@@ -46,6 +46,9 @@ func compileMatcher(source string) (matchFunc, error) {
 	}
 	if linear, goErr := regexp.Compile(source); goErr == nil {
 		return func(s string) (bool, error) { return linear.MatchString(s), nil }, nil
+	}
+	if strings.Contains(source, "(?P<") { // Python has both these groups and lookaround
+		return compileMatcher(strings.ReplaceAll(source, "(?P<", "(?<"))
 	}
 	return nil, err
 }

@@ -73,7 +73,7 @@ func metaschema(dialect Dialect) *jsonschema.Schema {
 			if own, err := regexp.Compile(source); err == nil {
 				return own, nil // the metaschema's own patterns are among these
 			}
-			return regexp.Compile("")
+			return regexp.MustCompile(""), nil
 		})
 		m.compiled = c.MustCompile("https://" + dialect.address())
 	})

@@ -43,6 +43,7 @@ func TestValidate(t *testing.T) {
 		{`{"maximum":9007199254740992}`, `9007199254740992`, ""},
 		{`{"const":9007199254740992}`, `9007199254740993`, ": value must be 9007199254740992"},
 		{`{"pattern":"^(?!tmp)\\p{Script=Latin}+$"}`, `"kiln"`, ""},
+		{`{"pattern":"^(?P<n>a)(?!b)"}`, `"a"`, ""},
 		{`{"pattern":"^(?P<n>a)$"}`, `"a"`, ""},
 		{`{"properties":{"a":{"pattern":"\\p{Emoji}"}},"minProperties":0}`, `{}`, ""},
 		{`{"pattern":"^a$"}`, `"a\n"`, `: 'a\n' does not match pattern '^a$'`},
@@ -89,6 +90,7 @@ func bomb(depth int) string {
 func TestValidateGivesNoVerdictPastLimits(t *testing.T) {
 	for _, c := range []struct{ schema, value, want string }{
 		{bomb(60), `1`, "limit of validation steps"},
+		{strings.Repeat(`{"not":`, 200) + `{"allOf":[` + strings.Repeat(`{},`, 1000) + `{}]}` + strings.Repeat(`}`, 200), `1`, "past the limit of 200000"},
 		{bomb(200), `1`, "chain of 402 subschemas, past the limit of 256"},
 		{`{"allOf":[` + strings.Repeat(`{},`, maxSubschemas) + `{}]}`, `1`, "20002 subschemas, past the limit of 20000"},
 		{`{"pattern":"^(a+)+$"}`, `"` + strings.Repeat("a", 60) + `!"`, "ran past the limit of 1s"},
