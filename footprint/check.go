@@ -34,7 +34,7 @@ var (
 		Check:    contract.CheckTokens,
 		Severity: contract.Error,
 		Reason:   "An empty list meets any budget and passes every check of tools, but most often means that none were registered.",
-		Fix:      "Register the tools before the server connects. If it is meant to have none, run mcpsnap -accept.",
+		Fix:      "Register the tools before the server connects, and declare the tools capability. If it is meant to have none, run mcpsnap -accept.",
 	}
 	instructionsLost = &contract.Rule{
 		ID:       "instructions-lost",
@@ -115,13 +115,19 @@ func checkGrowth(was, now contract.Tokens) []contract.Finding {
 
 func checkTools(s, recorded *contract.Snapshot) []contract.Finding {
 	var message string
+	capabilities := jsonv.Of(s.Capabilities)
+	declares := func(list string) bool { return capabilities.Get(list).Kind() == jsonv.Object }
 	switch {
 	case len(s.Tools) > 0:
 		return nil
 	case len(recorded.Tools) > 0:
 		message = fmt.Sprintf("the server lists no tools, and the goldens have %d", len(recorded.Tools))
-	case jsonv.Of(s.Capabilities).Get("tools").Kind() == jsonv.Object:
+	case declares("tools"):
 		message = "the server declares the tools capability and lists no tools"
+	case s.Origin == contract.ToolList:
+		message = "the list has no tools"
+	case !declares("prompts") && !declares("resources") && len(s.Prompts)+len(s.Resources)+len(s.Templates) == 0:
+		message = "the server declares no tools, prompts or resources in its capabilities, so clients ask for none"
 	default:
 		return nil
 	}

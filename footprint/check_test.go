@@ -62,13 +62,18 @@ func TestCheck(t *testing.T) {
 			want: []string{"no-tools: the server lists no tools, and the goldens have 2"},
 		},
 		"a server of prompts": {server: snapshot{Capabilities: []byte(`{"prompts":{},"tools":null}`)}},
+		"nothing declared": {
+			server: snapshot{Capabilities: []byte(`{"logging":{}}`)},
+			want:   []string{"no-tools: the server declares no tools, prompts or resources in its capabilities, so clients ask for none"},
+		},
+		"an empty saved list": {server: snapshot{Origin: contract.ToolList}, want: []string{"no-tools: the list has no tools"}},
 		"instructions lost": {
-			snapshot{Instructions: " \n"}, options{Recorded: &snapshot{Instructions: "Hi."}},
+			snapshot{Tools: tools, Instructions: " \n"}, options{Recorded: &snapshot{Instructions: "Hi."}},
 			[]string{"instructions-lost: the server sends no instructions, and the goldens have some"},
 		},
-		"instructions changed": {server: snapshot{Instructions: "Yo."}, opts: options{Recorded: &snapshot{Instructions: "Hi."}}},
+		"instructions changed": {server: snapshot{Tools: tools, Instructions: "Yo."}, opts: options{Recorded: &snapshot{Instructions: "Hi."}}},
 		"a saved list has no instructions to lose": {
-			server: snapshot{Origin: contract.ToolList}, opts: options{Recorded: &snapshot{Instructions: "Hi."}},
+			server: snapshot{Tools: tools, Origin: contract.ToolList}, opts: options{Recorded: &snapshot{Instructions: "Hi."}},
 		},
 	}
 	for name, tt := range tests {
