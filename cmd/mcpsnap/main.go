@@ -18,6 +18,7 @@ import (
 	"os/signal"
 	"runtime"
 	"syscall"
+	"time"
 
 	"github.com/mcpsnap/mcpsnap/internal/report"
 )
@@ -60,7 +61,7 @@ func run(args []string) error {
 	defer stop()
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	err = inv.command.run(ctx, inv)
+	err = untilStopped(ctx, func() error { return inv.command.run(ctx, inv) })
 	if inv.killOrphans != nil {
 		inv.killOrphans()
 	}
@@ -68,6 +69,18 @@ func run(args []string) error {
 		return errInterrupted
 	}
 	return err
+}
+
+// windDown is how long an interrupted command has to stop its servers and tests.
+const windDown = 3 * time.Second
+
+// untilStopped runs work, and gives up on it if it goes on long after ctx has
+// ended: checking and grading do not watch ctx.
+func untilStopped(ctx context.Context, work func() error) error {
+	done := make(chan error, 2)
+	go func() { done <- work() }()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(windDown, func() { done <- errInterrupted }) })()
+	return <-done
 }
 
 // A command is one thing that mcpsnap does.
