@@ -143,6 +143,16 @@ func TestFixtureRandom(t *testing.T) {
 func TestFixtureTypes(t *testing.T) {
 	fixture(t)
 	t.Run("same", func(t *testing.T) { mcptest.Suite(t, newStock, mcptest.Types[findIn, findOut]("find")) })
+	t.Run("input", func(t *testing.T) {
+		type in struct {
+			Value any `json:"value"`
+		}
+		mcptest.Suite(t, func() *mcp.Server {
+			s := newEmpty()
+			s.AddTool(&mcp.Tool{Name: "set", InputSchema: core.InputSchemaFor[in]()}, nil)
+			return s
+		}, mcptest.Types[in, any]("set"))
+	})
 	t.Run("drift", func(t *testing.T) { mcptest.Suite(t, newStock, mcptest.Types[text, otherOut]("find")) })
 	t.Run("set", func(t *testing.T) {
 		mcptest.Suite(t, newStock, mcptest.Tools(&core.Tool[findIn, findOut, struct{}]{Name: "absent", Hints: core.ReadOnly}))

@@ -20,8 +20,8 @@ import (
 // is not to be checked. For the tools of package core, use [Tools].
 func Types[In, Out any](tool string) Option {
 	return option(func(s *settings) {
-		in, inErr := convert[In]()
-		out, outErr := convert[Out]()
+		in, inErr := convert[In](core.InputSchemaFor[In], core.SchemaFor[In])
+		out, outErr := convert[Out](core.SchemaFor[Out])
 		if err := errors.Join(inErr, outErr); err != nil {
 			s.fail(fmt.Errorf("mcptest.Types of %s: %w", tool, err))
 		}
@@ -70,7 +70,7 @@ func converted(t reflect.Type, schema json.RawMessage) *equivalence.Type {
 
 // convert returns what go-sdk and core make of a type, as a tool may use either.
 // It returns nil for an interface, which says nothing.
-func convert[T any]() (*equivalence.Type, error) {
+func convert[T any](byCore ...func() *jsonschema.Schema) (*equivalence.Type, error) {
 	t := reflect.TypeFor[T]()
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -80,7 +80,11 @@ func convert[T any]() (*equivalence.Type, error) {
 	}
 	result := &equivalence.Type{Name: t.String()}
 	bySDK, err := jsonschema.ForType(t, nil)
-	for _, schema := range []*jsonschema.Schema{bySDK, byCore[T]()} {
+	schemas := []*jsonschema.Schema{bySDK}
+	for _, infer := range byCore {
+		schemas = append(schemas, orNil(infer))
+	}
+	for _, schema := range schemas {
 		if raw, err := json.Marshal(schema); schema != nil && err == nil {
 			result.Schemas = append(result.Schemas, raw)
 		}
@@ -91,8 +95,8 @@ func convert[T any]() (*equivalence.Type, error) {
 	return result, nil
 }
 
-// byCore returns nil for a type that core cannot describe.
-func byCore[T any]() *jsonschema.Schema {
+// orNil returns nil for a type that core cannot describe.
+func orNil(infer func() *jsonschema.Schema) *jsonschema.Schema {
 	defer func() { _ = recover() }()
-	return core.SchemaFor[T]()
+	return infer()
 }

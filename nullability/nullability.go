@@ -34,7 +34,7 @@ var (
 // The fixes for a null that is spelt as go-sdk spells it.
 var goFixes = map[contract.Part]string{
 	contract.InInput: "go-sdk infers null for every slice and pointer. " +
-		"Set the tool's InputSchema to core.SchemaFor[In](), which has no null.",
+		"Set the tool's InputSchema to core.InputSchemaFor[In](), which has no null.",
 	contract.InOutput: "go-sdk infers null for every slice and pointer. " +
 		"Set the tool's OutputSchema to core.SchemaFor[Out](), which has no null, and tag those fields omitempty or never leave them nil.",
 }

@@ -12,7 +12,7 @@ var typeList = &rule{
 	Rule: contract.Rule{
 		ID: "type-list", Check: check, Severity: failure,
 		Reason: "The type of an argument is a list.",
-		Fix:    "Give one type, or use anyOf. go-sdk adds null to every slice and pointer; core.SchemaFor[In]() gives a schema without it.",
+		Fix:    "Give one type, or use anyOf. go-sdk adds null to every slice and pointer; core.InputSchemaFor[In]() gives a schema without it.",
 		Evidence: evidence{
 			{Client: geminiLegacy, Severity: failure, Effect: "refuses the request", Source: "aoci-spec/aoci-code#61", Date: "2026-09-17"},
 		},

@@ -75,7 +75,7 @@ var propertiesMissing = &rule{
 		ID: "properties-missing", Check: check, Severity: warning,
 		Reason: "The input schema has no properties member. That is valid MCP, and some hosts add one.",
 		Fix: `Add "properties": {}. In Go, an empty struct and omitempty both lose it: ` +
-			"set InputSchema to core.SchemaFor[In](), or to a schema with an empty Properties map.",
+			"set InputSchema to core.InputSchemaFor[In](), or to a schema with an empty Properties map.",
 		Evidence: evidence{
 			{Client: openai, Severity: warning, Effect: "refuses the request", Source: "inboxapi/cli#106", Date: "2026-05"},
 		},
