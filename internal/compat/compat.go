@@ -57,6 +57,16 @@ func Rules() []*contract.Rule {
 	return all
 }
 
+// RulesOfOthers returns the rules that concern none of the selected clients.
+func RulesOfOthers(clients Selection) (others []*contract.Rule) {
+	for _, r := range rules {
+		if !r.concerns(clients) {
+			others = append(others, &r.Rule)
+		}
+	}
+	return others
+}
+
 // Check returns the faults of s: those of the server as a whole, then those of
 // each tool, then those of each sample call.
 func Check(s *contract.Snapshot, opts Options) []contract.Finding {
@@ -86,12 +96,15 @@ func Check(s *contract.Snapshot, opts Options) []contract.Finding {
 }
 
 func (o Options) runs(r *rule) bool {
-	selected := func(e contract.Evidence) bool { return o.Clients.has(e.Client) }
-	if r.Evidence != nil && !slices.ContainsFunc(r.Evidence, selected) {
+	if !r.concerns(o.Clients) {
 		return false
 	}
 	if o.Wanted == nil {
 		return r.Severity != contract.Off
 	}
 	return o.Wanted(&r.Rule)
+}
+
+func (r *rule) concerns(clients Selection) bool {
+	return r.Evidence == nil || slices.ContainsFunc(r.Evidence, func(e contract.Evidence) bool { return clients.has(e.Client) })
 }

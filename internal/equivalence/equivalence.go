@@ -29,7 +29,8 @@ var (
 		Reason: `The spec requires an input schema whose root has "type": "object", and strict clients refuse the whole list without it.`,
 		Fix:    `Put "type": "object" at the root. A tool without arguments can use {"type": "object", "additionalProperties": false}.`,
 	}
-	protocolDrift = &contract.Rule{
+	// ProtocolDrift is the one rule that needs a second listing.
+	ProtocolDrift = &contract.Rule{
 		ID: "protocol-drift", Check: contract.CheckEquivalence, Severity: contract.Error,
 		Reason: "Clients on the previous protocol version get another contract than the one that the goldens record.",
 		Fix:    "Register the same tools and schemas for every version, and on every fresh server.",
@@ -53,7 +54,7 @@ var (
 
 // Rules returns the rules of the check.
 func Rules() []*contract.Rule {
-	return []*contract.Rule{schemaInvalid, dialectUnknown, inputRoot, protocolDrift, typeDrift, toolMissing, toolUnexpected}
+	return []*contract.Rule{schemaInvalid, dialectUnknown, inputRoot, ProtocolDrift, typeDrift, toolMissing, toolUnexpected}
 }
 
 // Options says what the Go code expects of the tools. The zero value expects nothing.

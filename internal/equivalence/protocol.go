@@ -31,7 +31,7 @@ func versionDrift(s *contract.Snapshot) []contract.Finding {
 	for _, name := range slices.Sorted(maps.Keys(current)) {
 		raw, listed := previous[name]
 		if !listed {
-			findings = append(findings, protocolDrift.At(contract.Place{Tool: name}, "this tool is not listed "+on))
+			findings = append(findings, ProtocolDrift.At(contract.Place{Tool: name}, "this tool is not listed "+on))
 			continue
 		}
 		if bytes.Equal(raw, current[name]) {
@@ -47,7 +47,7 @@ func versionDrift(s *contract.Snapshot) []contract.Finding {
 	}
 	for _, name := range slices.Sorted(maps.Keys(previous)) {
 		if _, listed := current[name]; !listed {
-			findings = append(findings, protocolDrift.At(contract.Place{Tool: name}, "this tool is listed only "+on))
+			findings = append(findings, ProtocolDrift.At(contract.Place{Tool: name}, "this tool is listed only "+on))
 		}
 	}
 	return findings
@@ -73,15 +73,15 @@ func schemaDrift(tool string, part contract.SchemaPart, now, then *schema.Doc, o
 	case now == nil && then == nil:
 		return nil
 	case then == nil:
-		return []contract.Finding{protocolDrift.At(root, string(part.In)+" schema is missing "+on)}
+		return []contract.Finding{ProtocolDrift.At(root, string(part.In)+" schema is missing "+on)}
 	case now == nil:
-		return []contract.Finding{protocolDrift.At(root, string(part.In)+" schema is given only "+on)}
+		return []contract.Finding{ProtocolDrift.At(root, string(part.In)+" schema is given only "+on)}
 	}
 	var findings []contract.Finding
 	for _, d := range compare.Diff(then, now, compare.Sent) {
 		if d.Kind != compare.Note {
 			place := part.Place(tool, d.Path, d.Pointer)
-			findings = append(findings, protocolDrift.At(place, place.Where()+" "+d.Text+", compared with the schema "+on))
+			findings = append(findings, ProtocolDrift.At(place, place.Where()+" "+d.Text+", compared with the schema "+on))
 		}
 	}
 	return findings

@@ -38,9 +38,14 @@ func (a *Accepted) Excuses(f contract.Finding) bool {
 	return !f.Rule.Final && a.entries[keyOf(f.Rule.ID, f.Place)]
 }
 
-// Prune returns the file without the entries that match none of findings.
-// Comments stay, those of dropped entries too.
-func (a *Accepted) Prune(findings []contract.Finding) *Accepted {
+// Prune returns the file without the entries that match none of findings, unless
+// their rule is one of those that did not run. Comments stay, those of dropped
+// entries too.
+func (a *Accepted) Prune(findings []contract.Finding, notRun ...*contract.Rule) *Accepted {
+	unchecked := map[string]bool{}
+	for _, rule := range notRun {
+		unchecked[rule.ID] = true
+	}
 	current := map[key]bool{}
 	for _, f := range findings {
 		current[keyOf(f.Rule.ID, f.Place)] = !f.Rule.Final
@@ -48,7 +53,7 @@ func (a *Accepted) Prune(findings []contract.Finding) *Accepted {
 	var kept []line
 	for _, l := range a.lines {
 		switch {
-		case !l.isEntry() || current[l.key]:
+		case !l.isEntry() || current[l.key] || unchecked[l.key.rule()]:
 			kept = append(kept, l)
 		case l.comment != "":
 			kept = append(kept, line{text: l.comment})

@@ -21,6 +21,8 @@ type key [4]string
 
 func keyOf(rule string, p contract.Place) key { return key{rule, p.Subject(), string(p.In), p.Path} }
 
+func (k key) rule() string { return k[0] }
+
 // String spells the key as an entry.
 func (k key) String() string {
 	fields := k[:]

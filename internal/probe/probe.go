@@ -51,5 +51,10 @@ const validateFirst = "Validate the arguments against the schema before the hand
 
 // Rules returns the rules of both probes.
 func Rules() []*contract.Rule {
-	return []*contract.Rule{zeroValue, wrongEncoding, allowedCrash, allowedRefused, forbiddenCrash, forbiddenTaken, incomplete}
+	return append([]*contract.Rule{zeroValue, wrongEncoding}, EdgeRules()...)
+}
+
+// EdgeRules returns the rules of [Edges].
+func EdgeRules() []*contract.Rule {
+	return []*contract.Rule{allowedCrash, allowedRefused, forbiddenCrash, forbiddenTaken, incomplete}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/grade"
 )
 
@@ -31,7 +32,7 @@ func checkPage(r Run) page {
 	}
 	p.items = slices.Concat(p.items, changeItems(r.mismatch()), findingItems(r.Findings))
 
-	if r.Failure == "" || r.Tools > 0 {
+	if r.Failure == "" && slices.Contains(r.Checks, contract.CheckTokens) || r.Tools > 0 {
 		tokens := some(r.Tokens, count(r.Tokens, "token"))
 		if r.Budget > 0 {
 			tokens = thousands(r.Tokens) + " of " + count(r.Budget, "token")

@@ -149,3 +149,7 @@ func (p *plan) severity(rule *contract.Rule, fallback contract.Severity) contrac
 	}
 	return fallback
 }
+
+func (p *plan) wants(rule *contract.Rule) bool {
+	return p.severity(rule, rule.Severity) != contract.Off
+}

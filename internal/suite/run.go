@@ -133,11 +133,7 @@ func (o *Outcome) check(s *contract.Snapshot, probed []contract.Finding, previou
 }
 
 func (p *plan) checkCompatibility(s *contract.Snapshot) []contract.Finding {
-	return compat.Check(s, compat.Options{
-		Clients: p.clients,
-		Counter: p.Counter,
-		Wanted:  func(rule *contract.Rule) bool { return p.severity(rule, rule.Severity) != contract.Off },
-	})
+	return compat.Check(s, compat.Options{Clients: p.clients, Counter: p.Counter, Wanted: p.wants})
 }
 
 func sideBySide(checks ...func() []contract.Finding) []contract.Finding {

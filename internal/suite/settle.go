@@ -8,7 +8,11 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/golden"
+	"github.com/mcpsnap/mcpsnap/internal/compat"
+	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/equivalence"
 	"github.com/mcpsnap/mcpsnap/internal/ledger"
+	"github.com/mcpsnap/mcpsnap/internal/probe"
 )
 
 // settle keeps the findings that stand once the user's severities and
@@ -74,7 +78,7 @@ func (o *Outcome) accepted(findings []contract.Finding) (*ledger.Accepted, error
 	if !o.plan.Mode.Writes() {
 		return file, nil
 	}
-	next := file.Prune(findings)
+	next := file.Prune(findings, o.plan.notRun()...)
 	if o.plan.Mode == Accept {
 		next = next.Add(findings)
 	}
@@ -82,6 +86,19 @@ func (o *Outcome) accepted(findings []contract.Finding) (*ledger.Accepted, error
 		o.fresh[golden.AcceptedFile] = next.Bytes()
 	}
 	return next, nil
+}
+
+// notRun returns the rules that this job leaves out, and so can say nothing of.
+func (p *plan) notRun() []*contract.Rule {
+	off := slices.DeleteFunc(Rules(), p.wants)
+	skipped := slices.Concat(off, compat.RulesOfOthers(p.clients))
+	if !p.Probe && !slices.ContainsFunc(p.Calls, func(c config.Call) bool { return c.Probe }) {
+		skipped = append(skipped, probe.EdgeRules()...)
+	}
+	if p.Protocol != "" {
+		skipped = append(skipped, equivalence.ProtocolDrift)
+	}
+	return skipped
 }
 
 func (o *Outcome) locate() {
