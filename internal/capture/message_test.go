@@ -2,10 +2,13 @@ package capture
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpsnap/mcpsnap/internal/corpus"
 )
@@ -93,6 +96,30 @@ func BenchmarkParse(b *testing.B) {
 	for b.Loop() {
 		if _, err := parseMessages(message.Bytes()); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestValuesInTextCount(t *testing.T) {
+	half := strings.Repeat("0,", MaxValues/2)
+	for name, c := range map[string]struct {
+		text string
+		want error
+	}{
+		"within the limit": {"[" + half[20:] + "0]", nil},
+		"past it":          {" [" + half + "0]", errValues},
+		"no JSON":          {"[" + half[20:] + "and so on", nil},
+		"prose":            {"Zeros: " + half + half, nil},
+	} {
+		server := sdkServer(nil)
+		server.AddTool(&mcp.Tool{Name: "twice", InputSchema: json.RawMessage(`{"type":"object"}`)},
+			func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				block := &mcp.TextContent{Text: c.text}
+				return &mcp.CallToolResult{Content: []mcp.Content{block, block}}, nil
+			})
+		got := callTool(t, open(t, inMemory(server), Options{}), "twice", "").Failure
+		if c.want == nil && got != "" || c.want != nil && got != c.want.Error() {
+			t.Errorf("%s: got %q, want %v", name, got, c.want)
 		}
 	}
 }

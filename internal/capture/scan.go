@@ -16,7 +16,8 @@ type scanner struct {
 	start, end int  // of the current token
 	first      byte // of the current token, or 0 after a fault
 	depth      int
-	values     int // inside arrays and objects, so far
+	values     int  // inside arrays and objects, so far
+	inStrings  bool // count the values of JSON that strings hold, too
 	err        error
 }
 
@@ -70,9 +71,36 @@ func (s *scanner) skip() {
 		s.object(func([]byte) { s.skip() })
 	case '[':
 		s.array(s.skip)
+	case '"':
+		if s.inStrings {
+			s.countHeld()
+		}
 	case '}', ']', ',', ':':
 		s.fail(errSyntax)
 	}
+}
+
+// countHeld counts the values of the JSON that the current string holds, if any.
+func (s *scanner) countHeld() {
+	held := &scanner{data: []byte(text(s.since(s.start))), depth: s.depth, values: s.values, inStrings: true}
+	held.next()
+	if held.skip(); held.err == nil {
+		s.values = held.values
+	} else if errors.Is(held.err, errValues) {
+		s.fail(errValues)
+	}
+}
+
+// checkHeldValues holds a result to the limit on values with the JSON in its
+// strings counted in, since goldens and masks read that as JSON.
+func checkHeldValues(result []byte) error {
+	if len(result) <= MaxValues {
+		return nil
+	}
+	return scan(result, func(s *scanner) {
+		s.inStrings = true
+		s.skip()
+	})
 }
 
 // object calls visit at the value of each member, with the key as written.

@@ -106,6 +106,9 @@ func (s *Session) Call(ctx context.Context, method contract.Method, name string,
 	if refusal, ok := answered(err); ok {
 		return contract.Answer{Error: refusal.raw}
 	}
+	if err == nil {
+		err = checkHeldValues(r.raw)
+	}
 	if err != nil {
 		return contract.Answer{Failure: err.Error()}
 	}
