@@ -214,6 +214,17 @@ func TestFixtureSeeded(t *testing.T) {
 	mcptest.Suite(t, newServer, mcptest.Call("create", text{Text: os.Getenv("TEXT")}))
 }
 
+func TestFixtureSecret(t *testing.T) {
+	fixture(t)
+	key := os.Getenv("KEY")
+	newServer := func() *mcp.Server {
+		s := newEmpty()
+		addTool(s, "whoami", true, func(*mcp.CallToolRequest) string { return "You hold " + key })
+		return s
+	}
+	mcptest.Suite(t, newServer, mcptest.Secret("KEY", key), mcptest.Call("whoami", text{Text: key}))
+}
+
 func newHealthy() *mcp.Server {
 	s := newEmpty()
 	addTool(s, "fine", true, fixed)

@@ -5,8 +5,8 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/calls/sample"
-	"github.com/mcpsnap/mcpsnap/internal/compat/fields"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/fields"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/spelling"
 )

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/footprint"
+	"github.com/mcpsnap/mcpsnap/internal/secret"
 )
 
 const findPots = `{"name":"find_pots",
@@ -74,15 +75,13 @@ func TestRules(t *testing.T) {
 	const interim = `{"resultType":"input_required"}`
 	hung := contract.Call{Method: contract.CallTool, Name: "plain", Answer: contract.Answer{Failure: "no answer in 5s"}}
 	prompt := contract.Call{Method: contract.GetPrompt, Name: "find_pots", Arguments: []byte(`{"a":1}`), Answer: contract.Answer{Result: []byte(`{}`)}}
-	again := answered("plain", `{}`)
-	again.Again = &hung.Answer
 	untripped := Rules()
 	for _, c := range []struct {
 		fault, nearMiss contract.Call
 		want            string
 	}{
 		{expectingError(hung), expectingError(refused("plain", "no")), "call-unanswered: the call got no answer: no answer in 5s"},
-		{again, answered("plain", `{}`), "call-unanswered: the call got no answer: when repeated, no answer in 5s"},
+		{found(`{}`), found(`{"pots":[]}`), "result-invalid: result structuredContent: missing property 'pots'"},
 		{refused("plain", "no"), answered("find_pots", interim), "call-failed: the call failed with JSON-RPC error -32603: no"},
 		{answered("find_pots", toolError), expectingError(answered("find_pots", toolError)), "call-failed: the tool reported an error: No kiln."},
 		{expectingError(answered("plain", `{}`)), expectingError(answered("plain", interim)), "call-succeeded: the call succeeded, but an error was expected"},
@@ -151,6 +150,29 @@ func TestShortResultsAreNotCounted(t *testing.T) {
 func TestUncalled(t *testing.T) {
 	s := server(answered("plain", `{}`), contract.Call{Method: contract.GetPrompt, Name: "broken"})
 	if diff := cmp.Diff([]string{"broken", "find_pots"}, Uncalled(s)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestACutMessageHidesItsSecret(t *testing.T) {
+	const key = "k3y0123456789abcdefghijklmnopqrstuvwxyzA"
+	secrets := secret.New(map[string]string{"KEY": key}, nil, "")
+	for _, before := range []int{265, 3965} {
+		f := secrets.Finding(Check(server(refused("plain", strings.Repeat("-", before)+key)), Options{})[0])
+		if text := f.Message + f.Detail; strings.Contains(text, key[:8]) || !strings.Contains(text, "${KEY}") {
+			t.Errorf("after %d characters: %s", before, strings.ReplaceAll(text, "-", ""))
+		}
+	}
+}
+
+func TestEachMissingPropertyHasItsOwnPath(t *testing.T) {
+	s := server(answered("pair", `{"structuredContent":{"b":1}}`))
+	s.Tools = []contract.Tool{{Name: "pair", Raw: []byte(`{"outputSchema":{"required":["a","b","c"]}}`)}}
+	var paths []string
+	for _, f := range Check(s, Options{}) {
+		paths = append(paths, f.Path)
+	}
+	if diff := cmp.Diff([]string{"structuredContent.a", "structuredContent.c"}, paths); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

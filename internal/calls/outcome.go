@@ -2,7 +2,6 @@ package calls
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -39,9 +38,9 @@ func checkOutcome(s *contract.Snapshot, call *sample.Sample) []contract.Finding 
 	place := call.Place(contract.InResult)
 	failed := call.Call.Error != nil || call.IsError()
 	var f contract.Finding
-	switch failure := failureOf(call.Call); {
-	case failure != "":
-		summary, stack, _ := strings.Cut(failure, "\n")
+	switch {
+	case call.Call.Failure != "":
+		summary, stack, _ := strings.Cut(call.Call.Failure, "\n")
 		f = callUnanswered.At(place, "the call got no answer: "+summary)
 		f.Detail = stack
 	case failed && call.Call.WantError:
@@ -56,14 +55,6 @@ func checkOutcome(s *contract.Snapshot, call *sample.Sample) []contract.Finding 
 		return nil
 	}
 	return []contract.Finding{f}
-}
-
-// failureOf says why the call, or its repeat, went unanswered.
-func failureOf(call contract.Call) string {
-	if call.Failure == "" && call.Again != nil && call.Again.Failure != "" {
-		return "when repeated, " + call.Again.Failure
-	}
-	return call.Failure
 }
 
 func toolNames(s *contract.Snapshot) []string {
@@ -83,10 +74,10 @@ func failedFinding(call *sample.Sample) contract.Finding {
 	const lineLimit, detailLimit = 300, 4000
 	words = cmp.Or(strings.TrimSpace(words), call.Structured().Brief(), "no reason given")
 	line, _, _ := strings.Cut(words, "\n")
-	line = fmt.Sprintf("%.*s", lineLimit, strings.TrimSpace(line))
+	line = jsonv.Clip(strings.TrimSpace(line), lineLimit)
 	f := callFailed.At(call.Place(contract.InResult), how+": "+line)
 	if line != words {
-		f.Detail = fmt.Sprintf("%.*s", detailLimit, words)
+		f.Detail = jsonv.Clip(words, detailLimit)
 	}
 	if strings.Contains(words, "validating tool output") {
 		f.Reason = "go-sdk checked the handler's output against the output schema, and refused to send it."

@@ -9,8 +9,8 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/footprint"
 	"github.com/mcpsnap/mcpsnap/internal/calls/sample"
-	"github.com/mcpsnap/mcpsnap/internal/compat/fields"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/fields"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
@@ -54,11 +54,23 @@ func checkStructure(call *sample.Sample, origin contract.Origin) []contract.Find
 	if err != nil {
 		return unchecked(place, err)
 	}
-	findings := make([]contract.Finding, len(violations))
+	var findings []contract.Finding
 	pathOf := pathsIn(call)
-	for i, v := range violations {
-		findings[i] = invalidFinding(call, v)
-		findings[i].Path = pathOf(jsonv.PointerKeys(v.Pointer))
+	add := func(v schema.Violation, path string) {
+		f := invalidFinding(call, v)
+		f.Path = path
+		findings = append(findings, f)
+	}
+	for _, v := range violations {
+		path := pathOf(jsonv.PointerKeys(v.Pointer))
+		if v.Missing == nil {
+			add(v, path)
+		}
+		// Each has a finding, so that accepting one excuses no other.
+		for _, name := range v.Missing {
+			v.Message = fmt.Sprintf("missing property '%s'", name)
+			add(v, jsonv.FieldPath(path, name))
+		}
 	}
 	return sample.Fold(findings)
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/compat/fields"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/fields"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
@@ -45,18 +45,31 @@ func (n node) fields() *fields.Set { return n.part.fieldsAround(n.use()) }
 
 func (p *part) fieldsAround(n *schema.Node) *fields.Set {
 	set, known := p.fields[n.Value]
-	switch {
-	case known, n.Keyword == "not", n.Keyword == "if", n.Keyword == "contains":
+	if known || n.Keyword == "not" || n.Keyword == "if" || n.Keyword == "contains" {
 		return set
-	case schema.InPlace(n.Keyword):
-		set = p.fieldsAround(n.Parent)
-	default:
-		set = fields.Of(n)
 	}
+	// Other branches of the value around n may describe the same member or item.
+	alike := []*schema.Node{n}
+	if n.Parent != nil {
+		switch set = p.fieldsAround(n.Parent); {
+		case set == nil, schema.InPlace(n.Keyword):
+			return p.noteFields(set, n)
+		case n.Keyword == "properties":
+			alike = set.Member(n.Key)
+		case n.Keyword == "items" && n.Key == "":
+			alike = set.Item(-1)
+		}
+	}
+	return p.noteFields(fields.Of(alike...), alike...)
+}
+
+func (p *part) noteFields(set *fields.Set, nodes ...*schema.Node) *fields.Set {
 	if p.fields == nil {
 		p.fields = map[*jsonv.Value]*fields.Set{}
 	}
-	p.fields[n.Value] = set
+	for _, n := range nodes {
+		p.fields[n.Value] = set
+	}
 	return set
 }
 

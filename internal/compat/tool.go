@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/compat/fields"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/fields"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 

@@ -25,15 +25,13 @@ const (
 // It calls send in a fixed order, from the caller's goroutine, and stops once the
 // server no longer answers the sample itself.
 func Edges(tool contract.Tool, sample contract.Call, send func(arguments json.RawMessage) contract.Answer) []contract.Finding {
-	entry := jsonv.Of(tool.Raw)
-	doc := schema.New(entry.Get("inputSchema"))
+	doc := schema.New(jsonv.Of(tool.Raw).Get("inputSchema"))
 	p := &prober{
 		tool: tool.Name, send: send, doc: doc, unformatted: withoutFormats(doc),
 		sample: cmp.Or(jsonv.Of(sample.Sent), jsonv.Of(sample.Arguments), jsonv.NewObject()),
 		tried:  map[string]bool{}, found: map[fault]int{}, broken: map[*site]bool{},
 	}
-	readOnly := entry.Get("annotations").Get(contract.ReadOnlyHint.Key).IsTrue()
-	if err := p.run(read(sample.Answer), readOnly); err != nil {
+	if err := p.run(read(sample.Answer), ReadOnly(tool)); err != nil {
 		place := contract.SchemaParts()[0].Place(tool.Name, "", "")
 		summary, detail, _ := strings.Cut(err.Error(), "\n")
 		f := incomplete.At(place, "input was not probed in full: "+summary)
@@ -41,6 +39,20 @@ func Edges(tool contract.Tool, sample contract.Call, send func(arguments json.Ra
 		return append(p.findings, f)
 	}
 	return p.findings
+}
+
+// ReadOnly reports whether a tool is safe to call unasked. It believes the hint,
+// unless the tool also calls itself destructive.
+func ReadOnly(tool contract.Tool) bool {
+	hints := jsonv.Of(tool.Raw).Get("annotations")
+	return hints.Get(contract.ReadOnlyHint.Key).IsTrue() && !hints.Get(contract.DestructiveHint.Key).IsTrue()
+}
+
+// NothingProbed is the finding for a request to probe that selects no call.
+func NothingProbed() contract.Finding {
+	f := incomplete.At(contract.Place{}, "nothing was probed, as no read-only tool has a sample call that succeeds")
+	f.Reason, f.Fix = "The probe varies sample calls, and makes none of its own.", "Add a sample call to each tool that is to be probed."
+	return f
 }
 
 // withoutFormats returns the schema as it is read by the many validators that
@@ -105,6 +117,9 @@ func (p *prober) run(first reply, readOnly bool) error {
 		if err := p.vary(s, s.changes(readOnly)); err != nil {
 			return err
 		}
+	}
+	if first.outcome == taken && p.control.outcome != taken {
+		return fmt.Errorf("the server declines a repeat of the sample call, so its other refusals prove nothing\n%s", p.control.text)
 	}
 	return nil
 }

@@ -333,6 +333,29 @@ func TestValuesAreHarmless(t *testing.T) {
 	}
 }
 
+func TestNoPartOfTheSampleIsSent(t *testing.T) {
+	const key = "k3y0123456789"
+	_, sent := scripted(`"properties":{"key":{"type":"string","minLength":13}}`, true, `{"key":"`+key+`"}`, decline)
+	if all := strings.ReplaceAll(strings.Join(sent, ""), key, ""); strings.Contains(all, key[:2]) || !strings.Contains(all, strings.Repeat("k", 12)) {
+		t.Errorf("sent %q", sent)
+	}
+}
+
+func TestADeclinedRepeatIsNoPass(t *testing.T) {
+	findings, _ := scripted(`"properties":{"n":{"type":"integer"}}`, false, `{"n":1}`, func(string) contract.Answer { return isError("already exists") })
+	expect(t, findings, "warning probe-incomplete: input was not probed in full: the server declines a repeat of the sample call, so its other refusals prove nothing")
+}
+
+func TestReadOnly(t *testing.T) {
+	for hints, want := range map[string]bool{
+		`{}`: false, `{"readOnlyHint":true}`: true, `{"readOnlyHint":true,"destructiveHint":true}`: false,
+	} {
+		if got := probe.ReadOnly(contract.Tool{Raw: []byte(`{"annotations":` + hints + `}`)}); got != want {
+			t.Errorf("%s: got %t", hints, got)
+		}
+	}
+}
+
 // FuzzProbes checks that no schema makes a probe panic, run on, or send what is
 // not a JSON object.
 func FuzzProbes(f *testing.F) {

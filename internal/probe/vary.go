@@ -184,7 +184,8 @@ func (s *site) sizes(least, most string, limit int64) (sizes []int) {
 
 // strings returns the site's text at the edges of its length, and one against
 // its pattern or format. An address is never cut or stretched, as it would then
-// name another host or person.
+// name another host or person. No text is cut to a part of itself either: that
+// could be most of a secret, which reports would no longer recognise.
 func (s *site) strings() (values []*jsonv.Value) {
 	if !isAddress(s.value, s.shape) {
 		text := []rune(s.value.Text())
@@ -192,7 +193,11 @@ func (s *site) strings() (values []*jsonv.Value) {
 			text = []rune{'a'}
 		}
 		for _, n := range s.sizes("minLength", "maxLength", maxLength) {
-			values = append(values, jsonv.NewString(string(resize(text, n))))
+			kept := text
+			if n < len(text) {
+				kept = text[:1]
+			}
+			values = append(values, jsonv.NewString(string(resize(kept, n))))
 		}
 	}
 	if s.shape.get("pattern") != nil || s.shape.get("format") != nil {

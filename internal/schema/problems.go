@@ -17,7 +17,7 @@ func (d *Doc) Problems() []Violation {
 	found := d.ProblemsAs(d.Dialect)
 	add := func(n *Node, keyword, message string) {
 		pointer := jsonv.Pointer(n.Pointer(), keyword)
-		found = append(found, Violation{d.Root.PathTo(jsonv.PointerKeys(pointer)), pointer, keyword, message})
+		found = append(found, Violation{Path: d.Root.PathTo(jsonv.PointerKeys(pointer)), Pointer: pointer, Keyword: keyword, Message: message})
 	}
 	refers := false
 	d.Walk(func(n *Node) bool {

@@ -24,6 +24,8 @@ type Violation struct {
 	Keyword string
 	// Message says how, without the path: "got null, want array".
 	Message string
+	// Missing are the properties that "required" asks for in vain.
+	Missing []string
 }
 
 // violations flattens the library's verdict on value.
@@ -40,12 +42,16 @@ func violations(verdict error, value *jsonv.Value) []Violation {
 		if path := cause.ErrorKind.KeywordPath(); len(path) > 0 {
 			v.Keyword = path[0]
 		}
+		if required, ok := cause.ErrorKind.(*kind.Required); ok {
+			v.Missing = required.Missing
+		}
 		found = append(found, v)
 	}
-	slices.SortFunc(found, func(a, b Violation) int {
+	order := func(a, b Violation) int {
 		return cmp.Or(strings.Compare(a.Pointer, b.Pointer), strings.Compare(a.Message, b.Message))
-	})
-	return slices.Compact(found)
+	}
+	slices.SortFunc(found, order)
+	return slices.CompactFunc(found, func(a, b Violation) bool { return order(a, b) == 0 })
 }
 
 // causes returns the failures that a person would name. Of a union, that is the
@@ -91,9 +97,5 @@ func describe(failure *jsonschema.ValidationError, printer *message.Printer) str
 		slices.Sort(k.Properties) // they come in the order of a Go map
 	}
 	const longest = 200
-	text := []rune(failure.ErrorKind.LocalizedString(printer))
-	if len(text) > longest {
-		return string(text[:longest]) + "…"
-	}
-	return string(text)
+	return jsonv.Clip(failure.ErrorKind.LocalizedString(printer), longest)
 }

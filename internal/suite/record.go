@@ -90,26 +90,25 @@ func (r *recorder) repeats(c config.Call) bool {
 	if c.Repeat != nil {
 		return *c.Repeat
 	}
-	return c.Method != contract.CallTool || r.isReadOnly(c.Name)
-}
-
-// isReadOnly believes the hint, unless the tool also calls itself destructive.
-func (r *recorder) isReadOnly(name string) bool {
-	hints := jsonv.Of(r.tools[name].Raw).Get("annotations")
-	return hints.Get(contract.ReadOnlyHint.Key).IsTrue() && !hints.Get(contract.DestructiveHint.Key).IsTrue()
+	return c.Method != contract.CallTool || probe.ReadOnly(r.tools[c.Name])
 }
 
 // probe varies those sample calls that the user asked to have varied.
 func (r *recorder) probe(ctx context.Context) []contract.Finding {
 	var findings []contract.Finding
+	probed := false
 	for i, c := range r.snapshot.Calls {
 		tool, listed := r.tools[c.Name]
-		if c.Method != contract.CallTool || !listed || !r.Calls[i].Probe && (!r.Probe || !r.isReadOnly(c.Name)) || c.Failed() {
+		if c.Method != contract.CallTool || !listed || !r.Calls[i].Probe && (!r.Probe || !probe.ReadOnly(tool)) || c.Failed() {
 			continue
 		}
+		probed = true
 		findings = append(findings, probe.Edges(tool, c, func(args json.RawMessage) contract.Answer {
 			return r.session.Call(ctx, c.Method, c.Name, args)
 		})...)
+	}
+	if r.Probe && !probed {
+		return []contract.Finding{probe.NothingProbed()}
 	}
 	return findings
 }

@@ -43,9 +43,11 @@ func (v *Value) Raw() json.RawMessage { return v.Append(nil) }
 func (v *Value) String() string { return string(v.Append(nil)) }
 
 // Brief returns v as compact JSON, cut to a length that suits a message.
-func (v *Value) Brief() string {
-	const limit = 60
-	s := v.String()
+func (v *Value) Brief() string { return Clip(v.String(), 60) }
+
+// Clip cuts a text to limit characters. It marks the cut with an ellipsis, by
+// which a secret that was cut short is still found.
+func Clip(s string, limit int) string {
 	if utf8.RuneCountInString(s) <= limit {
 		return s
 	}
