@@ -35,11 +35,7 @@ func CompilePattern(source string) (*Pattern, error) {
 }
 
 func compileMatcher(source string) (matchFunc, error) {
-	// The engines know Unicode properties only by their bare values.
-	for _, prefix := range []string{"{Script=", "{sc=", "{General_Category=", "{gc="} {
-		source = strings.ReplaceAll(source, prefix, "{")
-	}
-	backtracking, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
+	backtracking, err := regexp2.Compile(ecma.Respell(source), regexp2.ECMAScript|regexp2.Unicode)
 	if err == nil {
 		backtracking.MatchTimeout = patternTimeout
 		return backtracking.MatchString, nil

@@ -76,6 +76,9 @@ func FuzzCheck(f *testing.F) {
 		if _, err := Check(pattern); err != nil || !utf8.ValidString(pattern) {
 			return
 		}
+		if _, err := Check(Respell(pattern)); err != nil && !strings.Contains(strings.ToLower(pattern), `\p`) {
+			t.Errorf("%q is valid, but not respelt: %v", pattern, err)
+		}
 		if _, err := Check("(?:" + pattern + ")+"); err != nil {
 			t.Errorf("%q is valid alone, but not in a group: %v", pattern, err)
 		}
