@@ -44,10 +44,15 @@ func senseOf(word string) sense {
 	return noSense
 }
 
-// isHarmless knows the words that take the force out of any verb: it is only
-// rehearsed, or it is arithmetic.
-func isHarmless(word string) bool {
-	return slices.Contains([]string{"preview", "dry", "dryrun", "numbers", "integers", "distance"}, word)
+// isHarmless reports whether the other words take the force out of a verb: it is
+// only rehearsed, or it is arithmetic.
+func isHarmless(verb string, words []string) bool {
+	has := func(wanted ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	}
+	last := words[len(words)-1]
+	rehearsed := has("dry", "dryrun") || last == "preview" || slices.Contains(words[:slices.Index(words, verb)], "preview")
+	return rehearsed || verb == "add" && (last == verb || has("numbers", "integers")) || verb == "edit" && has("distance")
 }
 
 // verbOf returns the word that says what a tool does, or "". That is the first
@@ -60,7 +65,7 @@ func verbOf(words []string) (verb string) {
 			verb = word
 		}
 	}
-	if sum := verb == "add" && words[len(words)-1] == verb; sum || slices.ContainsFunc(words, isHarmless) {
+	if verb == "" || isHarmless(verb, words) {
 		return ""
 	}
 	return verb

@@ -40,6 +40,9 @@ func listCases() []ruleCase {
 		{relisted(arg(`{"enum":["a","b"]}`), arg(`{"enum":["b","a"]}`)), goldens(relisted(in(ab), in(ba))), "warning order-unstable fire: the order inside the tool changes between listings"},
 		{previously(in(ab), in(ba)), previously(arg(`{"title":"","type":"string"}`), arg(`{"type":"string","title":""}`)), "warning order-unstable fire: the order inside the tool changes between listings"},
 		{relisted(with(`"title":"1"`), with(`"title":"2"`)), relisted(arg(`{"const":1}`), arg(`{"const":1.0}`)), "error list-unstable fire: the tool differs between two listings"},
+		{edited(relisted(with(`"title":"1"`), with(`"title":"2"`)), changing), edited(relisted(named("a"), named("a")), changing), "warning list-unstable fire: the tool differs between two listings"},
+		{previously(with(`"description":"In 71."`), with(`"description":"In 72."`)), previously(with(`"title":"Fire"`), named("fire")), "error list-unstable fire: the tool differs between two sessions"},
+		{previously(arg(`{"default":1}`), arg(`{"default":2}`)), previously(arg(`{"default":1}`), arg(`{"default":1.0}`)), "error list-unstable fire: the tool differs between two sessions"},
 		{relisted(named("a"), named("a", "b")), edited(relisted(named("a"), named("a", "b")), changing), "error list-unstable b: the tool is in only one of two listings"},
 	}
 }
@@ -68,6 +71,7 @@ func schemaCases() []ruleCase {
 	list := func() snapshot { return with(`"outputSchema":{"type":"array"}`) }
 	header := func(typ, name string) string { return `{"type":` + typ + `,"x-mcp-header":"` + name + `"}` }
 	const bytes = `{"type":["null","array"],"items":{"type":"integer","minimum":0,"maximum":255}}`
+	const nullLast = `{"type":["array","null"],"items":{"type":"integer","minimum":0,"maximum":255}}`
 	const colour = `{"type":"array","items":{"type":"integer","minimum":0,"maximum":255}}`
 	return []ruleCase{
 		{list(), out(`"title":""`), `error output-root fire: output has type "array" at its root`},
@@ -92,6 +96,7 @@ func schemaCases() []ruleCase {
 		{arg(`{"items":` + header(`"string"`, "A") + `}`), in(`"properties":{"x-mcp-header":{}}`), `error header-invalid fire: input x[] has x-mcp-header "A", which is not on a property that is reached through properties alone`},
 		{in(`"properties":{"x":` + header(`"string"`, "A") + `,"y":` + header(`"string"`, "a") + `}`), field(header(`"number"`, "")), `error header-invalid fire: input y has x-mcp-header "a", which another property has too`},
 		{field(bytes), field(colour), "error output-bytes fire: output x is declared as a list of bytes"},
+		{goldens(field(nullLast)), field(nullLast), "error output-bytes fire: output x is declared as a list of bytes"},
 		{arg(bytes), arg(colour), "warning input-bytes fire: input x is declared as a list of bytes"},
 	}
 }
@@ -130,6 +135,11 @@ func contradictionCases() []ruleCase {
 		{arg(`{"maxLength":1,"const":"ab"}`), arg(`{"maxLength":1,"const":"é"}`), `warning enum-invalid fire: input x refuses its own value "ab": maxLength: got 2, want 1`},
 		{in(`"properties":{"a":{}},"required":["b"]`), arg(`{"properties":{"a":{}},"oneOf":[{"required":["a"]}]}`), "warning required-undeclared fire: input b is required, but not declared"},
 		{field(`{"allOf":[{"properties":{"a":{}}},{"required":["b"]}]}`), field(`{"allOf":[{"properties":{"a":{}}},{"required":["a"]}],"not":{"required":["b"]}}`), "warning required-undeclared fire: output x.b is required, but not declared"},
+		{
+			out(`"properties":{"p":{"properties":{"x":{}}}},"if":{},"then":{"properties":{"p":{"required":["y"]}}}`),
+			out(`"properties":{"p":{"properties":{"x":{}}}},"if":{},"then":{"properties":{"p":{"required":["x"]}}},"not":{"properties":{"p":{"required":["y"]}}}`),
+			"warning required-undeclared fire: output p.y is required, but not declared",
+		},
 		{arg(`{"required":["b"]}`), arg(`{"required":["b"],"additionalProperties":{}}`), "warning required-undeclared fire: input x.b is required, but not declared"},
 		{arg(`{"minLength":3,"maxLength":2}`), arg(`{"minLength":2,"maxLength":2}`), "warning bounds-crossed fire: input x has minLength 3 and maxLength 2"},
 		{arg(`{"exclusiveMinimum":1,"maximum":1.0}`), arg(`{"minimum":1,"maximum":1.0}`), "warning bounds-crossed fire: input x has exclusiveMinimum 1 and maximum 1.0"},
@@ -223,6 +233,7 @@ func optInCases() map[string][]ruleCase {
 			{named("fire"), in(`"additionalProperties":false`), "error strict-open-object fire: input does not set additionalProperties to false"},
 			{arg(`{}`), in(`"properties":{"x":{}},"required":["x"]`), `error strict-optional fire: input does not require ["x"]`},
 			{arg(`{"oneOf":[{}],"type":"string","format":"uri"}`), arg(`{"anyOf":[{"$ref":"#"}],"type":"string","format":"uuid","maxLength":1}`), `error strict-keyword fire: input x uses format "uri", oneOf`},
+			{chained(11), chained(10), "error strict-size fire: input has 11 levels of objects, over the limit of 10"},
 			{nested(11), nested(10), "error strict-size fire: input has 11 levels of objects, over the limit of 10"},
 		},
 		anthropicStrict: {

@@ -57,6 +57,15 @@ func out(keywords string) snapshot { return with(`"outputSchema":{"type":"object
 func arg(x string) snapshot   { return in(`"properties":{"x":` + x + `}`) }
 func field(x string) snapshot { return out(`"properties":{"x":` + x + `}`) }
 
+// chained returns an input of objects within objects, each behind a reference.
+func chained(levels int) snapshot {
+	var defs []string
+	for i := 1; i < levels; i++ {
+		defs = append(defs, fmt.Sprintf(`"d%d":{"properties":{"x":{"$ref":"#/$defs/d%d"}}}`, i, i+1))
+	}
+	return in(fmt.Sprintf(`"properties":{"x":{"$ref":"#/$defs/d1"}},"$defs":{%s,"d%d":{}}`, strings.Join(defs, ","), levels))
+}
+
 func edited(s snapshot, edit func(snapshot)) snapshot {
 	edit(s)
 	return s

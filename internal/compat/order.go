@@ -66,6 +66,17 @@ func movedIn(a, b contract.Tool, everywhere bool) (keys []string, moved bool) {
 	if b.Raw == nil || bytes.Equal(a.Raw, b.Raw) {
 		return nil, false
 	}
+	walkTwins(a, b, func(at []string, v, twin *jsonv.Value) {
+		counts := everywhere || v.Kind() == jsonv.Array || len(at) > 0 && at[len(at)-1] == "properties"
+		if !moved && counts && permuted(parts(v), parts(twin)) {
+			keys, moved = slices.Clone(at), true
+		}
+	})
+	return keys, moved
+}
+
+// walkTwins visits each value in a with the one at the same place in b, or nil.
+func walkTwins(a, b contract.Tool, visit func(at []string, v, twin *jsonv.Value)) {
 	var twins []*jsonv.Value // of the values on the way down
 	jsonv.Of(a.Raw).Walk(func(at []string, v *jsonv.Value) {
 		if len(at) == 0 {
@@ -73,12 +84,8 @@ func movedIn(a, b contract.Tool, everywhere bool) (keys []string, moved bool) {
 		} else {
 			twins = append(twins[:len(at)], twins[len(at)-1].Child(at[len(at)-1]))
 		}
-		counts := everywhere || v.Kind() == jsonv.Array || len(at) > 0 && at[len(at)-1] == "properties"
-		if !moved && counts && permuted(parts(v), parts(twins[len(at)])) {
-			keys, moved = slices.Clone(at), true
-		}
+		visit(at, v, twins[len(at)])
 	})
-	return keys, moved
 }
 
 // parts returns the keys of an object, or the items of an array, as text.
@@ -95,34 +102,4 @@ func parts(v *jsonv.Value) []string {
 
 func permuted(a, b []string) bool {
 	return !slices.Equal(a, b) && slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
-}
-
-var listUnstable = &rule{
-	Rule: contract.Rule{
-		ID: "list-unstable", Check: check, Severity: failure,
-		Reason: "Two listings on one connection differ, though the server does not declare that its tools can change.",
-		Fix:    "Keep times, counters and other changing values out of tool definitions, or declare tools.listChanged.",
-		Evidence: evidence{
-			{Client: spec, Severity: failure, Effect: "lets the list vary only by authorization", Source: specSource, Date: specDate},
-		},
-	},
-	server: func(p *pass) {
-		if p.Relisted == nil || jsonv.Of(p.Capabilities).Get("tools").Get("listChanged").IsTrue() {
-			return
-		}
-		first, second := byName(p.Tools), byName(p.Relisted)
-		for _, t := range slices.Concat(p.Tools, p.Relisted) {
-			a, b := first[t.Name], second[t.Name]
-			delete(first, t.Name)
-			delete(second, t.Name)
-			if _, moved := movedIn(a, b, true); moved || bytes.Equal(a.Raw, b.Raw) {
-				continue
-			}
-			if a.Raw == nil || b.Raw == nil {
-				p.report(contract.Place{Tool: t.Name}, "the tool is in only one of two listings")
-			} else if !jsonv.Equal(jsonv.Of(a.Raw), jsonv.Of(b.Raw)) {
-				p.report(contract.Place{Tool: t.Name}, "the tool differs between two listings")
-			}
-		}
-	},
 }

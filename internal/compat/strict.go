@@ -146,9 +146,9 @@ func textLength(values ...*jsonv.Value) (n int) {
 	return n
 }
 
-// level counts the objects that n is written in.
+// level counts the objects on the way to n, through references.
 func (n node) level() (objects int) {
-	for at := n.Node; at != nil; at = at.Parent {
+	for at := n.use(); at != nil; at = at.Parent {
 		if at.Keyword == "properties" {
 			objects++
 		}

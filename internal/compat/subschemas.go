@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
@@ -134,9 +135,10 @@ var inputBytes = &rule{
 
 // reportBytes recognises the very schema that go-sdk infers for a slice of bytes.
 func reportBytes(p *pass, n node) {
-	items := n.Get("items")
+	items, types := n.Get("items"), schema.TypeNames(n.Value)
+	nullFirst := len(types) == 2 && types[0] == "null" || p.Origin == contract.Goldens && n.hasType("null") // goldens sort types
 	if len(items.Members()) == 3 && items.Get("maximum").String() == "255" && items.Get("minimum").String() == "0" &&
-		items.Get("type").Text() == "integer" && n.hasType("null") && n.Get("maxItems") == nil {
+		items.Get("type").Text() == "integer" && nullFirst && n.Get("maxItems") == nil {
 		p.report(n.place(), "%s is declared as a list of bytes", n.where())
 	}
 }
