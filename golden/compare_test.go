@@ -60,7 +60,7 @@ func TestNewerFormatIsNamed(t *testing.T) {
 		writeFiles(t, dir, stored)
 		_, loadErr := Load(dir)
 		_, updateErr := Update(dir, fresh)
-		if !errors.Is(loadErr, ErrNewerFormat) || !errors.Is(updateErr, ErrNewerFormat) {
+		if !errors.Is(loadErr, errNewerFormat) || !errors.Is(updateErr, errNewerFormat) {
 			t.Errorf("got %v and %v", loadErr, updateErr)
 		}
 		equal(t, "folder", onDisk(t, dir), stored.texts())

@@ -45,9 +45,9 @@ const (
 // format is the number of the format that this release reads and writes.
 const format = 1
 
-// ErrNewerFormat is wrapped by the errors for goldens that a later release
+// errNewerFormat is wrapped by the errors for goldens that a later release
 // wrote. Those are neither read nor overwritten.
-var ErrNewerFormat = errors.New("the goldens are in a newer format")
+var errNewerFormat = errors.New("the goldens are in a newer format")
 
 var errUnfinished = errors.New("an update of the goldens was interrupted, so they may be part old and part new")
 
@@ -85,7 +85,7 @@ func (f Files) checkFormat() error {
 	for _, number := range numbers {
 		if n, _ := strconv.ParseFloat(number, 64); n > format {
 			return fmt.Errorf("%w: %s says format %s, and this mcpsnap knows format %d; upgrade mcpsnap",
-				ErrNewerFormat, serverFile, number, format)
+				errNewerFormat, serverFile, number, format)
 		}
 	}
 	return nil

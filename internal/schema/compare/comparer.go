@@ -37,12 +37,17 @@ type finding struct {
 	Difference
 	route *route
 	at    part // the nearest subschema of the new side
-	// cause identifies the edit, by pointers into the two sides. Findings that
-	// share one are the same edit, seen along different routes.
-	cause [2]any
+	cause cause
 	// repatterned is set if the patterns of a string changed.
 	repatterned bool
 }
+
+// A cause identifies an edit by what it touched on the old side and on the new.
+// Findings that share one are the same edit, seen along different routes.
+type cause [2]identity
+
+// An identity is a pointer into one side, of whatever type. It is only compared.
+type identity any
 
 // A route is the way down from a value to a finding.
 type route struct {
@@ -143,8 +148,8 @@ func (f *finding) locate(at part, before, after any) {
 	if f.at.Value == nil {
 		f.at = at
 	}
-	if f.cause == [2]any{} {
-		f.cause = [2]any{before, after}
+	if f.cause == (cause{}) {
+		f.cause = cause{before, after}
 	}
 }
 
@@ -185,7 +190,7 @@ func (c *comparer) below(found []finding, source *shape, extend func(string) str
 
 func foldCauses(found []finding) []finding {
 	type edit struct {
-		cause [2]any
+		cause cause
 		kind  Kind
 		what  string
 	}

@@ -104,7 +104,7 @@ func (m meeting) notes(a, b *term, found []finding) []finding {
 		case len(now) == 0:
 			f.Text, f.cause[0] = "no longer has "+noteWords(was[0], prose), was[0]
 		default:
-			f.Text, f.cause, f.at = "has a new "+keyword, [2]any{was[0], now[0]}, now[0].holder
+			f.Text, f.cause, f.at = "has a new "+keyword, cause{was[0], now[0]}, now[0].holder
 			if !prose {
 				f.Text = changed(noteWords(was[0], prose), noteWords(now[0], prose))
 			}

@@ -58,7 +58,7 @@ func (c *comparer) requiredness(a, b *shape, name string) []finding {
 	if is == nil {
 		f.Text = "is no longer required"
 	}
-	f.cause, f.at = [2]any{was, is}, b.declaration(name)
+	f.cause, f.at = cause{was, is}, b.declaration(name)
 	return c.differ(f, a, b, func(from, to *shape) *evidence {
 		if to.requirement(name) == nil {
 			return nil
@@ -92,7 +92,7 @@ func foldDefault(found, required []finding) []finding {
 // role, even if the object still admits it: it has lost its meaning.
 func (c *comparer) removed(a *shape, name string) finding {
 	f, t := about(Removed, name, "was removed"), c.member(a, name)
-	f.Old, f.Prose, f.cause = c.typeNames(t), c.description(t), [2]any{a.declaration(name), nil}
+	f.Old, f.Prose, f.cause = c.typeNames(t), c.description(t), cause{a.declaration(name), nil}
 	f.Narrows, f.Widens, f.harm = c.role == Sent, c.role == Received, &evidence{sure: true}
 	return f
 }
@@ -101,7 +101,7 @@ func (c *comparer) removed(a *shape, name string) finding {
 func (c *comparer) added(a, b *shape, name string) []finding {
 	f, t := about(Added, name, "was added"), c.member(b, name)
 	f.at = b.declaration(name)
-	f.New, f.Prose, f.cause = c.typeNames(t), c.description(t), [2]any{nil, f.at}
+	f.New, f.Prose, f.cause = c.typeNames(t), c.description(t), cause{nil, f.at}
 	f.Widens = true
 	if required := c.requiredness(a, b, name); len(required) > 0 {
 		f.Text, f.Narrows, f.harm = "was added, and is required", true, required[0].harm

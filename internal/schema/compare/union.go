@@ -57,7 +57,7 @@ func (r *reader) isBroken(t *term) bool {
 func (m meeting) types(a, b *term) []finding {
 	x, y := m.liveOf(a), m.liveOf(b)
 	m.spend(len(x) + len(y))
-	var cause [2]any
+	var sides cause
 	var at part
 	alone := func(side int, t *term, own, others []branch) *evidence {
 		var all []*evidence
@@ -70,9 +70,9 @@ func (m meeting) types(a, b *term) []finding {
 				all = append(all, m.anyValue(s))
 			}
 		}
-		cause[side] = t
+		sides[side] = t
 		if i := max(slices.IndexFunc(own, func(b branch) bool { return m.moved[b.shape] }), 0); len(own) > 0 && own[i].source.Value != nil {
-			cause[side], at = own[i].shape, own[i].source
+			sides[side], at = own[i].shape, own[i].source
 		}
 		return merge(all...)
 	}
@@ -83,7 +83,7 @@ func (m meeting) types(a, b *term) []finding {
 		return nil
 	}
 	f := typeFinding(m.typeNames(a), m.typeNames(b))
-	f.cause, f.at = cause, at
+	f.cause, f.at = sides, at
 	return m.settle(f, lost, gained)
 }
 
@@ -148,7 +148,7 @@ func (m meeting) union(a, b []*shape) []finding {
 		return m.variants(x, y)
 	}
 	lost, gained := m.unmatched(x, y), m.unmatched(y, x)
-	f := finding{Difference: Difference{Kind: Values, Text: valueWords(lost, gained)}, at: b[0].source, cause: [2]any{x.mover(m), y.mover(m)}}
+	f := finding{Difference: Difference{Kind: Values, Text: valueWords(lost, gained)}, at: b[0].source, cause: cause{x.mover(m), y.mover(m)}}
 	switch {
 	case len(y.open) == 0 && len(x.open) > 0:
 		f.Kind, f.Text = Constraint, "is now limited to "+brief(y.values)

@@ -106,7 +106,7 @@ func (m meeting) rewordChoice(f *finding, as, bs []*shape) {
 func (m meeting) unpaired(s *shape, others []*shape, isSource bool, verb string) []finding {
 	m.moved[s] = true
 	included := m.exact.covers(others, s)
-	f := finding{Difference: Difference{Kind: Variant, Text: verb + " the variant " + m.label(s)}, cause: [2]any{s, others[0]}}
+	f := finding{Difference: Difference{Kind: Variant, Text: verb + " the variant " + m.label(s)}, cause: cause{s, others[0]}}
 	if f.Narrows, f.Widens = verb == "lost", verb == "gained"; f.Widens {
 		f.at = s.source
 	}
