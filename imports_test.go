@@ -25,30 +25,48 @@ func goList(t *testing.T, args ...string) [][]string {
 	return lines
 }
 
+// under reports whether pkg is in one of the folders. A final $ leaves out what is below one.
 func under(pkg string, folders ...string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(pkg+"/", "./"+folder+"/") })
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		return pkg+"$" == "./"+folder || strings.HasPrefix(pkg+"/", "./"+folder+"/")
+	})
 }
 
 func TestImportRules(t *testing.T) {
-	checks := []string{"contract", "internal/schema"}
-	library := []string{"contract", "core", "nullability", "annotations", "footprint", "golden"}
+	leaves := []string{"internal/text", "internal/jsonv", "internal/ecma", "internal/jsonfields"}
+	schemas := append([]string{"internal/schema", "internal/schemadiff"}, leaves...)
+	shared := append([]string{"contract", "internal/secret"}, schemas...)
+	goldens := append([]string{"internal/check$", "internal/store", "internal/masking", "internal/tokens"}, shared...)
+	checks := append([]string{"internal/check"}, goldens...)
+	public := []string{"contract", "core", "nullability", "annotations", "footprint", "golden"}
 	// The first row that a package is under says what else of ours it may import.
 	rules := []struct {
 		folder string
 		may    []string
 	}{
 		{"contract", nil},
-		{"core", nil},
+		{"core", []string{"internal/ecma", "internal/jsonfields"}},
 		{"nullability", checks},
 		{"annotations", checks},
 		{"footprint", checks},
 		{"golden", checks},
-		{"internal/schema", nil},
-		{"internal/capture", []string{"contract"}},
-		{"internal", library},
-		{"mcptest", append(library, "internal")},
-		{"cmd", append(library, "internal")},
-		{"examples", append(library, "mcptest")},
+		{"internal/text", nil},
+		{"internal/ecma", nil},
+		{"internal/jsonfields", nil},
+		{"internal/jsonv", leaves},
+		{"internal/schema", leaves},
+		{"internal/schemadiff", schemas},
+		{"internal/secret", shared},
+		{"internal/capture", shared},
+		{"internal/check", goldens},
+		{"internal/store", goldens},
+		{"internal/masking", goldens},
+		{"internal/tokens", goldens},
+		{"internal/suite", append([]string{"internal/capture", "internal/config$", "internal/ledger", "internal/review/grade"}, checks...)},
+		{"internal", []string{"contract"}},
+		{"mcptest", append(public, "internal")},
+		{"cmd", []string{"contract", "internal"}},
+		{"examples", append(public, "mcptest")},
 	}
 	for _, line := range goList(t, "-f", `{{if .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`, "./...") {
 		pkg, allowed := line[0], []string(nil)
@@ -71,6 +89,14 @@ func TestCoreLinksOnlyWhatTheSDKBrings(t *testing.T) {
 	for _, line := range goList(t, "-deps", "-f", format, "./core/...") {
 		if line[0]+"/" != module && !slices.Contains(allowed, line[0]) {
 			t.Errorf("core links %s", line[0])
+		}
+	}
+}
+
+func TestTheHarnessLeavesOutWhatOnlyTheCommandNeeds(t *testing.T) {
+	for _, line := range goList(t, "-deps", "./mcptest") {
+		if strings.Contains(line[0], "yaml") || under(line[0], "cmd", "internal/testutil") {
+			t.Errorf("mcptest links %s", line[0])
 		}
 	}
 }

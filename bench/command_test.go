@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcpsnap/mcpsnap/internal/corpus"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/corpus"
 )
 
 // build compiles a main package, or with test a package's tests, into a new folder.

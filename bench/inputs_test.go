@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpsnap/mcpsnap/internal/corpus"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/corpus"
 )
 
 // A namedCapture gives what a server advertises, as the corpus would hold it.

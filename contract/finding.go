@@ -40,9 +40,6 @@ type Rule struct {
 	Evidence []Evidence
 	// Final marks a fault that accepted.txt cannot excuse.
 	Final bool
-	// Covers lists the IDs of rules that describe the same cause less well.
-	// Their findings are dropped where this rule has one at the same place.
-	Covers []string
 }
 
 // Evidence is what one client is known to do about a fault.
@@ -69,7 +66,7 @@ type Finding struct {
 	Message string
 	// Detail holds further lines, such as a diff or a stack.
 	Detail string
-	// Reason and Fix start as those of the rule. A check may sharpen them.
+	// Reason and Fix start as those of the rule. A check may give more exact ones.
 	Reason, Fix string
 }
 

@@ -52,21 +52,3 @@ func (p Place) Where() string {
 func (p Place) Subject() string {
 	return Call{Name: p.Tool, Label: p.Label}.ID()
 }
-
-// A SchemaPart is one of the two schemas of a tool.
-type SchemaPart struct {
-	In Part
-	// Key is the member of the tool that holds the schema.
-	Key string
-}
-
-// SchemaParts returns the input part, then the output part.
-func SchemaParts() [2]SchemaPart {
-	return [2]SchemaPart{{InInput, "inputSchema"}, {InOutput, "outputSchema"}}
-}
-
-// Place returns the place of a subschema, given its path and its JSON Pointer
-// from the root of the schema.
-func (s SchemaPart) Place(tool, path, pointer string) Place {
-	return Place{Tool: tool, In: s.In, Path: path, Pointer: "/" + s.Key + pointer}
-}

@@ -9,7 +9,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/annotations"
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/core"
-	"github.com/mcpsnap/mcpsnap/internal/compat"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat"
 	"github.com/mcpsnap/mcpsnap/nullability"
 )
 
@@ -43,7 +43,7 @@ func TestWhatIsAdvertisedPassesTheChecks(t *testing.T) {
 	for _, tool := range list(t, serve(t, quiet(), full, bare, batch)) {
 		snapshot.Tools = append(snapshot.Tools, contract.Tool{Name: tool.Name, Raw: json.RawMessage(encode(t, tool))})
 	}
-	for _, finding := range slices.Concat(nullability.Check(snapshot), annotations.Check(snapshot, nil), compat.Check(snapshot, compat.Options{})) {
+	for _, finding := range slices.Concat(nullability.Check(snapshot), annotations.Check(snapshot, nil), compat.New(compat.Options{}).On(snapshot)) {
 		t.Errorf("%s: %s [%s]", finding.Tool, finding.Message, finding.Rule.ID)
 	}
 }

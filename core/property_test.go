@@ -16,8 +16,8 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/core/internal/gotype"
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 	"github.com/mcpsnap/mcpsnap/nullability"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/mcpsnap/mcpsnap/internal/script"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/script"
 )
 
 func TestScripts(t *testing.T) {

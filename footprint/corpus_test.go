@@ -9,8 +9,8 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/footprint"
-	"github.com/mcpsnap/mcpsnap/internal/corpus"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/corpus"
 )
 
 func captured(t testing.TB, name string) *contract.Snapshot {

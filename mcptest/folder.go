@@ -12,8 +12,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/mcpsnap/mcpsnap/golden"
 	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
 // packageDir returns the folder that go test started the test in, which the
@@ -53,7 +53,7 @@ func goldenFolder(t *testing.T, chosen, pkg string) (string, error) {
 		return "", errors.New("the test has left its package's folder, and -trimpath hides where that is; give mcptest.Dir an absolute path")
 	}
 	// A subtest's folder lies beside its parent's, and not inside it.
-	dir := filepath.Join(pkg, config.GoldenRoot, golden.SafeName(strings.ReplaceAll(t.Name(), "/", ".")))
+	dir := filepath.Join(pkg, config.GoldenRoot, store.SafeName(strings.ReplaceAll(t.Name(), "/", ".")))
 	return dir, claim(t, dir)
 }
 

@@ -22,7 +22,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpsnap/mcpsnap/internal/capture"
-	"github.com/mcpsnap/mcpsnap/internal/gotest"
+	"github.com/mcpsnap/mcpsnap/internal/handoff"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
@@ -53,7 +53,7 @@ func Suite[F Constructor](t *testing.T, newServer F, options ...Option) {
 func Run(t *testing.T, target Target, options ...Option) {
 	t.Helper()
 	pkg := packageDir()
-	request, requestErr := gotest.Requested()
+	request, requestErr := handoff.Requested()
 	job, err := newJob(t, pkg, target, options)
 	if err = errors.Join(err, requestErr); err != nil {
 		t.Fatal(err)
@@ -68,7 +68,7 @@ func Run(t *testing.T, target Target, options ...Option) {
 	}
 	// Deferred, so that the command hears of a test that ends in t.Fatal.
 	defer func() {
-		if err := request.Answer(pkg, outcome.Run); err != nil {
+		if err := request.Answer(pkg, outcome.Result); err != nil {
 			t.Errorf("reporting to mcpsnap: %v", err)
 		}
 	}()

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/mcpsnap/mcpsnap/internal/script"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/script"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"healthy": serveHealthy}) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/report"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
@@ -80,7 +81,7 @@ func runCheck(t *testing.T, o *suite.Outcome, check contract.Check) (all bool) {
 			shared = append(shared, f)
 		}
 	}
-	if show(t, report.Findings(shared)); (report.Run{Findings: shared}).Fails() {
+	if show(t, report.Findings(shared)); (suite.Result{Findings: shared}).Fails() {
 		t.Fail()
 	}
 	slices.Sort(subjects)
@@ -130,6 +131,6 @@ func (given adviceGiven) trim(findings []contract.Finding) []contract.Finding {
 	return trimmed
 }
 
-func describeWritten(dir string, w *report.Written) string {
+func describeWritten(dir string, w *store.Written) string {
 	return fmt.Sprintf("%s: %d added, %d changed, %d removed", report.Plain(dir), len(w.Added), len(w.Changed), len(w.Removed))
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/mcpsnap/mcpsnap/core"
-	"github.com/mcpsnap/mcpsnap/internal/equivalence"
-	"github.com/mcpsnap/mcpsnap/internal/probe"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat/probe"
+	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
 )
 
 // Types names the Go types of a tool that was added with mcp.AddTool or by hand.

@@ -8,7 +8,7 @@ import (
 
 	_ "github.com/sebdah/goldie/v2" // owns -update, so that the user's own goldie tests can share it
 
-	"github.com/mcpsnap/mcpsnap/internal/gotest"
+	"github.com/mcpsnap/mcpsnap/internal/handoff"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
@@ -24,14 +24,14 @@ func UpdateFlag() *bool {
 
 // mode returns what the environment, or else the flag, asks of the goldens.
 func mode() (suite.Mode, error) {
-	switch value := os.Getenv(gotest.UpdateEnv); value {
+	switch value := os.Getenv(handoff.UpdateEnv); value {
 	case "1", "true", string(suite.Update):
 		return suite.Update, nil
 	case string(suite.Accept):
 		return suite.Accept, nil
 	case "", "0", "false":
 	default:
-		return suite.Compare, fmt.Errorf("%s must be 1 or accept, not %q", gotest.UpdateEnv, value)
+		return suite.Compare, fmt.Errorf("%s must be 1 or accept, not %q", handoff.UpdateEnv, value)
 	}
 	// Only the flag itself counts: goldie takes its default from a variable
 	// that is meant for other goldens than these.

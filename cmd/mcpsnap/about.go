@@ -11,8 +11,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/mcpsnap/mcpsnap/internal/grade"
 	"github.com/mcpsnap/mcpsnap/internal/report"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 

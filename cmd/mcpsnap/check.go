@@ -11,11 +11,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/mcpsnap/mcpsnap/cmd/mcpsnap/internal/gotest"
 	"github.com/mcpsnap/mcpsnap/internal/config"
-	"github.com/mcpsnap/mcpsnap/internal/gotest"
+	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
+	"github.com/mcpsnap/mcpsnap/internal/handoff"
 	"github.com/mcpsnap/mcpsnap/internal/report"
-	"github.com/mcpsnap/mcpsnap/internal/spelling"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // maxServers is how many servers of a config run at once.
@@ -23,8 +25,8 @@ const maxServers = 8
 
 var errNoSource = errors.New("name a golden folder, a JSON file, - for standard input, a URL, or -- CMD")
 
-// check holds servers to their goldens, or updates those.
-func check(ctx context.Context, inv *invocation) error {
+// checkServers holds servers to their goldens, or updates those.
+func checkServers(ctx context.Context, inv *invocation) error {
 	if len(inv.operands) > 0 && !config.IsURL(inv.operands[0]) {
 		return checkPackages(ctx, inv, inv.operands)
 	}
@@ -47,8 +49,8 @@ func lint(ctx context.Context, inv *invocation) error {
 	return inv.reportRuns(runAll(ctx, sources))
 }
 
-func runAll(ctx context.Context, sources []source) []report.Run {
-	runs := make([]report.Run, len(sources))
+func runAll(ctx context.Context, sources []source) []suite.Result {
+	runs := make([]suite.Result, len(sources))
 	var group errgroup.Group
 	group.SetLimit(maxServers)
 	for i, s := range sources {
@@ -62,22 +64,22 @@ func runAll(ctx context.Context, sources []source) []report.Run {
 	return runs
 }
 
-func (s source) run(ctx context.Context) report.Run {
+func (s source) run(ctx context.Context) suite.Result {
 	if s.path != "" {
 		v, err := s.load(ctx)
 		if err != nil {
-			return report.Run{Failure: err.Error()}
+			return suite.Result{Failure: err.Error()}
 		}
 		s.job.Goldens = v.Dir
-		return suite.RunOn(v.Snapshot, v.Files, s.job).Run
+		return suite.RunOn(v.Snapshot, v.Files, s.job).Result
 	}
 	defer showProgress(&s.job)()
 	outcome := suite.Run(ctx, s.job)
 	if ctx.Err() != nil {
-		return report.Run{Name: outcome.Name, Failure: errInterrupted.Error()}
+		return suite.Result{Name: outcome.Name, Failure: errInterrupted.Error()}
 	}
 	outcome.Write()
-	return outcome.Run
+	return outcome.Result
 }
 
 func checkPackages(ctx context.Context, inv *invocation, patterns []string) error {
@@ -100,9 +102,9 @@ func checkPackages(ctx context.Context, inv *invocation, patterns []string) erro
 	job := suite.Job{Mode: inv.mode()}
 	stop := showProgress(&job)
 	job.Progress("go test")
-	runs, err := gotest.Run(ctx, patterns, job.Mode, gotest.Request{Settings: inv.Settings})
+	runs, err := gotest.Run(ctx, patterns, job.Mode, handoff.Request{Settings: inv.Settings})
 	if stop(); errors.Is(err, gotest.ErrNoModule) {
-		return fmt.Errorf("there is no %s here and no Go module; name a server after --, or see mcpsnap help", config.FileName)
+		return fmt.Errorf("there is no %s here and no Go module; name a server after --, or see mcpsnap help", yamlfile.FileName)
 	} else if err != nil {
 		return err
 	}
@@ -114,14 +116,14 @@ func commandHint(typed string) string {
 	for _, c := range commands() {
 		known = append(known, c.name)
 	}
-	return spelling.Hint(typed, known)
+	return text.Hint(typed, known)
 }
 
 // reportRuns prints the report, and each failure on standard error as well.
-func (inv *invocation) reportRuns(runs []report.Run) error {
-	var reported []report.Run
+func (inv *invocation) reportRuns(runs []suite.Result) error {
+	var reported []suite.Result
 	var verdict error
-	if slices.ContainsFunc(runs, report.Run.Fails) {
+	if slices.ContainsFunc(runs, suite.Result.Fails) {
 		verdict = errFaults
 	}
 	for _, r := range runs {
@@ -140,7 +142,7 @@ func (inv *invocation) reportRuns(runs []report.Run) error {
 	return cmp.Or(report.WriteChecks(os.Stdout, reported, inv.reportOptions()), verdict)
 }
 
-func failureText(r report.Run, named bool) string {
+func failureText(r suite.Result, named bool) string {
 	if named {
 		return r.Name + ": " + r.Failure
 	}

@@ -10,9 +10,10 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
 	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/review"
-	"github.com/mcpsnap/mcpsnap/internal/spelling"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // An invocation is a parsed command line.
@@ -47,7 +48,7 @@ func (inv *invocation) flagSet() *flag.FlagSet {
 	set.BoolVar(&inv.update, "update", false, "write or refresh the goldens")
 	set.BoolVar(&inv.accept, "accept", false, "update, and record today's findings so that only new ones fail")
 	set.StringVar(&inv.dir, "dir", "", "the golden folder `DIR`, in place of testdata/mcpsnap/NAME")
-	set.StringVar(&inv.config, "config", "", "the config `FILE`, in place of "+config.FileName)
+	set.StringVar(&inv.config, "config", "", "the config `FILE`, in place of "+yamlfile.FileName)
 	set.Func("server", "only this `NAME` in the config (repeatable)", list(&inv.servers))
 	set.Func("url", "the `URL` of a streamable HTTP server", list(&inv.urls))
 	set.Func("header", "an HTTP header, as `'NAME: VALUE'` (repeatable)", list(&inv.headers))
@@ -126,7 +127,7 @@ func flagError(set *flag.FlagSet, err error) error {
 	}
 	var known []string
 	set.VisitAll(func(f *flag.Flag) { known = append(known, "-"+f.Name) })
-	if hint := spelling.Hint(typed, known); hint != "" {
+	if hint := text.Hint(typed, known); hint != "" {
 		return fmt.Errorf("unknown flag %s%s", typed, hint)
 	}
 	return fmt.Errorf("unknown flag %s; see mcpsnap help, and put a server's own command after --", typed)

@@ -10,14 +10,15 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mcpsnap/mcpsnap/cmd/mcpsnap/internal/scaffold"
 	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
 	"github.com/mcpsnap/mcpsnap/internal/report"
-	"github.com/mcpsnap/mcpsnap/internal/scaffold"
 )
 
 // initialize writes a first config, or a first test in a Go server's package.
 func initialize(ctx context.Context, inv *invocation) error {
-	file := cmp.Or(inv.config, config.Find(), config.FileName)
+	file := cmp.Or(inv.config, yamlfile.Find(), yamlfile.FileName)
 	inv.given = nil // here -config names what to write, whatever the source
 	sources, err := inv.sources(inv.argv)
 	if err != nil {

@@ -96,10 +96,10 @@ func commands() []command {
 	with := func(names ...string) []string { return append(names, reach...) }
 	checks := []string{"format", "encoding", "call", "mask", "budget", "client", "rule", "strict", "result-tokens", "probe", "probe-tool"}
 	return []command{
-		{"check", with(append(checks, "update", "accept", "dir")...), check},
+		{"check", with(append(checks, "update", "accept", "dir")...), checkServers},
 		{"lint", with(checks...), lint},
 		{"diff", []string{"url", "header", "protocol", "timeout", "capabilities", "format", "encoding", "call", "mask", "base", "dir", "fail-on"}, diff},
-		{"tokens", with("format", "encoding", "budget"), tokens},
+		{"tokens", with("format", "encoding", "budget"), showTokens},
 		{"rules", []string{"format"}, rules},
 		{"init", []string{"url", "header", "config"}, initialize},
 		{"version", nil, printVersion},

@@ -12,8 +12,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/mcpsnap/mcpsnap/internal/fakeserver"
-	"github.com/mcpsnap/mcpsnap/internal/script"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/fakeserver"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/script"
 )
 
 func TestMain(m *testing.M) {
@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	env := script.GoEnv(t)
 	env["GORACE"] = "atexit_sleep_ms=0" // or each short process lingers for a second
-	script.Run(t, "testdata", env, map[string]script.Command{"gone": gone, "times": times, "resave": resave, "quoted": quoted})
+	script.Run(t, "../../testdata/scripts", env, map[string]script.Command{"gone": gone, "times": times, "resave": resave, "quoted": quoted})
 }
 
 // gone FILE wants each process whose ID is in the file to have ended.

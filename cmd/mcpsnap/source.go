@@ -8,13 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/mcpsnap/mcpsnap/golden"
 	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
 	"github.com/mcpsnap/mcpsnap/internal/review"
-	"github.com/mcpsnap/mcpsnap/internal/saved"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
-	"github.com/mcpsnap/mcpsnap/internal/textfile"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // A source is a live server, or else a path to what one once said.
@@ -102,12 +102,12 @@ func (inv *invocation) mode() suite.Mode {
 func (inv *invocation) configured() ([]source, error) {
 	file, update := inv.config, "mcpsnap -update -config "+inv.config
 	if file == "" {
-		file, update = config.Find(), "mcpsnap -update"
+		file, update = yamlfile.Find(), "mcpsnap -update"
 	}
 	if file == "" {
-		return nil, inv.refuse("needs a "+config.FileName, "server")
+		return nil, inv.refuse("needs a "+yamlfile.FileName, "server")
 	}
-	servers, err := config.Load(file, inv.servers, suite.FindRule)
+	servers, err := yamlfile.Load(file, inv.servers)
 	if err == nil && len(servers) > 1 {
 		err = inv.refuse("fits only one server; choose it with -server", "dir", "call")
 	}
@@ -143,7 +143,7 @@ func (s source) load(ctx context.Context) (v review.Version, err error) {
 	}
 	if info, _ := os.Stat(s.path); info != nil && info.IsDir() {
 		v.Dir = filepath.ToSlash(s.path)
-		if v.Files, err = golden.Load(s.path); err != nil {
+		if v.Files, err = store.Load(s.path); err != nil {
 			return v, err
 		}
 		v.Snapshot, err = v.Files.Snapshot()
@@ -153,7 +153,7 @@ func (s source) load(ctx context.Context) (v review.Version, err error) {
 	if err != nil {
 		return v, err
 	}
-	v.Snapshot, err = saved.Parse(data)
+	v.Snapshot, err = capture.ParseSaved(data)
 	return v, s.blame(err)
 }
 
@@ -164,9 +164,9 @@ func (s source) read(ctx context.Context) ([]byte, error) {
 	go func() {
 		var err error
 		if s.path == "-" {
-			data, err = textfile.Read(os.Stdin, "standard input")
+			data, err = text.Read(os.Stdin, "standard input")
 		} else {
-			data, err = textfile.ReadFile(s.path)
+			data, err = text.ReadFile(s.path)
 		}
 		done <- err
 	}()

@@ -7,12 +7,13 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/mcpsnap/mcpsnap/footprint"
+	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/report"
+	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
-// tokens shows where a server's tokens go.
-func tokens(ctx context.Context, inv *invocation) error {
+// showTokens shows where a server's tokens go.
+func showTokens(ctx context.Context, inv *invocation) error {
 	sources, err := inv.subjects()
 	switch {
 	case err != nil || sources == nil:
@@ -23,7 +24,7 @@ func tokens(ctx context.Context, inv *invocation) error {
 	s := sources[0]
 	s.job.Calls = nil
 	encoding := cmp.Or(s.job.Encoding, "o200k_base")
-	counter, err := footprint.Encoding(encoding)
+	counter, err := tokens.Encoding(encoding)
 	if err != nil {
 		return err
 	}
@@ -31,8 +32,9 @@ func tokens(ctx context.Context, inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	cost := footprint.Measure(v.Snapshot, counter)
-	if err := report.WriteTokens(os.Stdout, cost, footprint.Waste(v.Snapshot, counter), encoding, inv.reportOptions()); err != nil {
+	pass := check.NewPass(v.Snapshot)
+	cost := tokens.Measure(pass, counter)
+	if err := report.WriteTokens(os.Stdout, cost, tokens.Waste(pass, counter), encoding, inv.reportOptions()); err != nil {
 		return err
 	}
 	if budget := s.job.Budget; budget > 0 && cost.Total > budget {

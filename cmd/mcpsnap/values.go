@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/golden"
 	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/review"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
 // The functions here read the values of flags.
@@ -90,7 +90,7 @@ func (inv *invocation) markProbes() error {
 }
 
 func (inv *invocation) addMask(value string) error {
-	var mask golden.Mask
+	var mask store.Mask
 	switch kind, text, _ := strings.Cut(value, "="); kind {
 	case "path":
 		mask.Path = text
@@ -108,7 +108,7 @@ func (inv *invocation) addMask(value string) error {
 }
 
 // maskFlags returns the flags that make masks.
-func maskFlags(masks []golden.Mask) string {
+func maskFlags(masks []store.Mask) string {
 	var flags []string
 	for _, m := range masks {
 		key, text := config.MaskParts(m)

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/calls"
-	"github.com/mcpsnap/mcpsnap/internal/compat"
-	"github.com/mcpsnap/mcpsnap/internal/equivalence"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/check/calls"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat"
+	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
 const allWell = "ok ok ok"
@@ -23,7 +23,7 @@ func blames(r replay) []string {
 	var ids []string
 	for _, protocol := range []string{older, newest} {
 		s := r.snapshot(protocol)
-		for _, f := range compat.Check(s, compat.Options{}) {
+		for _, f := range compat.New(compat.Options{}).On(s) {
 			if slices.ContainsFunc(f.Rule.Evidence, func(e contract.Evidence) bool {
 				loses := e.Severity == contract.Error || f.Rule.ID == "error-structured"
 				return e.Client == "typescript" && loses && strings.Contains(f.Reason, e.Effect)
@@ -31,7 +31,7 @@ func blames(r replay) []string {
 				ids = append(ids, f.Rule.ID)
 			}
 		}
-		for _, f := range slices.Concat(equivalence.Check(s, equivalence.Options{}), calls.Check(s, calls.Options{})) {
+		for _, f := range slices.Concat(equivalence.New(equivalence.Options{}).On(s), calls.New(calls.Options{}).On(s)) {
 			if f.Severity == contract.Error {
 				ids = append(ids, f.Rule.ID)
 			}
@@ -140,7 +140,7 @@ func rows() []row {
 func TestRulesAgreeWithTheClients(t *testing.T) { agree(t, rows()) }
 
 func TestFaultsFromPublicReports(t *testing.T) {
-	data, err := os.ReadFile("../../internal/compat/testdata/faults.json")
+	data, err := os.ReadFile("../../internal/check/compat/testdata/faults.json")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"unicode"
 
+	"github.com/mcpsnap/mcpsnap/internal/ecma"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
-	"github.com/mcpsnap/mcpsnap/internal/schema/ecma"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
 func pick[T any](random *rand.Rand, list []T) T { return list[random.IntN(len(list))] }

@@ -14,7 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/fakeserver"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/fakeserver"
 )
 
 // roleVariable makes the test binary play another program.

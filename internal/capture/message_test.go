@@ -10,7 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcpsnap/mcpsnap/internal/corpus"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/corpus"
 )
 
 func TestParseMessages(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/corpus"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/corpus"
 )
 
 type listenerFunc func(context.Context, io.Reader, io.Writer) error

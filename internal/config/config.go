@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpsnap/mcpsnap/annotations"
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/golden"
+	"github.com/mcpsnap/mcpsnap/internal/check/annotations"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
 // GoldenRoot is the folder, in a package or beside a config file, that holds a
@@ -56,7 +56,7 @@ type Settings struct {
 	// Probe asks for every sample call of a read-only tool to be varied.
 	Probe   bool
 	Clients []string
-	Masks   []golden.Mask
+	Masks   []store.Mask
 	Rules   map[string]contract.Severity
 }
 
@@ -83,7 +83,7 @@ func (s *Settings) Overlay(top Settings) {
 // A Call is a sample call that has yet to be made.
 type Call struct {
 	contract.Call
-	Masks []golden.Mask
+	Masks []store.Mask
 	// Repeat says whether an update makes the call twice. If nil, it does so
 	// for prompts, resources and read-only tools.
 	Repeat *bool

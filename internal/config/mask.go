@@ -3,13 +3,13 @@ package config
 import (
 	"strings"
 
-	"github.com/mcpsnap/mcpsnap/golden"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
 // MaskParts returns the key by which users write a mask, and its text. A
 // ready-made mask has no key.
-func MaskParts(m golden.Mask) (key, text string) {
+func MaskParts(m store.Mask) (key, text string) {
 	switch {
 	case m.Path != "":
 		return "path", m.Path
@@ -22,7 +22,7 @@ func MaskParts(m golden.Mask) (key, text string) {
 }
 
 // SpellMasks returns the line of a config that makes masks.
-func SpellMasks(masks []golden.Mask) string {
+func SpellMasks(masks []store.Mask) string {
 	var items []string
 	for _, m := range masks {
 		key, text := MaskParts(m)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/golden"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
 const acceptedHeader = "# Known findings, which do not fail: rule, tool, part, path. Fix one, and mcpsnap -update drops its line."
@@ -18,7 +18,7 @@ type Accepted struct {
 
 // ParseAccepted reads accepted.txt. No bytes are a file without entries.
 func ParseAccepted(data []byte) (*Accepted, error) {
-	lines, err := parse(golden.AcceptedFile, data)
+	lines, err := parse(store.AcceptedFile, data)
 	if err != nil {
 		return nil, err
 	}

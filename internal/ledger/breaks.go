@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcpsnap/mcpsnap/golden"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
 const reasonPlaceholder = "<reason>"
@@ -19,7 +19,7 @@ func BreakLine(c grade.Change) string {
 // Acknowledge gives each change the reason that breaks.txt has for it. Only
 // lines that base lacks count, so that an old decision excuses no new break.
 func Acknowledge(changes []grade.Change, base, current []byte) error {
-	lines, err := parse(golden.BreaksFile, current)
+	lines, err := parse(store.BreaksFile, current)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func Acknowledge(changes []grade.Change, base, current []byte) error {
 		case old[d] > 0:
 			old[d]--
 		case d.reason == "":
-			return fmt.Errorf(`%s:%d: the line gives no reason; say after "#" why the break is intended`, golden.BreaksFile, i+1)
+			return fmt.Errorf(`%s:%d: the line gives no reason; say after "#" why the break is intended`, store.BreaksFile, i+1)
 		default:
 			reasons[l.key] = d.reason
 		}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 )
 
 func finding(tool, path string) contract.Finding {

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // A block is a piece of a report for people, before it becomes text or
@@ -116,17 +117,13 @@ func clipSpans(spans []span, size int) []span {
 
 // shorten cuts text to at most size bytes and an ellipsis: after a whole line,
 // if there is one.
-func shorten(text string, size int) string {
-	if len(text) <= size {
-		return text
+func shorten(s string, size int) string {
+	if len(s) > size {
+		if end := strings.LastIndexByte(s[:size], '\n'); end > 0 {
+			return s[:end+1] + "…"
+		}
 	}
-	if end := strings.LastIndexByte(text[:size], '\n'); end > 0 {
-		return text[:end+1] + "…"
-	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size] + "…"
+	return text.ClipBytes(s, size)
 }
 
 // thousands writes n as 13,250.

@@ -7,10 +7,12 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
-func checkDocument(runs []Run) document {
+func checkDocument(runs []suite.Result) document {
 	var d document
 	for _, r := range runs {
 		d.pages = append(d.pages, checkPage(r))
@@ -18,7 +20,7 @@ func checkDocument(runs []Run) document {
 	return d.sumUp()
 }
 
-func checkPage(r Run) page {
+func checkPage(r suite.Result) page {
 	p := page{name: r.Name, home: r.Name}
 	if r.Dir != "" {
 		p.home = path.Join(r.Dir, "server.json")
@@ -30,7 +32,7 @@ func checkPage(r Run) page {
 	if r.Failure != "" {
 		p.items, state = []*item{failureItem(r.Failure)}, "did not finish"
 	}
-	p.items = slices.Concat(p.items, changeItems(r.mismatch()), findingItems(r.Findings))
+	p.items = slices.Concat(p.items, changeItems(mismatchDiff(r)), findingItems(r.Findings))
 
 	if r.Failure == "" && slices.Contains(r.Checks, contract.CheckTokens) || r.Tools > 0 {
 		tokens := some(r.Tokens, count(r.Tokens, "token"))
@@ -49,9 +51,9 @@ func checkPage(r Run) page {
 	return p
 }
 
-// mismatch is the way from the goldens to the server. Its changes explain the
+// mismatchDiff is the way from the goldens to the server. Its changes explain the
 // findings, and never fail a run that those let pass.
-func (r Run) mismatch() Diff {
+func mismatchDiff(r suite.Result) Diff {
 	d := Diff{Name: r.Name, Changes: r.Changes}
 	if r.Written != nil || !r.Fails() {
 		d.Fails = func(grade.Change) bool { return false }
@@ -59,7 +61,7 @@ func (r Run) mismatch() Diff {
 	return d
 }
 
-func fileEntries(dir string, w Written) []entry {
+func fileEntries(dir string, w store.Written) []entry {
 	var list []string
 	add := func(verb string, files []string) {
 		for _, file := range files {

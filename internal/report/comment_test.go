@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
 // flood is the release with 3,000 more changes, no two alike.
@@ -37,7 +38,7 @@ func TestCommentFits(t *testing.T) {
 		"breaks go last":                 {diffs(flood(grade.Breaking)), []string{"3,003 breaking", " breaking changes, 3,003 lines to paste, "}},
 		"a long text pushes nothing out": {diffs(huge), []string{"`essay`", "is new", "#### Tokens", "comment:** part of 1 long item."}},
 		"a long list is cut":             {checks(crowd(5000)), []string{"… and 4,990 more", "**Fix:**"}},
-		"healthy servers go first":       {checks(append(slices.Repeat([]Run{healthyRun()}, 3000), crowd(1))...), []string{"f0 admits null", " whole servers."}},
+		"healthy servers go first":       {checks(append(slices.Repeat([]suite.Result{healthyRun()}, 3000), crowd(1))...), []string{"f0 admits null", " whole servers."}},
 		"everything is long":             {checks(runOf(strings.Repeat("@\u200b", 4_000))), []string{"❌", "Cut to fit"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -6,8 +6,9 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // Plain makes a server's text safe for a terminal or a CI log. It keeps
@@ -23,24 +24,22 @@ func oneLine(text string) string {
 
 // reveal spells out the characters that a reader would not see. It spells them
 // as JSON does, so JSON that passes through keeps its meaning.
-func reveal(text string) string {
+func reveal(s string) string {
 	var b strings.Builder
-	b.Grow(len(text))
+	b.Grow(len(s))
 	var previous rune
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
-		switch flag := leadingFlag(text); {
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		switch flag := leadingFlag(s); {
 		case flag != "":
 			b.WriteString(flag)
 			size = len(flag)
-		case invisible(r) && !shapes(previous, r, text[size:]):
-			for _, unit := range utf16.AppendRune(nil, r) {
-				fmt.Fprintf(&b, `\u%04x`, unit)
-			}
+		case invisible(r) && !shapes(previous, r, s[size:]):
+			b.Write(text.AppendEscape(nil, r))
 		default:
 			b.WriteRune(r)
 		}
-		previous, text = r, text[size:]
+		previous, s = r, s[size:]
 	}
 	return b.String()
 }
@@ -57,15 +56,8 @@ const (
 
 // invisible reports whether r draws nothing, or acts on the text around it.
 func invisible(r rune) bool {
-	switch r {
-	case '\n', '\t', ' ', '\u00a0', '\u202f', '\u3000': // the spaces of ordinary writing
-		return false
-	}
-	if r < utf8.RuneSelf {
-		return unicode.IsControl(r)
-	}
-	return r == blankBraille || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co, unicode.Z,
-		unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point, unicode.Noncharacter_Code_Point)
+	const ordinarySpaces = "\u00a0\u202f\u3000"
+	return text.Classify(r) != text.Visible && !strings.ContainsRune(ordinarySpaces, r)
 }
 
 // shapes reports whether the invisible r stands where it belongs: inside an

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/footprint"
+	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
 const hostile = "::error::x ##[group] \x1b[2J\u202e\x00 <img src=x> [a](b) @team #12 :tada: www.example.com a|b `c` 100%, {0} ]]>\n```\n::add-mask::é 😀"
@@ -67,7 +67,7 @@ func FuzzTextStaysText(f *testing.F) {
 	annotation := regexp.MustCompile(`(?m)^::(error|warning|notice) (file=[^:,\n]+,line=1,)?title=[^:,\n]+::`)
 	f.Fuzz(func(t *testing.T, text string) {
 		places := []contract.Place{{Tool: text}}
-		spent := tokens(footprint.Measurement{PerTool: []footprint.ToolCost{{Name: text}}}, []footprint.Wasted{{Name: text, Places: places}})
+		spent := tokenReport(tokens.Measurement{PerTool: []tokens.ToolCost{{Name: text}}}, []tokens.Wasted{{Name: text, Places: places}})
 		for i, write := range []writer{spent, checks(runOf(text)), diffs(diffOf(text), diffOf(text))} {
 			formats := allFormats
 			if i == 0 {

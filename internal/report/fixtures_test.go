@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/footprint"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
+	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
 const notesDir = "testdata/mcpsnap/notes"
@@ -40,11 +42,11 @@ func at(tool string, in contract.Part, path string, line int) contract.Place {
 	return contract.Place{Tool: tool, In: in, Path: path, File: notesDir + "/tools/" + tool + ".json", Line: line}
 }
 
-func healthyRun() Run {
-	return Run{Name: "notes", Dir: notesDir, Checks: []contract.Check{contract.CheckSnapshot, contract.CheckCalls}, Tools: 5, Tokens: 1204}
+func healthyRun() suite.Result {
+	return suite.Result{Name: "notes", Dir: notesDir, Checks: []contract.Check{contract.CheckSnapshot, contract.CheckCalls}, Tools: 5, Tokens: 1204}
 }
 
-func faultyRun() Run {
+func faultyRun() suite.Result {
 	r := healthyRun()
 	r.Tools, r.Budget, r.Accepted, r.Uncalled = 14, 2000, 3, []string{"add-notes"}
 	r.Changes = []grade.Change{limitChange("find-notes", `{"searchText": "", "limit": 51}`)}
@@ -66,10 +68,10 @@ func faultyRun() Run {
 }
 
 // mixedRuns are an update, a healthy lint and a server that would not start.
-func mixedRuns() []Run {
+func mixedRuns() []suite.Result {
 	updated := healthyRun()
-	updated.Written = &Written{Added: []string{"tools/pin-note.json"}, Changed: []string{"tokens.tsv", "tools/find-notes.json"}}
-	return []Run{
+	updated.Written = &store.Written{Added: []string{"tools/pin-note.json"}, Changed: []string{"tokens.tsv", "tools/find-notes.json"}}
+	return []suite.Result{
 		updated,
 		{Name: "saved.json", Checks: []contract.Check{contract.CheckCompatibility}, Tools: 1, Tokens: 80},
 		{Name: "billing", Dir: "testdata/mcpsnap/billing", Failure: "the server exited with status 1\nIts last output:\n  BILLING_KEY is not set"},
@@ -115,30 +117,30 @@ func releaseDiff() Diff {
 	}
 }
 
-func costs() (footprint.Measurement, []footprint.Wasted) {
+func costs() (tokens.Measurement, []tokens.Wasted) {
 	var places []contract.Place
 	for _, tool := range []string{"find-notes", "get-note", "add-notes", "pin-note"} {
 		places = append(places, contract.Place{Tool: tool, In: contract.InOutput})
 	}
-	return footprint.Measurement{Tools: 1750, Instructions: 44, Total: 1794, PerTool: []footprint.ToolCost{
+	return tokens.Measurement{Tools: 1750, Instructions: 44, Total: 1794, PerTool: []tokens.ToolCost{
 			{Name: "get-note", Total: 90, Description: 6, Input: 24, Output: 40},
 			{Name: "find-notes", Total: 1222, Description: 48, Input: 140, Output: 1010},
 			{Name: "add-notes", Total: 436, Description: 12, Input: 400},
-		}}, []footprint.Wasted{
-			{Kind: footprint.RepeatedDefinition, Name: "Note", Places: places, Each: 38, Tokens: 114},
-			{Kind: footprint.UnusedDefinition, Name: "Legacy", Places: places[:1], Each: 21, Tokens: 21},
+		}}, []tokens.Wasted{
+			{Kind: tokens.RepeatedDefinition, Name: "Note", Places: places, Each: 38, Tokens: 114},
+			{Kind: tokens.UnusedDefinition, Name: "Legacy", Places: places[:1], Each: 21, Tokens: 21},
 		}
 }
 
 // runOf and diffOf put text into every field that a server or a user can fill.
-func runOf(text string) Run {
+func runOf(text string) suite.Result {
 	place := contract.Place{Tool: text, Label: text, In: contract.InInput, Path: text, File: text, Line: 1}
 	finding := contract.Finding{Rule: nullable, Severity: contract.Error, Place: place, Message: "input " + text, Detail: text, Reason: text, Fix: text}
 	other := finding
 	other.Place, other.Message = contract.Place{}, text+text
-	return Run{
+	return suite.Result{
 		Name: text, Dir: text, Failure: text, Findings: []contract.Finding{finding, other}, Changes: diffOf(text).Changes,
-		Uncalled: []string{text}, Written: &Written{Added: []string{text}},
+		Uncalled: []string{text}, Written: &store.Written{Added: []string{text}},
 	}
 }
 

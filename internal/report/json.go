@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
 // writeJSON writes value with its strings exact, but spelt so that the
@@ -118,7 +119,7 @@ type jsonChecks struct {
 	Servers  []jsonRun     `json:"servers"`
 }
 
-func checksJSON(runs []Run) jsonChecks {
+func checksJSON(runs []suite.Result) jsonChecks {
 	out := jsonChecks{OK: true, Failures: []jsonFailure{}, Findings: []jsonFinding{}, Servers: []jsonRun{}}
 	var mismatches []Diff
 	for _, r := range runs {
@@ -135,7 +136,7 @@ func checksJSON(runs []Run) jsonChecks {
 				f.Rule.Check, f.Rule.ID, f.Severity, placeJSON(r.Name, f.Place), f.Message, f.Detail, f.Reason, f.Fix,
 			})
 		}
-		mismatches = append(mismatches, r.mismatch())
+		mismatches = append(mismatches, mismatchDiff(r))
 	}
 	// "error" sorts before "warning".
 	slices.SortStableFunc(out.Findings, func(a, b jsonFinding) int { return cmp.Compare(a.Severity, b.Severity) })

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
 // A Format is a way to write a report. The zero Format is [Text].
@@ -45,7 +46,7 @@ type Options struct {
 var errNoServer = errors.New("there is no server to report on")
 
 // WriteChecks writes the report of a check, an update or a lint, of one run or more.
-func WriteChecks(w io.Writer, runs []Run, opts Options) error {
+func WriteChecks(w io.Writer, runs []suite.Result, opts Options) error {
 	if len(runs) == 0 {
 		return errNoServer
 	}

@@ -13,8 +13,10 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/footprint"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
+	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
 var (
@@ -24,7 +26,7 @@ var (
 
 type writer func(io.Writer, Options) error
 
-func checks(runs ...Run) writer {
+func checks(runs ...suite.Result) writer {
 	return func(w io.Writer, opts Options) error { return WriteChecks(w, runs, opts) }
 }
 
@@ -32,7 +34,7 @@ func diffs(all ...Diff) writer {
 	return func(w io.Writer, opts Options) error { return WriteDiffs(w, all, opts) }
 }
 
-func tokens(m footprint.Measurement, waste []footprint.Wasted) writer {
+func tokenReport(m tokens.Measurement, waste []tokens.Wasted) writer {
 	return func(w io.Writer, opts Options) error { return WriteTokens(w, m, waste, "o200k_base", opts) }
 }
 
@@ -69,7 +71,7 @@ func TestExactOutput(t *testing.T) {
 		"mixed":   {checks(mixedRuns()...), allFormats},
 		"diff":    {diffs(releaseDiff()), allFormats},
 		"hostile": {diffs(diffOf(hostile)), allFormats},
-		"tokens":  {tokens(costs()), listFormats},
+		"tokens":  {tokenReport(costs()), listFormats},
 		"rules":   {func(w io.Writer, o Options) error { return WriteRules(w, rules, o) }, listFormats},
 		"rule":    {func(w io.Writer, o Options) error { return WriteRule(w, itemless, o) }, listFormats},
 	} {
@@ -83,7 +85,7 @@ func TestExactOutput(t *testing.T) {
 
 func TestOneLiners(t *testing.T) {
 	unchanged, quiet := healthyRun(), Diff{Name: "a"}
-	unchanged.Written = &Written{}
+	unchanged.Written = &store.Written{}
 	prose := Diff{Name: "b", Changes: []grade.Change{reworded("x", "a", "b")}}
 	recounted := Diff{Name: "c", Old: contract.Tokens{Encoding: "o200k_base"}, New: contract.Tokens{Encoding: "cl100k_base", Instructions: 9}}
 	for want, write := range map[string]writer{
@@ -104,7 +106,7 @@ func TestGoTestUsesTheSameWords(t *testing.T) {
 	r := faultyRun()
 	wantAll(t, checks(r).in(t, Text), Changes(r.Changes)+"\n\n"+Findings(r.Findings)+"\n\nFAIL")
 	m, _ := costs()
-	wantAll(t, strings.Replace(tokens(costs()).in(t, Text), " (o200k_base)", "", 1), Costs(m)+"\n\n")
+	wantAll(t, strings.Replace(tokenReport(costs()).in(t, Text), " (o200k_base)", "", 1), Costs(m)+"\n\n")
 	if got := Findings(nil) + Changes(nil); got != "" {
 		t.Errorf("nothing gave %q", got)
 	}
@@ -112,7 +114,7 @@ func TestGoTestUsesTheSameWords(t *testing.T) {
 
 func TestColorOnlyAdds(t *testing.T) {
 	escapes := regexp.MustCompile("\x1b\\[[0-9;]*m")
-	for _, write := range []writer{checks(faultyRun()), checks(mixedRuns()...), diffs(releaseDiff()), tokens(costs())} {
+	for _, write := range []writer{checks(faultyRun()), checks(mixedRuns()...), diffs(releaseDiff()), tokenReport(costs())} {
 		colored, plain := write.as(t, Options{Color: true}), write.as(t, Options{})
 		if colored == plain || escapes.ReplaceAllString(colored, "") != plain {
 			t.Errorf("with colour:\n%s\nwithout:\n%s", colored, plain)
@@ -125,7 +127,7 @@ func TestFailsDecidesTheVerdict(t *testing.T) {
 	lenient.Fails = func(grade.Change) bool { return false }
 	strict.Fails = func(grade.Change) bool { return true }
 	updated := healthyRun()
-	updated.Changes, updated.Written = faultyRun().Changes, &Written{}
+	updated.Changes, updated.Written = faultyRun().Changes, &store.Written{}
 	for f, sign := range map[Format]string{
 		Text: "FAIL", JSON: `"ok": false`, Markdown: "❌", GitHub: "::error", JUnit: "<failure", SARIF: `"level": "error"`,
 	} {
@@ -163,7 +165,7 @@ func TestOnlyJSONHoldsALongWitness(t *testing.T) {
 }
 
 func TestEmptyListsAreNotNull(t *testing.T) {
-	for _, write := range []writer{checks(Run{Written: &Written{}}), diffs(Diff{}), tokens(footprint.Measurement{}, nil)} {
+	for _, write := range []writer{checks(suite.Result{Written: &store.Written{}}), diffs(Diff{}), tokenReport(tokens.Measurement{}, nil)} {
 		if got := write.in(t, JSON); strings.Contains(got, "null") || !json.Valid([]byte(got)) {
 			t.Errorf("got %s", got)
 		}
@@ -171,7 +173,7 @@ func TestEmptyListsAreNotNull(t *testing.T) {
 }
 
 // crowd is a run in which one rule trips at n places, each with its own message.
-func crowd(n int) Run {
+func crowd(n int) suite.Result {
 	r := healthyRun()
 	for i := range n {
 		r.Findings = append(r.Findings, nullable.At(contract.Place{Tool: fmt.Sprint("t", i)}, fmt.Sprintf("output f%d admits null", i)))
@@ -229,8 +231,8 @@ func TestErrors(t *testing.T) {
 			}
 		}
 	}
-	wantAll(t, fmt.Sprint(checks(Run{})(io.Discard, Options{Format: "xml"})), `unknown format "xml": use text, json,`)
-	wantAll(t, fmt.Sprint(tokens(costs())(io.Discard, Options{Format: SARIF})), "the sarif format is for check, lint and diff")
+	wantAll(t, fmt.Sprint(checks(suite.Result{})(io.Discard, Options{Format: "xml"})), `unknown format "xml": use text, json,`)
+	wantAll(t, fmt.Sprint(tokenReport(costs())(io.Discard, Options{Format: SARIF})), "the sarif format is for check, lint and diff")
 }
 
 func BenchmarkWrite(b *testing.B) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 )
 
 // WriteRules writes rules by check: a table in text, and the whole reference

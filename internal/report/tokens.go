@@ -6,24 +6,24 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/footprint"
+	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
 const barWidth = 20
 
 // WriteTokens writes where a server's tokens go, and which of them are wasted.
 // encoding names the vocabulary that counted.
-func WriteTokens(w io.Writer, m footprint.Measurement, waste []footprint.Wasted, encoding string, opts Options) error {
+func WriteTokens(w io.Writer, m tokens.Measurement, waste []tokens.Wasted, encoding string, opts Options) error {
 	blocks := append(costBlocks(m, encoding), wasteBlocks(waste)...)
 	return writeListing(w, blocks, tokensJSON(m, waste, encoding), opts)
 }
 
 // Costs returns the cost of each tool as text, costliest first, with no final newline.
-func Costs(m footprint.Measurement) string {
+func Costs(m tokens.Measurement) string {
 	return strings.TrimSuffix(renderText(costBlocks(m, ""), false), "\n")
 }
 
-func costBlocks(m footprint.Measurement, encoding string) []block {
+func costBlocks(m tokens.Measurement, encoding string) []block {
 	summary := ": " + thousands(m.Tools) + " in " + count(len(m.PerTool), "tool")
 	if m.Instructions > 0 {
 		summary += ", " + thousands(m.Instructions) + " in the instructions"
@@ -59,7 +59,7 @@ func barOf(n, longest int) string {
 	return strings.Repeat("█", eighths/8) + [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 }
 
-func wasteBlocks(waste []footprint.Wasted) []block {
+func wasteBlocks(waste []tokens.Wasted) []block {
 	if len(waste) == 0 {
 		return nil
 	}
@@ -90,20 +90,20 @@ func whereabouts(places []contract.Place) string {
 }
 
 type jsonWaste struct {
-	Kind   footprint.WasteKind `json:"kind"`
-	Name   string              `json:"name"`
-	Each   int                 `json:"each"`
-	Tokens int                 `json:"tokens"`
-	Places []jsonPlace         `json:"places"`
+	Kind   tokens.WasteKind `json:"kind"`
+	Name   string           `json:"name"`
+	Each   int              `json:"each"`
+	Tokens int              `json:"tokens"`
+	Places []jsonPlace      `json:"places"`
 }
 
 type jsonTokens struct {
-	footprint.Measurement
+	tokens.Measurement
 	Encoding string      `json:"encoding"`
 	Waste    []jsonWaste `json:"waste"`
 }
 
-func tokensJSON(m footprint.Measurement, waste []footprint.Wasted, encoding string) jsonTokens {
+func tokensJSON(m tokens.Measurement, waste []tokens.Wasted, encoding string) jsonTokens {
 	m.PerTool = list(m.Ranked())
 	out := jsonTokens{m, encoding, []jsonWaste{}}
 	for _, w := range waste {

@@ -12,16 +12,12 @@ import (
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/golden"
-	"github.com/mcpsnap/mcpsnap/internal/gitbase"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/report"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/textfile"
+	"github.com/mcpsnap/mcpsnap/internal/review/gitbase"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
-
-// serverFile marks a golden folder, if it has a format number. The MCP registry
-// has a file of the same name.
-const serverFile = "server.json"
 
 // A folder is the two versions of one golden folder. A side without goldens has
 // no snapshot.
@@ -74,14 +70,14 @@ func SinceBase(ctx context.Context, ref, only string, show func(string) string, 
 
 // readFolders reads the golden folders under only, and the deleted ones elsewhere.
 func readFolders(ctx context.Context, base *gitbase.Base, only string, name func(string) string) ([]*folder, error) {
-	dirs, err := base.Dirs(ctx, serverFile)
+	dirs, err := base.Dirs(ctx, store.ServerFile)
 	if err != nil {
 		return nil, err
 	}
 	var folders []*folder
 	for _, dir := range dirs {
 		f := &folder{dir: dir, wanted: only == "" || base.IsUnder(dir, only)}
-		if _, err := os.Stat(filepath.Join(base.Path(dir), serverFile)); err == nil && !f.wanted {
+		if _, err := os.Stat(filepath.Join(base.Path(dir), store.ServerFile)); err == nil && !f.wanted {
 			continue
 		}
 		f.before, f.after, err = versionsOf(ctx, base, dir)
@@ -104,41 +100,42 @@ func versionsOf(ctx context.Context, base *gitbase.Base, dir string) (before, af
 	if err != nil {
 		return before, after, err
 	}
-	if before.Files, err = golden.LoadFS(old); err == nil {
+	if before.Files, err = store.LoadFS(old); err == nil {
 		before.Snapshot, err = snapshotOf(before.Files)
 	}
 	if err != nil {
 		return before, after, fmt.Errorf("at the base: %w", err)
 	}
-	if after.Files, err = golden.Load(base.Path(dir)); err == nil {
+	if after.Files, err = store.Load(base.Path(dir)); err == nil {
 		after.Snapshot, err = snapshotOf(after.Files)
 	}
 	if err != nil || after.Snapshot != nil {
 		return before, after, err
 	}
-	leftOut, err := base.IsLeftOut(ctx, path.Join(dir, serverFile))
+	leftOut, err := base.IsLeftOut(ctx, path.Join(dir, store.ServerFile))
 	if leftOut {
 		err = errors.New("the sparse checkout leaves it out; run git sparse-checkout add, or choose other folders with -dir")
 	}
 	return before, after, err
 }
 
+// isGoldenFolder looks for a format number, as the MCP registry has a server.json too.
 func isGoldenFolder(ctx context.Context, base *gitbase.Base, dir string) (bool, error) {
-	old, err := base.Folder(ctx, dir, func(name string) bool { return name == serverFile })
+	old, err := base.Folder(ctx, dir, func(name string) bool { return name == store.ServerFile })
 	if err != nil {
 		return false, err
 	}
 	return slices.ContainsFunc([]fs.FS{old, os.DirFS(base.Path(dir))}, func(side fs.FS) bool {
-		data, _ := fs.ReadFile(side, serverFile)
-		data, _ = textfile.Read(bytes.NewReader(data), serverFile)
+		data, _ := fs.ReadFile(side, store.ServerFile)
+		data, _ = text.Read(bytes.NewReader(data), store.ServerFile)
 		return jsonv.Of(data).Get("format").Kind() == jsonv.Number
 	}), nil
 }
 
 // snapshotOf returns nil for a folder that holds no more than the user's decisions.
-func snapshotOf(files golden.Files) (*contract.Snapshot, error) {
+func snapshotOf(files store.Files) (*contract.Snapshot, error) {
 	for name := range files {
-		if name != golden.AcceptedFile && name != golden.BreaksFile {
+		if name != store.AcceptedFile && name != store.BreaksFile {
 			return files.Snapshot()
 		}
 	}

@@ -9,12 +9,12 @@ import (
 	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/footprint"
-	"github.com/mcpsnap/mcpsnap/golden"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
+	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/ledger"
 	"github.com/mcpsnap/mcpsnap/internal/report"
-	"github.com/mcpsnap/mcpsnap/internal/suite"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
 // A Version is one side of a review.
@@ -22,7 +22,7 @@ type Version struct {
 	Snapshot *contract.Snapshot
 	// Dir and Files are set if the version is a golden folder.
 	Dir   string
-	Files golden.Files
+	Files store.Files
 }
 
 // A Threshold is the mildest kind of change that fails a review.
@@ -64,12 +64,12 @@ func Compare(name string, before, after Version, opts Options) (report.Diff, err
 		return d, countErr
 	}
 
-	d.BreaksFile, d.Paste = path.Join(after.Dir, golden.BreaksFile), ledger.BreakLine
-	locate := suite.Locator(after.Dir, after.Files)
+	d.BreaksFile, d.Paste = path.Join(after.Dir, store.BreaksFile), ledger.BreakLine
+	locate := store.Locator(after.Dir, after.Files)
 	for i := range d.Changes {
 		locate(&d.Changes[i].Place)
 	}
-	if err := ledger.Acknowledge(d.Changes, before.Files[golden.BreaksFile], after.Files[golden.BreaksFile]); err != nil {
+	if err := ledger.Acknowledge(d.Changes, before.Files[store.BreaksFile], after.Files[store.BreaksFile]); err != nil {
 		return d, fmt.Errorf("%s/%w", after.Dir, err)
 	}
 	return d, nil
@@ -80,30 +80,30 @@ func Compare(name string, before, after Version, opts Options) (report.Diff, err
 func countTokens(before, after *contract.Snapshot, encoding string) (a, b contract.Tokens, err error) {
 	recorded := cmp.Or(after.Tokens, before.Tokens)
 	if recorded != nil && encoding == "" {
-		if _, err := footprint.Encoding(recorded.Encoding); err == nil {
+		if _, err := tokens.Encoding(recorded.Encoding); err == nil {
 			encoding = recorded.Encoding
 		} else if before.Tokens != nil && after.Tokens != nil && before.Tokens.Encoding == after.Tokens.Encoding {
 			return *before.Tokens, *after.Tokens, nil // by the user's own counter
 		}
 	}
-	counter, err := footprint.Encoding(encoding)
+	counter, err := tokens.Encoding(encoding)
 	if err != nil {
 		return a, b, err
 	}
 	listsOnly := before.Origin == contract.ToolList || after.Origin == contract.ToolList
-	count := func(s *contract.Snapshot) (tokens contract.Tokens) {
+	count := func(s *contract.Snapshot) (counts contract.Tokens) {
 		switch {
 		case s.Tokens != nil && s.Tokens.Encoding == encoding:
-			tokens = *s.Tokens
+			counts = *s.Tokens
 		case recorded != nil:
-			tokens = footprint.Lines(golden.Canonical(s), counter)
+			counts = tokens.Lines(store.Canonical(check.NewPass(s)), counter)
 		default:
-			tokens = footprint.Lines(s, counter)
+			counts = tokens.Lines(check.NewPass(s), counter)
 		}
 		if listsOnly {
-			tokens.Instructions = 0
+			counts.Instructions = 0
 		}
-		return tokens
+		return counts
 	}
 	return count(before), count(after), nil
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
 // A validation may evaluate baseSteps subschemas, and stepsPerValue more for

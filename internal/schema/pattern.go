@@ -10,7 +10,7 @@ import (
 	"github.com/dlclark/regexp2"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/mcpsnap/mcpsnap/internal/schema/ecma"
+	"github.com/mcpsnap/mcpsnap/internal/ecma"
 )
 
 // A Pattern is the value of a "pattern" keyword.

@@ -11,7 +11,8 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // A Violation is one way in which a value breaks a schema.
@@ -97,5 +98,5 @@ func describe(failure *jsonschema.ValidationError, printer *message.Printer) str
 		slices.Sort(k.Properties) // they come in the order of a Go map
 	}
 	const longest = 200
-	return jsonv.Clip(failure.ErrorKind.LocalizedString(printer), longest)
+	return text.Clip(failure.ErrorKind.LocalizedString(printer), longest)
 }

@@ -3,7 +3,7 @@ package schema
 import (
 	"strconv"
 
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
 // A Node is a subschema and the way to it. Walks go by position, so a property

@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
 func TestWalkAndReach(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
 // Snapshot returns what goldens record of a snapshot, without the secrets.

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode/utf16"
 
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
 // A value shorter than shortest hides nothing, and would match everywhere. A

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/corpus"
-	"github.com/mcpsnap/mcpsnap/internal/grade"
-	"github.com/mcpsnap/mcpsnap/internal/saved"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/capture"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/corpus"
 )
 
 func toolsOf(list ...*jsonv.Value) []contract.Tool {
@@ -61,7 +61,7 @@ func verdict(t *testing.T, c *jsonv.Value, prefix string, clients ...string) (st
 }
 
 func TestFaultsThroughTheWholeSuite(t *testing.T) {
-	data, err := os.ReadFile("../compat/testdata/faults.json")
+	data, err := os.ReadFile("../check/compat/testdata/faults.json")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +90,7 @@ func TestFaultsThroughTheWholeSuite(t *testing.T) {
 
 func TestOnlyTheBrokenCaptureHasInvalidOrIncompatibleSchemas(t *testing.T) {
 	for _, name := range corpus.Files(t) {
-		s, err := saved.Parse(corpus.Read(t, name))
+		s, err := capture.ParseSaved(corpus.Read(t, name))
 		if err != nil {
 			t.Fatal(err)
 		}

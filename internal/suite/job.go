@@ -1,6 +1,10 @@
-// Package suite is the one list of checks behind both mcptest and mcpsnap. It
-// captures a server, runs the checks, applies the user's decisions to what they
-// find, and updates the goldens on request.
+// Package suite is the engine behind both mcptest and mcpsnap. A run has four
+// steps, each in a file of its name:
+//
+//	capture   talk to the server, and keep what it says
+//	check     run the list of checks on that
+//	decide    apply the user's severities and accepted.txt to the findings
+//	write     update the goldens, on request
 package suite
 
 import (
@@ -13,15 +17,15 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/auth"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/footprint"
-	"github.com/mcpsnap/mcpsnap/golden"
 	"github.com/mcpsnap/mcpsnap/internal/capture"
-	"github.com/mcpsnap/mcpsnap/internal/compat"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat/probe"
+	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
 	"github.com/mcpsnap/mcpsnap/internal/config"
-	"github.com/mcpsnap/mcpsnap/internal/equivalence"
-	"github.com/mcpsnap/mcpsnap/internal/probe"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
 // A Mode is what a run does about the goldens.
@@ -48,14 +52,14 @@ type Job struct {
 	// Token is the identity of calls to an in-memory server.
 	Token *auth.TokenInfo
 	// Counter, if set, counts tokens in place of the config's encoding.
-	Counter footprint.Counter
+	Counter tokens.Counter
 	// Types and Outputs are what is known of the tools' Go types.
 	Types   equivalence.Options
 	Outputs map[string]probe.Output
 
 	// UpdateCommand and SpellMasks put advice in the user's own terms.
 	UpdateCommand string
-	SpellMasks    func([]golden.Mask) string
+	SpellMasks    func([]store.Mask) string
 	// Progress, if set, is told what the capture is waiting for.
 	Progress func(waitingFor string)
 }
@@ -65,14 +69,16 @@ type plan struct {
 	Job
 	secrets *secret.Set
 	clients compat.Selection
+	// builtinCounter says that the counter is one of ours.
+	builtinCounter bool
 }
 
 // plan checks all that can be checked before a server is started.
 func (j Job) plan() (*plan, error) {
 	p := &plan{Job: j, secrets: secret.New(j.Variables, j.Header, j.URL)}
 	var counterErr, clientsErr error
-	if p.Counter == nil {
-		p.Counter, counterErr = footprint.Encoding(j.Encoding)
+	if p.builtinCounter = p.Counter == nil; p.builtinCounter {
+		p.Counter, counterErr = tokens.Encoding(j.Encoding)
 	}
 	p.clients, clientsErr = compat.Select(j.Clients...)
 	errs := []error{counterErr, clientsErr, checkMasks(j.Masks), p.planCalls()}
@@ -89,7 +95,7 @@ func (j Job) plan() (*plan, error) {
 	return p, errors.Join(errs...)
 }
 
-func checkMasks(masks []golden.Mask) error {
+func checkMasks(masks []store.Mask) error {
 	var errs []error
 	for _, mask := range masks {
 		errs = append(errs, mask.Validate())

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/golden"
 	"github.com/mcpsnap/mcpsnap/internal/config"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/spelling"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // A history holds the calls so far, under each name that a reference may use:
@@ -33,7 +33,7 @@ func (h history) checkReferences(args *jsonv.Value) error {
 			return
 		}
 		if _, ok := h[from.Text()]; !ok {
-			hint := spelling.Hint(from.Text(), slices.Sorted(maps.Keys(h)))
+			hint := text.Hint(from.Text(), slices.Sorted(maps.Keys(h)))
 			errs = append(errs, fmt.Errorf("%s names %s, which is no earlier call%s", config.FromKey, from, hint))
 		} else if v.Get(config.PathKey).Text() == "" || len(v.Members()) != 2 {
 			errs = append(errs, fmt.Errorf("%s needs a %s beside it, and nothing else", config.FromKey, config.PathKey))
@@ -57,7 +57,7 @@ func (h history) resolve(v *jsonv.Value) (resolved *jsonv.Value, err error) {
 	if source.Result == nil || source.Failed() && !source.WantError {
 		return nil, fmt.Errorf("it takes a value from %s, which failed", source.ID())
 	}
-	picked, err := golden.Pick(source.Result, v.Get(config.PathKey).Text())
+	picked, err := store.Pick(source.Result, v.Get(config.PathKey).Text())
 	if err != nil {
 		return nil, fmt.Errorf("it takes a value from %s: %w", source.ID(), err)
 	}

@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
+	"github.com/mcpsnap/mcpsnap/internal/ecma"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
-	"github.com/mcpsnap/mcpsnap/internal/schema/ecma"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
 func parse(t *testing.T, text string) *jsontree.Value {

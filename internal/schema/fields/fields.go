@@ -5,8 +5,8 @@ package fields
 import (
 	"strconv"
 
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
-	"github.com/mcpsnap/mcpsnap/internal/schema/jsonv"
 )
 
 // A Set is what some subschemas say, together, of the inside of one value.

@@ -1,0 +1,70 @@
+// Package gotest runs the suites in Go packages on behalf of the command.
+package gotest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/mcpsnap/mcpsnap/internal/handoff"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
+)
+
+// Run runs the tests of those packages among patterns that use mcptest, and
+// returns a report for each suite, with absolute paths. A test that fails for
+// another reason gives a report with only a failure, as it may hide a suite. A
+// golden folder whose test is gone gives one with only a finding.
+func Run(ctx context.Context, patterns []string, mode suite.Mode, request handoff.Request) ([]suite.Result, error) {
+	found, err := find(ctx, patterns)
+	if err != nil {
+		return nil, err
+	}
+	if request.ReportDir, err = os.MkdirTemp("", "mcpsnap"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(request.ReportDir) //nolint:errcheck // it is in the temporary folder
+	encoded, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, "go", append([]string{"test", "-json", "-count=1"}, found.tested...)...)
+	cmd.Env = append(os.Environ(), handoff.UpdateEnv+"="+string(mode), handoff.RequestEnv+"="+string(encoded))
+	cmd.WaitDelay = 2 * time.Second
+	interruptAll(cmd)
+	events, testErr := cmd.Output()
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	}
+	answers, err := handoff.ReadAnswers(request.ReportDir)
+	if err != nil {
+		return nil, err
+	}
+	var runs []suite.Result
+	for _, a := range answers {
+		a.Run.Name = found.qualify(found.byDir[a.Dir], a.Run.Name)
+		runs = append(runs, a.Run)
+	}
+	tests := readTranscript(events)
+	runs = append(runs, tests.otherFailures(found, answers)...)
+	switch {
+	case testErr != nil && !slices.ContainsFunc(runs, suite.Result.Fails):
+		return nil, commandError("go test", testErr)
+	case runs == nil:
+		return nil, errors.New("the tests passed, but none of them ran a suite")
+	}
+	return append(runs, orphans(found, tests, answers, request.Settings)...), nil
+}
+
+func commandError(name string, err error) error {
+	var exit *exec.ExitError
+	if errors.As(err, &exit) && len(exit.Stderr) > 0 {
+		return fmt.Errorf("%s: %s", name, bytes.TrimSpace(exit.Stderr))
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}

@@ -1,0 +1,131 @@
+// Package annotations checks the hints by which clients decide whether to ask
+// before they run a tool.
+package annotations
+
+import (
+	"cmp"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+)
+
+var (
+	hintMissing = &contract.Rule{
+		ID: "hint-missing", Check: contract.CheckAnnotations, Severity: contract.Error,
+		Reason: "Clients then assume that the tool destroys data and ask before every call, and directories refuse it.",
+		Fix: "State readOnlyHint and, if that is false, destructiveHint. " +
+			"In Go, set Annotations on the mcp.Tool, or Hints on a core.Tool.",
+	}
+	hintContradiction = &contract.Rule{
+		ID: "hint-contradiction", Check: contract.CheckAnnotations, Severity: contract.Error,
+		Reason: "A client that believes readOnlyHint runs the tool without asking.",
+		Fix:    "Set whichever of the two is untrue to false. mcp-go sets destructiveHint to true unless told otherwise.",
+	}
+	hintUnstated = &contract.Rule{
+		ID: "hint-unstated", Check: contract.CheckAnnotations, Severity: contract.Warning,
+		Reason: "Clients then assume the worse: that the tool reaches the open world, or is not safe to repeat.",
+		Fix:    "State the hint, as true or false.",
+	}
+	titleMissing = &contract.Rule{
+		ID: "title-missing", Check: contract.CheckAnnotations, Severity: contract.Warning,
+		Reason: "Clients then show people the tool's bare name when they ask for approval.",
+		Fix:    "Give the tool a title.",
+	}
+)
+
+// New returns the check. If expected is not nil, the server must have exactly
+// its tools, with exactly its annotations.
+func New(expected map[string]Expected) check.Check {
+	return check.Check{
+		Name:  contract.CheckAnnotations,
+		Rules: []*contract.Rule{hintMissing, hintContradiction, hintUnstated, titleMissing, nameContradictsHints, unexpected},
+		Run:   func(p *check.Pass) []contract.Finding { return run(p, expected) },
+	}
+}
+
+func run(p *check.Pass, expected map[string]Expected) []contract.Finding {
+	var findings []contract.Finding
+	tools := make([]tool, len(p.Tools))
+	for i, listed := range p.Tools {
+		tools[i] = read(listed, p.Origin)
+		findings = append(findings, tools[i].check()...)
+	}
+	if expected != nil {
+		findings = append(findings, checkTable(tools, expected)...)
+	}
+	return findings
+}
+
+// A tool is the part of a tool's definition that this check reads.
+type tool struct {
+	name, title string
+	hints       *jsonv.Value
+	ownTitle    *jsonv.Value // beside the annotations
+}
+
+func read(listed *check.Tool, origin contract.Origin) tool {
+	t := tool{name: listed.Name, hints: listed.Get("annotations"), ownTitle: listed.Get("title")}
+	t.title = cmp.Or(t.ownTitle.Text(), t.hints.Get("title").Text())
+	// In a golden, the destructiveHint of a read-only tool may be a filled-in default.
+	if origin == contract.Goldens && t.is(contract.ReadOnlyHint) {
+		t.hints = t.hints.With(contract.DestructiveHint.Key, nil)
+	}
+	return t
+}
+
+func (t tool) states(h contract.Hint) bool { return t.hints.Get(h.Key).Kind() == jsonv.Bool }
+
+// is returns the hint as a client takes it.
+func (t tool) is(h contract.Hint) bool { return t.hints.Get(h.Key).BoolOr(h.Default) }
+
+func (t tool) at(key string) contract.Place {
+	return contract.Place{Tool: t.name, In: contract.InAnnotations, Path: key, Pointer: "/annotations/" + key}
+}
+
+// check reports a member of the wrong type at its own place, where the
+// compatibility check has a better finding to put in its stead.
+func (t tool) check() []contract.Finding {
+	if kind := t.hints.Kind(); kind != jsonv.Absent && kind != jsonv.Object {
+		place := contract.Place{Tool: t.name, In: contract.InAnnotations, Pointer: "/annotations"}
+		return []contract.Finding{hintMissing.At(place, "annotations are "+t.hints.Brief()+", and so state no hint")}
+	}
+	findings := t.checkHints()
+	if t.title == "" {
+		place := t.at("title")
+		if t.ownTitle != nil && t.ownTitle.Kind() != jsonv.String {
+			place = contract.Place{Tool: t.name, Path: "title", Pointer: "/title"}
+		}
+		findings = append(findings, titleMissing.At(place, "the tool has no title"))
+	}
+	return append(findings, t.checkName()...)
+}
+
+// contradictory reports whether the tool claims to be both read-only and destructive.
+func (t tool) contradictory() bool {
+	return t.is(contract.ReadOnlyHint) && t.hints.Get(contract.DestructiveHint.Key).IsTrue()
+}
+
+func (t tool) checkHints() []contract.Finding {
+	var findings []contract.Finding
+	add := func(rule *contract.Rule, key, message string) {
+		findings = append(findings, rule.At(t.at(key), message))
+	}
+	readOnly := t.is(contract.ReadOnlyHint)
+	switch destructive := contract.DestructiveHint; {
+	case !t.states(contract.ReadOnlyHint):
+		add(hintMissing, contract.ReadOnlyHint.Key, "annotations do not say whether the tool is read-only")
+	case !readOnly && !t.states(destructive):
+		add(hintMissing, destructive.Key, "annotations say that the tool writes, but not whether it is destructive")
+	case t.contradictory():
+		add(hintContradiction, destructive.Key, "annotations call the tool both read-only and destructive")
+	}
+	// The spec gives idempotentHint a meaning only for a tool that writes.
+	if t.states(contract.ReadOnlyHint) && !readOnly && !t.states(contract.IdempotentHint) {
+		add(hintUnstated, contract.IdempotentHint.Key, "annotations do not state idempotentHint")
+	}
+	if !t.states(contract.OpenWorldHint) {
+		add(hintUnstated, contract.OpenWorldHint.Key, "annotations do not state openWorldHint")
+	}
+	return findings
+}

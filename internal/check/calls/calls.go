@@ -1,0 +1,76 @@
+// Package calls is the check of the user's sample calls: that each one ends as
+// expected, and that its result keeps the promise of its tool's output schema.
+package calls
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/tokens"
+)
+
+// defaultResultTokens is where Claude Code starts to warn of a result's size.
+const defaultResultTokens = 10_000
+
+// Options adjust the check. The zero value is the default.
+type Options struct {
+	// Counter counts the tokens of a result. Nil is o200k_base.
+	Counter tokens.Counter
+	// ResultTokens is the most that a result may cost. Zero is 10,000.
+	ResultTokens int
+	// Masking is what the user's masks made of the results. It is nil in a lint.
+	Masking *Masking
+}
+
+// New returns the check.
+func New(opts Options) check.Check {
+	return check.Check{
+		Name: contract.CheckCalls,
+		Rules: []*contract.Rule{
+			maskUnused, maskInvalid, callUnanswered, callFailed, callSucceeded, callUnknownTool,
+			resultInvalid, resultUnstructured, argumentUndeclared, resultLarge, resultUnstable, resultRandom,
+		},
+		Blocking: []*contract.Rule{resultUnstable},
+		Run:      opts.run,
+	}
+}
+
+// run returns the faults in the order of the calls. Results that were read from
+// goldens are masked, so they are not validated.
+func (opts Options) run(s *check.Pass) []contract.Finding {
+	if opts.Counter == nil {
+		opts.Counter, _ = tokens.Encoding("") // the default always exists
+	}
+	limit := cmp.Or(opts.ResultTokens, defaultResultTokens)
+	var findings []contract.Finding
+	for _, call := range s.Calls {
+		findings = append(findings, checkOutcome(s.Snapshot, call)...)
+		findings = append(findings, checkArguments(call)...)
+		findings = append(findings, checkStructure(call, s.Origin)...)
+		findings = append(findings, checkSize(call, opts.Counter, limit)...)
+	}
+	if m := opts.Masking; m != nil {
+		findings = slices.Concat(findings, MaskFindings(m.Faults), m.unstable())
+	}
+	return findings
+}
+
+// Uncalled returns the names of the tools that have no sample call, sorted.
+func Uncalled(s *contract.Snapshot) []string {
+	called := map[string]bool{}
+	for _, call := range s.Calls {
+		if call.Method == contract.CallTool {
+			called[call.Name] = true
+		}
+	}
+	var names []string
+	for _, tool := range s.Tools {
+		if tool.Name != "" && !called[tool.Name] {
+			names = append(names, tool.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

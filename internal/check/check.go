@@ -1,0 +1,34 @@
+// Package check says what a check is, and holds the Pass that all checks read.
+//
+// A check is a plain function of what was captured. Each lives in a folder below
+// this one, with its rules, and has a constructor that takes its options:
+//
+//	func New(opts Options) check.Check
+//
+// The list in internal/suite has one line for each. A check neither talks to a
+// server nor knows of the user's severities and accepted findings: it returns
+// every fault that it sees, and the suite decides what stands.
+package check
+
+import "github.com/mcpsnap/mcpsnap/contract"
+
+// A Check is a group of rules, with the function that applies them.
+type Check struct {
+	Name  contract.Check
+	Rules []*contract.Rule
+	// Run may be called beside that of other checks, on the same Pass.
+	Run func(*Pass) []contract.Finding
+
+	// Skipped lists the rules that the check's options leave out. Their lines
+	// in accepted.txt are kept, since the run can say nothing of them.
+	Skipped []*contract.Rule
+	// Blocking lists the rules whose errors stop an update, which would record
+	// a wrong golden or destroy the only evidence of the fault.
+	Blocking []*contract.Rule
+	// Covers gives, for a rule, the IDs of those that describe the same cause
+	// less well. Their findings are dropped where it has one at the same place.
+	Covers map[*contract.Rule][]string
+}
+
+// On runs the check alone.
+func (c Check) On(s *contract.Snapshot) []contract.Finding { return c.Run(NewPass(s)) }

@@ -1,0 +1,204 @@
+package probe
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
+)
+
+// The limits on the calls that one tool gets.
+const (
+	maxCalls      = 300      // repeats of the sample included
+	maxUnanswered = 8        // each may have cost a whole timeout
+	maxGrowth     = 64 << 10 // bytes that a variation may add to the sample
+)
+
+// Edges varies a successful sample call at the edges of its tool's input schema,
+// one change at a time. It finds where the server takes what the schema forbids,
+// and where it refuses or crashes on what the schema allows.
+//
+// It calls send in a fixed order, from the caller's goroutine, and stops once the
+// server no longer answers the sample itself.
+func Edges(tool *check.Tool, sample contract.Call, send func(arguments json.RawMessage) contract.Answer) []contract.Finding {
+	doc := tool.Input
+	p := &prober{
+		tool: tool.Name, send: send, doc: doc, unformatted: withoutFormats(doc),
+		sample: cmp.Or(jsonv.Of(sample.Sent), jsonv.Of(sample.Arguments), jsonv.NewObject()),
+		tried:  map[string]bool{}, found: map[fault]int{}, broken: map[*site]bool{},
+	}
+	if err := p.run(read(sample.Answer), tool.ReadOnly()); err != nil {
+		place := check.InputPart.Place(tool.Name, "", "")
+		summary, detail, _ := strings.Cut(err.Error(), "\n")
+		f := incomplete.At(place, "input was not probed in full: "+summary)
+		f.Detail = detail
+		return append(p.findings, f)
+	}
+	return p.findings
+}
+
+// NothingProbed is the finding for a request to probe that selects no call.
+func NothingProbed() contract.Finding {
+	f := incomplete.At(contract.Place{}, "nothing was probed, as no read-only tool has a sample call that succeeds")
+	f.Reason, f.Fix = "The probe varies sample calls, and makes none of its own.", "Add a sample call to each tool that is to be probed."
+	return f
+}
+
+// withoutFormats returns the schema as it is read by the many validators that
+// take a format for a mere annotation.
+func withoutFormats(doc *schema.Doc) *schema.Doc {
+	return schema.New(rewrite(doc, func(s *jsonv.Value) *jsonv.Value {
+		if s.Get("format") == nil {
+			return s
+		}
+		return s.With("format", nil)
+	}))
+}
+
+// A prober probes one tool.
+type prober struct {
+	tool             string
+	send             func(json.RawMessage) contract.Answer
+	doc, unformatted *schema.Doc
+	sample           *jsonv.Value
+
+	// control is the reply to a repeat of the sample, and steady tells that it is
+	// the same as the first.
+	control reply
+	steady  bool
+
+	calls, unanswered int
+	tried             map[string]bool
+	// broken holds the sites whose made-up value fails as it is.
+	broken   map[*site]bool
+	findings []contract.Finding
+	found    map[fault]int // the index of its finding
+}
+
+// A fault is what one finding stands for.
+type fault struct {
+	rule *contract.Rule
+	path string
+}
+
+// run returns an error if it could not try every variation.
+func (p *prober) run(first reply, readOnly bool) error {
+	if p.doc.Root.Kind() != jsonv.Object {
+		return fmt.Errorf("its schema is %s, not an object", p.doc.Root.Kind())
+	}
+	if problems := p.doc.Problems(); len(problems) > 0 {
+		return fmt.Errorf("its schema is faulty: %s", describe(problems[0]))
+	}
+	if violations, err := p.doc.Validate(p.sample); err != nil {
+		return err
+	} else if len(violations) > 0 {
+		return fmt.Errorf("the sample call breaks the schema: %s", describe(violations[0]))
+	}
+	p.tried[p.sample.Key()] = true
+	if p.control = p.call(p.sample); p.control.outcome > declined {
+		return fmt.Errorf("a repeat of the sample call failed\n%s", p.control.text)
+	}
+	p.steady = p.control == first
+	for s := range sitesOf(p.sample, rootShape(p.doc)) {
+		if p.broken[s] = p.broken[s.parent]; p.broken[s] {
+			continue
+		}
+		if err := p.vary(s, s.changes(readOnly)); err != nil {
+			return err
+		}
+	}
+	if first.outcome == taken && p.control.outcome != taken {
+		return fmt.Errorf("the server declines a repeat of the sample call, so its other refusals prove nothing\n%s", p.control.text)
+	}
+	return nil
+}
+
+func (p *prober) call(arguments *jsonv.Value) reply {
+	p.calls++
+	return read(p.send(arguments.Raw()))
+}
+
+// vary tries the changes at one site.
+func (p *prober) vary(s *site, changes []change) error {
+	usual := map[string]bool{p.control.payload: true} // the answers to allowed values
+	for _, c := range changes {
+		t := trial{site: s, change: c, arguments: s.put(c.value)}
+		key := t.arguments.Key()
+		if p.tried[key] || len(c.value.Raw())-len(s.value.Raw()) > maxGrowth {
+			continue
+		}
+		p.tried[key] = true
+		if err := p.try(&t); err != nil {
+			return err
+		}
+		if t.allowed() {
+			usual[t.reply.payload] = true
+		}
+		t.novel = p.steady && !usual[t.reply.payload]
+		rule, severity := t.verdict()
+		if s.madeUp && c.value == s.value && (rule != nil || !t.allowed()) {
+			p.broken[s] = true
+		}
+		if rule == nil {
+			continue
+		}
+		if err := p.report(t, rule, severity); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// try validates the arguments of a trial, and sends them.
+func (p *prober) try(t *trial) (err error) {
+	if p.calls+2 > maxCalls {
+		return fmt.Errorf("it has more edges than fit the limit of %d calls", maxCalls)
+	}
+	if p.unanswered == maxUnanswered {
+		return fmt.Errorf("%d calls got no answer", maxUnanswered)
+	}
+	if t.violations, err = p.doc.Validate(t.arguments); err != nil {
+		return err
+	}
+	if !t.allowed() {
+		if t.binding, err = p.unformatted.Validate(t.arguments); err != nil {
+			return err
+		}
+	}
+	switch t.reply = p.call(t.arguments); t.reply.outcome {
+	case blocked:
+		return fmt.Errorf("the server turned calls away\n%s", t.reply.text)
+	case unanswered:
+		p.unanswered++
+	}
+	return nil
+}
+
+// report records the finding of a trial. After a crash it repeats the sample:
+// an error that the sample now gets too is not the fault of the arguments.
+func (p *prober) report(t trial, rule *contract.Rule, severity contract.Severity) error {
+	var err error
+	if t.reply.outcome >= failed {
+		if again := p.call(p.sample); again.outcome >= failed {
+			err = fmt.Errorf("the server stopped answering the sample call\nafter the arguments: %s\nanswer: %s", t.arguments, again.text)
+		}
+	}
+	if err != nil && t.reply.outcome == failed {
+		return err
+	}
+	f := t.finding(p.tool, rule, severity)
+	i, again := p.found[fault{rule, f.Path}]
+	switch {
+	case !again:
+		p.found[fault{rule, f.Path}] = len(p.findings)
+		p.findings = append(p.findings, f)
+	case severity == contract.Error && p.findings[i].Severity != contract.Error:
+		p.findings[i] = f
+	}
+	return err
+}

@@ -1,0 +1,64 @@
+// Package probe finds the faults that no sample call shows.
+//
+// [ZeroValues] encodes values of a tool's Go output type, and holds them against
+// the advertised output schema. [Edges] varies a sample call at the edges of the
+// advertised input schema, and holds the answers against what that schema says.
+package probe
+
+import "github.com/mcpsnap/mcpsnap/contract"
+
+var (
+	zeroValue = &contract.Rule{
+		ID: "output-zero-value", Check: contract.CheckCompatibility, Severity: contract.Error,
+		Reason: "Whenever the handler leaves the field empty, the result breaks the output schema, and the server or the client fails the call.",
+		Fix:    "Send [] or {} in place of null, or make the field optional and leave it out.",
+	}
+	wrongEncoding = &contract.Rule{
+		ID: "output-encoding", Check: contract.CheckCompatibility, Severity: contract.Error,
+		Reason: "What the Go type encodes to is not what the output schema describes, so the server or the client fails each call that sends it.",
+		Fix:    "Change the schema or the Go type so that they agree.",
+	}
+	allowedCrash = &contract.Rule{
+		ID: "allowed-input-crashes", Check: contract.CheckCompatibility, Severity: contract.Error,
+		Reason: "A model that keeps to the input schema can crash the handler, and is told nothing that helps it to correct the call.",
+		Fix:    "Handle the value, or rule it out in the schema.",
+	}
+	allowedRefused = &contract.Rule{
+		ID: "allowed-input-refused", Check: contract.CheckCompatibility, Severity: contract.Error,
+		Reason: "The server validates more than its input schema says, so a model that keeps to the schema loses the call.",
+		Fix:    "State the constraint in the schema, or drop it from the validator. Best, derive both from one definition.",
+	}
+	forbiddenCrash = &contract.Rule{
+		ID: "forbidden-input-crashes", Check: contract.CheckCompatibility, Severity: contract.Error,
+		Reason: "Models do send arguments that break the schema, and these reach code that relies on it.",
+		Fix:    validateFirst,
+	}
+	forbiddenTaken = &contract.Rule{
+		ID: "forbidden-input-taken", Check: contract.CheckCompatibility, Severity: contract.Error,
+		Reason: "The server does not enforce its input schema, so a model's mistake gets an answer and no correction.",
+		Fix:    validateFirst + " If the value is fine, allow it in the schema.",
+	}
+	incomplete = &contract.Rule{
+		ID: "probe-incomplete", Check: contract.CheckCompatibility, Severity: contract.Warning,
+		Reason: "Some or all of the tool's arguments were not probed, so they may hide faults.",
+		Fix:    "Give the tool a sample call that keeps to its schema and can be repeated, and fix its other findings first.",
+	}
+)
+
+const validateFirst = "Validate the arguments against the schema before the handler runs. " +
+	"In Go, mcp.AddTool and core do so, and Server.AddTool does not."
+
+// Rules returns the rules of both probes.
+func Rules() []*contract.Rule {
+	return append([]*contract.Rule{zeroValue, wrongEncoding}, EdgeRules()...)
+}
+
+// EdgeRules returns the rules of [Edges].
+func EdgeRules() []*contract.Rule {
+	return []*contract.Rule{allowedCrash, allowedRefused, forbiddenCrash, forbiddenTaken, incomplete}
+}
+
+// Covers gives the IDs of the rules that a probe's rule describes better.
+func Covers() map[*contract.Rule][]string {
+	return map[*contract.Rule][]string{wrongEncoding: {"output-bytes"}}
+}

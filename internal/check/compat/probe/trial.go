@@ -1,0 +1,106 @@
+package probe
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/text"
+)
+
+// A trial is one variation of the sample, with what the schema and the server
+// made of it.
+type trial struct {
+	site *site
+	change
+	arguments *jsonv.Value
+	// binding are the violations that remain if formats are not asserted.
+	violations, binding []schema.Violation
+	reply               reply
+	// novel tells that the result is unlike any that an allowed value got.
+	novel bool
+}
+
+func (t trial) allowed() bool { return len(t.violations) == 0 }
+
+// guessed reports whether the value is made-up text, or may hold some. The
+// handler may have good reason to refuse that, as it is no real id or cursor.
+func (t trial) guessed() bool {
+	holdsMore := len(t.value.Items())+len(t.value.Members()) > 0
+	return t.value.Text() != "" && !t.site.lists(t.value) || t.site.madeUp && holdsMore
+}
+
+// verdict returns the rule that the trial trips, or nil.
+func (t trial) verdict() (*contract.Rule, contract.Severity) {
+	switch outcome := t.reply.outcome; {
+	case t.allowed() && outcome == failed && t.guessed():
+		return allowedCrash, contract.Warning
+	case t.allowed() && outcome >= failed:
+		return allowedCrash, contract.Error
+	case t.allowed() && outcome == invalidated:
+		return allowedRefused, contract.Error
+	case t.allowed() && outcome == objected && !t.guessed():
+		return allowedRefused, contract.Warning
+	case outcome == unanswered:
+		return forbiddenCrash, contract.Error
+	case outcome == crashed:
+		return forbiddenCrash, contract.Warning
+	case outcome != taken || len(t.binding) == 0:
+		return nil, contract.Off
+	case t.leniency == defaulting, t.leniency == stripping && !strings.Contains(t.reply.payload, probeWord):
+		return nil, contract.Off
+	case t.leniency == none, t.leniency == clamping && t.novel:
+		return forbiddenTaken, contract.Error
+	}
+	return forbiddenTaken, contract.Warning
+}
+
+func (t trial) finding(tool string, rule *contract.Rule, severity contract.Severity) contract.Finding {
+	place := check.InputPart.Place(tool, t.site.path, t.site.shape.pointer())
+	deed := "crashes on"
+	switch rule {
+	case allowedRefused:
+		deed = "refuses"
+	case forbiddenTaken:
+		deed = "takes"
+	}
+	judgement, detail := "allows", []string{"arguments: " + t.arguments.String()}
+	if !t.allowed() {
+		judgement, detail = "forbids", append(detail, "schema: "+describe(t.violations[0]))
+	}
+	if rule != forbiddenTaken {
+		detail = append(detail, "answer: "+text.ClipLines(t.reply.text, 30))
+	}
+	f := rule.At(place, fmt.Sprintf("%s: the server %s %s, which the schema %s", place.Where(), deed, t.what(), judgement))
+	f.Severity, f.Detail = severity, strings.Join(detail, "\n")
+	return f
+}
+
+// what names the change in a message. It quotes no part of the sample, which
+// may hold a secret.
+func (t trial) what() string {
+	size := len([]rune(t.value.Text())) + len(t.value.Items()) + len(t.value.Members())
+	switch kind := t.value.Kind(); {
+	case kind == jsonv.Absent:
+		return "a call without it"
+	case t.leniency == stripping:
+		return "an undeclared property"
+	case size == 0, t.value.Text() == probeWord, t.value.Text() == noMatch, t.site.lists(t.value):
+		return t.value.Brief()
+	case kind == jsonv.String:
+		return fmt.Sprintf("a string of length %d", size)
+	case kind == jsonv.Array:
+		return fmt.Sprintf("a list of length %d", size)
+	}
+	return "an object"
+}
+
+func describe(v schema.Violation) string {
+	if v.Path == "" {
+		return v.Message
+	}
+	return v.Path + ": " + v.Message
+}

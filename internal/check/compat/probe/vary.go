@@ -1,0 +1,233 @@
+package probe
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+)
+
+const (
+	// probeWord is a string that no enum has, and a key that no schema declares.
+	probeWord = "mcpsnap_probe"
+	// noMatch is a string that few patterns and no format take.
+	noMatch = "not valid!"
+)
+
+// A leniency is the healthy way in which a server might take a value that its
+// schema forbids.
+type leniency int
+
+const (
+	none       leniency = iota
+	clamping            // it brings a number within its bounds
+	coercing            // it converts the value to the right type
+	defaulting          // it treats the argument as left out
+	stripping           // it drops the unknown key
+)
+
+// A change is another value for a site. Whether the schema allows it is for the
+// validator to say.
+type change struct {
+	value    *jsonv.Value // nil leaves the argument out
+	leniency leniency
+}
+
+// changes returns the values to try at s, the tamest first. On a tool that may
+// write, it leaves booleans alone and picks no other member of an enum.
+func (s *site) changes(readOnly bool) []change {
+	if s.parent == nil {
+		return s.unknownKey()
+	}
+	var all []change
+	add := func(l leniency, values ...*jsonv.Value) {
+		for _, v := range values {
+			if v != nil {
+				all = append(all, change{v, l})
+			}
+		}
+	}
+	choices := s.shape.choices()
+	if !readOnly && (s.shape.is("boolean") || s.madeUp && choices != nil) {
+		return nil
+	}
+	if s.madeUp {
+		add(none, s.value)
+	}
+	if s.parent.value.Kind() == jsonv.Object {
+		all = append(all, change{nil, when(s.shape.get("default") != nil, defaulting)})
+	}
+	if readOnly {
+		for _, choice := range choices[:min(len(choices), maxChoices)] {
+			if harmless(choice, s.shape) {
+				add(none, choice)
+			}
+		}
+	}
+	if choices == nil && (s.shape.is("number") || s.shape.is("integer")) {
+		add(clamping, s.numbers()...)
+		add(coercing, s.fraction())
+	}
+	if choices == nil && s.shape.is("string") {
+		add(when(!s.required, coercing), jsonv.NewString(""))
+		add(none, s.strings()...)
+	}
+	if s.shape.is("array") {
+		add(none, s.arrays()...)
+	}
+	if s.shape.is("object") && s.shape.required() == nil {
+		add(none, jsonv.NewObject())
+	}
+	add(none, s.outsider())
+	add(coercing, s.wrongType())
+	add(max(coercing, when(!s.required, defaulting)), jsonv.NewNull())
+	return append(all, s.unknownKey()...)
+}
+
+func when(condition bool, l leniency) leniency {
+	if condition {
+		return l
+	}
+	return none
+}
+
+func (s *site) lists(value *jsonv.Value) bool {
+	return slices.ContainsFunc(s.shape.choices(), func(choice *jsonv.Value) bool { return jsonv.Equal(choice, value) })
+}
+
+// outsider returns a value of the enum's own type that the enum lacks.
+func (s *site) outsider() *jsonv.Value {
+	members := s.shape.choices()
+	if len(members) == 0 {
+		return nil
+	}
+	if members[0].Kind() != jsonv.Number {
+		return jsonv.NewString(probeWord)
+	}
+	n := big.NewRat(1, 1)
+	for s.lists(number(n)) {
+		n.Add(n, big.NewRat(1, 1))
+	}
+	return number(n)
+}
+
+// wrongType returns a value that the site has no type for. It prefers those
+// that no server could convert to what it wants.
+func (s *site) wrongType() *jsonv.Value {
+	for _, v := range []*jsonv.Value{jsonv.NewString(probeWord), jsonv.NewObject(), jsonv.NewArray()} {
+		if !s.shape.admits(v) {
+			return v
+		}
+	}
+	return nil
+}
+
+func (s *site) unknownKey() []change {
+	closed := s.shape.member(probeWord).forbidden() || s.shape.get("unevaluatedProperties").IsFalse()
+	if s.value.Kind() != jsonv.Object || !closed {
+		return nil
+	}
+	return []change{{s.value.With(probeWord, jsonv.NewString(probeWord)), stripping}}
+}
+
+// numbers returns those on both sides of each bound, zero and a negative one.
+func (s *site) numbers() (values []*jsonv.Value) {
+	step := big.NewRat(1, 1)
+	if !s.shape.is("integer") {
+		step = big.NewRat(1, 1000)
+	}
+	for _, keyword := range [...]string{"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"} {
+		bound := s.shape.get(keyword).Rat()
+		if !modest(bound) {
+			continue
+		}
+		if s.shape.is("integer") {
+			bound.SetInt(new(big.Int).Quo(bound.Num(), bound.Denom()))
+		}
+		inside, outside := new(big.Rat).Sub(bound, step), new(big.Rat).Add(bound, step)
+		if strings.HasSuffix(keyword, "inimum") {
+			inside, outside = outside, inside
+		}
+		values = append(values, number(inside), number(bound), number(outside))
+	}
+	if unit := s.shape.get("multipleOf").Rat(); modest(unit) {
+		values = append(values, number(unit), number(new(big.Rat).Add(unit, step)))
+	}
+	return append(values, jsonv.NewNumber("0"), jsonv.NewNumber("-1"))
+}
+
+// fraction returns a number that is not whole, near the site's own.
+func (s *site) fraction() *jsonv.Value {
+	n := s.value.Rat()
+	if !modest(n) {
+		n = big.NewRat(1, 1)
+	}
+	return number(n.Add(n, big.NewRat(1, 2)))
+}
+
+func number(n *big.Rat) *jsonv.Value {
+	digits, _ := n.FloatPrec()
+	return jsonv.NewNumber(n.FloatString(digits))
+}
+
+// sizes returns those on both sides of the two bounds, up to a limit.
+func (s *site) sizes(least, most string, limit int64) (sizes []int) {
+	for outward, keyword := range [...]string{least, most} {
+		if n := s.shape.get(keyword).Rat(); n != nil && n.IsInt() && n.Sign() > 0 && n.Cmp(big.NewRat(limit, 1)) <= 0 {
+			size := int(n.Num().Int64())
+			sizes = append(sizes, size, size+2*outward-1)
+		}
+	}
+	return sizes
+}
+
+// strings returns the site's text at the edges of its length, and one against
+// its pattern or format. An address is never cut or stretched, as it would then
+// name another host or person. No text is cut to a part of itself either: that
+// could be most of a secret, which reports would no longer recognise.
+func (s *site) strings() (values []*jsonv.Value) {
+	if !isAddress(s.value, s.shape) {
+		text := []rune(s.value.Text())
+		if len(text) == 0 || strings.ContainsAny(s.value.Text(), `/\.:*`) { // A path, cut short, is a whole folder.
+			text = []rune{'a'}
+		}
+		for _, n := range s.sizes("minLength", "maxLength", maxLength) {
+			kept := text
+			if n < len(text) {
+				kept = text[:1]
+			}
+			values = append(values, jsonv.NewString(string(resize(kept, n))))
+		}
+	}
+	if s.shape.get("pattern") != nil || s.shape.get("format") != nil {
+		values = append(values, jsonv.NewString(noMatch))
+	}
+	return values
+}
+
+// arrays returns the site's list emptied, at the edges of its length, and with
+// a repeat where items must differ.
+func (s *site) arrays() []*jsonv.Value {
+	values := []*jsonv.Value{jsonv.NewArray()}
+	items := s.value.Items()
+	if len(items) == 0 {
+		item := example(s.shape.item(0))
+		if item == nil {
+			return values
+		}
+		items = []*jsonv.Value{item}
+	}
+	for _, n := range s.sizes("minItems", "maxItems", maxItems) {
+		values = append(values, jsonv.NewArray(resize(items, n)...))
+	}
+	if s.shape.get("uniqueItems").IsTrue() {
+		values = append(values, jsonv.NewArray(resize(items, len(items)+1)...))
+	}
+	return values
+}
+
+// resize cuts a list to n elements, or repeats its last one.
+func resize[T any](list []T, n int) []T {
+	return slices.Concat(list[:min(n, len(list))], slices.Repeat(list[len(list)-1:], max(n-len(list), 0)))
+}

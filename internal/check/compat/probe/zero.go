@@ -1,0 +1,185 @@
+package probe
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
+)
+
+// An Output is the Go side of a tool's structured output.
+type Output struct {
+	Type reflect.Type
+	// Wire gives the structuredContent that the server would send for a value
+	// of Type. Nil means what go-sdk's generic AddTool sends.
+	Wire func(value any) (json.RawMessage, error)
+}
+
+// ZeroValues finds the Go fields that break their tool's output schema when
+// they are left empty, or whatever they hold. The outputs are by tool name.
+//
+// It judges types and keys, which the Go type decides, and not enums, bounds,
+// patterns or formats, which are up to the handler.
+func ZeroValues(s *check.Pass, outputs map[string]Output) []contract.Finding {
+	var findings []contract.Finding
+	for _, tool := range s.Tools {
+		output := outputs[tool.Name]
+		if output.Type == nil || output.Type.Kind() == reflect.Interface {
+			continue
+		}
+		if tool.Output.Root.Kind() == jsonv.Object {
+			findings = append(findings, output.check(tool.Name, tool.Output)...)
+		}
+	}
+	return findings
+}
+
+func (o Output) check(tool string, doc *schema.Doc) []contract.Finding {
+	if o.Wire == nil {
+		o.Wire = sdkWire(doc.Root)
+	}
+	a := &audit{tool: tool, blamed: map[cause]int{}}
+	for _, value := range valuesOf(o.Type, doc) {
+		root := spot{value: value}.deref()
+		root.name = cmp.Or(root.value.Type().Name(), "Out")
+		data, err := guarded(func() (json.RawMessage, error) { return o.Wire(value.Interface()) })
+		if unsupported := new(json.UnsupportedTypeError); errors.As(err, &unsupported) {
+			a.blame(root, rootShape(doc), unencodable(unsupported.Type))
+		} else if sent := jsonv.Of(data); err == nil && sent != nil {
+			a.value(root, sent, rootShape(doc))
+		}
+	}
+	return a.findings
+}
+
+// An audit walks a Go value, what is sent for it and the schema side by side.
+type audit struct {
+	tool     string
+	findings []contract.Finding
+	blamed   map[cause]int // the index of its finding
+}
+
+// A cause is a field in the source code, which many paths may lead to.
+type cause struct {
+	owner   reflect.Type
+	field   string
+	nesting int
+}
+
+// blame records a habit of the field at a spot. Each field keeps the first of
+// its gravest ones.
+func (a *audit) blame(at spot, s shape, h habit) {
+	if h.rule == nil {
+		return
+	}
+	c := cause{at.owner, at.field.Name, at.nesting}
+	i, again := a.blamed[c]
+	if again && (h.doubtful || a.findings[i].Severity == contract.Error) {
+		return
+	}
+	place := check.SchemaParts()[1].Place(a.tool, at.path, s.pointer())
+	f := h.rule.At(place, place.Where()+": "+at.name+" "+h.what)
+	f.Fix = h.fix
+	if h.doubtful {
+		f.Severity = contract.Warning
+	}
+	if again {
+		a.findings[i] = f
+		return
+	}
+	a.blamed[c] = len(a.findings)
+	a.findings = append(a.findings, f)
+}
+
+func (a *audit) value(at spot, sent *jsonv.Value, written shape) {
+	at = at.deref()
+	s := written.around(sent)
+	switch kind := at.value.Kind(); {
+	case !s.admits(sent) && sent.Kind() == jsonv.Null:
+		a.blame(at, written, sentNull(at, written))
+	case !s.admits(sent):
+		a.blame(at, written, wrongType(at, sent, s))
+	case marshals(at.value.Type()):
+		a.blame(at, written, ownEncoding(at, sent, s))
+	case kind == reflect.Struct:
+		a.object(at, sent, s)
+	case kind == reflect.Map || kind == reflect.Slice || kind == reflect.Array:
+		a.element(at, sent, s)
+	}
+}
+
+// element judges the one entry that a list or map was given. Its key and its
+// presence are made up, so the schema may refuse those.
+func (a *audit) element(at spot, sent *jsonv.Value, s shape) {
+	at, ok := at.element()
+	if !ok {
+		return
+	}
+	var item *jsonv.Value
+	if items := sent.Items(); len(items) > 0 {
+		item, s = items[0], s.item(0)
+	} else if members := sent.Members(); len(members) > 0 {
+		item, s = members[0].Value, s.member(members[0].Key)
+	}
+	if item != nil && !s.forbidden() {
+		a.value(at, item, s)
+	}
+}
+
+func (a *audit) object(at spot, sent *jsonv.Value, s shape) {
+	members := at.members()
+	for _, key := range s.required() {
+		if sent.Get(key) == nil {
+			culprit, h := missing(at, members, key, s.member(key))
+			a.blame(culprit, s.member(key), h)
+		}
+	}
+	for _, entry := range sent.Members() {
+		m, ok := find(members, func(m member) bool { return m.key == entry.Key })
+		if !ok || m.absent != nil || m.value.IsZero() && omits(m.field) {
+			continue // a default, which the server added
+		}
+		if inner := s.member(entry.Key); inner.forbidden() {
+			a.blame(m.spot, s, undeclared(m))
+		} else {
+			a.value(m.spot, entry.Value, inner)
+		}
+	}
+}
+
+// missing returns the field that is to blame for a required key not being sent.
+func missing(at spot, members []member, key string, s shape) (spot, habit) {
+	hasKey := func(m member) bool { return m.key == key }
+	if m, ok := find(members, hasKey); ok && m.absent != nil {
+		return *m.absent, nilEmbedded
+	} else if ok {
+		return m.spot, leftOut(m.spot, s)
+	}
+	nests := func(m member) bool { return embedsStruct(m.field) && slices.ContainsFunc(m.members(), hasKey) }
+	if m, ok := find(members, nests); ok {
+		return m.spot, undeclared(m)
+	}
+	bare := strings.NewReplacer("_", "", "-", "").Replace
+	resembles := func(m member) bool {
+		return strings.EqualFold(bare(m.key), bare(key)) || strings.EqualFold(m.field.Name, bare(key))
+	}
+	if m, ok := find(members, resembles); ok {
+		return m.spot, misnamed(m, key)
+	}
+	at.owner, at.field, at.nesting, at.path = at.value.Type(), reflect.StructField{Name: "." + key}, 0, jsonv.FieldPath(at.path, key)
+	return at, noField
+}
+
+func find(members []member, matches func(member) bool) (member, bool) {
+	if i := slices.IndexFunc(members, matches); i >= 0 {
+		return members[i], true
+	}
+	return member{}, false
+}

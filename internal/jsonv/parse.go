@@ -1,0 +1,183 @@
+package jsonv
+
+import (
+	stdjson "encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/segmentio/encoding/json"
+)
+
+// MaxDepth is the deepest nesting of arrays and objects that Parse takes.
+const MaxDepth = 512
+
+// ErrTooDeep is the error for JSON nested deeper than MaxDepth.
+var ErrTooDeep = errors.New("JSON is nested deeper than the limit of 512 levels")
+
+// Parse reads one JSON value. Bytes that are not UTF-8 become U+FFFD.
+func Parse(data []byte) (*Value, error) { return parse(data, nil) }
+
+// Of is Parse for JSON that was checked when it entered a snapshot. It returns
+// nil for anything else, such as no bytes at all.
+func Of(data []byte) *Value {
+	if len(data) == 0 {
+		return nil
+	}
+	v, _ := Parse(data)
+	return v
+}
+
+// ParseOffsets is Parse that also tells at which byte each value starts.
+func ParseOffsets(data []byte) (*Value, map[*Value]int, error) {
+	offsets := map[*Value]int{}
+	v, err := parse(data, offsets)
+	return v, offsets, err
+}
+
+func parse(data []byte, offsets map[*Value]int) (*Value, error) {
+	if !utf8.Valid(data) {
+		data = []byte(strings.ToValidUTF8(string(data), "\uFFFD"))
+	}
+	p := parser{tok: json.NewTokenizer(data), src: string(data), offsets: offsets}
+	p.next()
+	v := p.value(0)
+	switch {
+	case p.tooDeep:
+		return nil, ErrTooDeep
+	case v == nil || strings.Trim(p.src[p.end:], " \t\r\n") != "":
+		return nil, syntaxError(data)
+	}
+	return v, nil
+}
+
+// syntaxError has encoding/json put the fault in data into words.
+func syntaxError(data []byte) error {
+	var syntax *stdjson.SyntaxError
+	if !errors.As(stdjson.Unmarshal(data, new(stdjson.RawMessage)), &syntax) {
+		return errors.New("invalid JSON")
+	}
+	line := 1 + strings.Count(string(data[:max(syntax.Offset-1, 0)]), "\n")
+	return fmt.Errorf("invalid JSON on line %d: %w", line, syntax)
+}
+
+// A parser builds a tree from tokens. Its methods return nil at a fault.
+type parser struct {
+	tok     *json.Tokenizer
+	src     string // the input; strings without escapes are slices of it
+	token   string // the current token, or "" after the last
+	end     int    // where token ends in src
+	tooDeep bool
+	offsets map[*Value]int
+
+	// A tree is a few large allocations, and not one for each value.
+	values  []Value
+	members []Member
+	// The children of the arrays and objects that are still open.
+	open []Member
+}
+
+func (p *parser) next() {
+	p.token = ""
+	if p.tok.Next() {
+		p.end = len(p.src) - p.tok.Remaining()
+		p.token = p.src[p.end-len(p.tok.Value) : p.end]
+	}
+}
+
+// carve takes n elements from a slab, renewing it with about size when spent.
+func carve[T any](slab *[]T, n, size int) []T {
+	if len(*slab) < n {
+		*slab = make([]T, max(n, size))
+	}
+	part := (*slab)[:n:n]
+	*slab = (*slab)[n:]
+	return part
+}
+
+func (p *parser) slabSize() int { return min(1+(len(p.src)-p.end)/48, 256) }
+
+// value reads the value that starts at the current token, and stops on its last.
+func (p *parser) value(depth int) *Value {
+	if p.token == "" {
+		return nil
+	}
+	v := &carve(&p.values, 1, p.slabSize())[0]
+	if p.offsets != nil {
+		p.offsets[v] = p.end - len(p.token)
+	}
+	switch p.token[0] {
+	case '{':
+		v.kind = Object
+		return p.container(v, "}", depth+1)
+	case '[':
+		v.kind = Array
+		return p.container(v, "]", depth+1)
+	case '"':
+		v.kind, v.text = String, p.text()
+	case 't', 'f':
+		v.kind, v.text = Bool, p.token
+	case 'n':
+		v.kind, v.text = Null, p.token
+	case '}', ']', ',', ':':
+		return nil
+	default:
+		v.kind, v.text = Number, p.token
+	}
+	return v
+}
+
+func (p *parser) text() string {
+	if strings.IndexByte(p.token, '\\') < 0 {
+		return p.token[1 : len(p.token)-1]
+	}
+	return string(p.tok.String())
+}
+
+func (p *parser) container(v *Value, closer string, depth int) *Value {
+	if depth > MaxDepth {
+		p.tooDeep = true
+		return nil
+	}
+	base := len(p.open)
+	for p.next(); p.token != closer; p.next() {
+		if len(p.open) > base {
+			if p.token != "," {
+				return nil
+			}
+			p.next()
+		}
+		child := p.child(v.kind == Object, depth)
+		if child.Value == nil {
+			return nil
+		}
+		p.open = append(p.open, child)
+	}
+	children := p.open[base:]
+	p.open = p.open[:base]
+	if v.kind == Object {
+		v.fill(carve(&p.members, len(children), p.slabSize())[:0], children)
+		return v
+	}
+	v.items = make([]*Value, len(children))
+	for i, child := range children {
+		v.items[i] = child.Value
+	}
+	return v
+}
+
+func (p *parser) child(keyed bool, depth int) (m Member) {
+	if keyed {
+		if !strings.HasPrefix(p.token, `"`) {
+			return m
+		}
+		m.Key = p.text()
+		if p.next(); p.token != ":" {
+			return m
+		}
+		p.next()
+	}
+	m.Value = p.value(depth)
+	return m
+}

@@ -1,0 +1,182 @@
+package masking
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store/textform"
+)
+
+// A symbol is one id, wherever it occurs.
+type symbol struct {
+	name   string
+	number int // 0 until it is first met
+}
+
+func (s *symbol) label() string { return "<" + s.name + "-" + strconv.Itoa(s.number) + ">" }
+
+// kind spells a symbol without its number.
+func (s *symbol) kind() string { return "<" + s.name + ">" }
+
+// rank spells a symbol to sort by number, after all others if it has none yet.
+func (s *symbol) rank() string { return fmt.Sprintf("<%s-%010d>", s.name, uint32(s.number-1)) }
+
+// A part is a piece of a masked value: a symbol, or else plain text.
+type part struct {
+	text   string
+	symbol *symbol
+}
+
+// plain returns a placeholder without a number.
+func plain(name string) part { return part{text: "<" + name + ">"} }
+
+// weight is 1 for a symbol, which says more than plain text, and else 0.
+func (p part) weight() int {
+	if p.symbol != nil {
+		return 1
+	}
+	return 0
+}
+
+func spell(parts []part, how func(*symbol) string) string {
+	var b strings.Builder
+	for _, p := range parts {
+		if b.WriteString(p.text); p.symbol != nil {
+			b.WriteString(how(p.symbol))
+		}
+	}
+	return b.String()
+}
+
+// describe spells n in a way that does not depend on the order of what has none.
+func (n *node) describe(how func(*symbol) string) string {
+	if n.parts != nil {
+		return strconv.Quote(spell(n.parts, how))
+	} else if n.form == leaf {
+		return n.raw.String()
+	}
+	kids := make([]string, len(n.kids))
+	for i, kid := range n.kids {
+		kids[i] = n.describeKid(kid, how)
+	}
+	if n.unordered || n.form == object {
+		slices.Sort(kids)
+	}
+	brackets := [...]string{array: "[]", object: "{}", lines: "()", held: "<>", twin: "<>"}[n.form]
+	return brackets[:1] + strings.Join(kids, ",") + brackets[1:]
+}
+
+func (n *node) describeKid(kid *node, how func(*symbol) string) string {
+	if n.form == object {
+		return kid.key.describe(how) + ":" + kid.describe(how)
+	}
+	return kid.describe(how)
+}
+
+// A numbering gives symbols their numbers, in the order in which a reader meets
+// them once everything that has no order of its own is sorted.
+type numbering struct {
+	counts map[string]int // by name
+	recent []*symbol      // those that the current answer has numbered
+	// Entries that look alike are told apart by how their ids are used
+	// elsewhere: in the current answer, and then in all.
+	local, global *colouring
+}
+
+// number sorts and numbers the next answer, and returns it.
+func (nb *numbering) number(t *tree) *jsonv.Value {
+	nb.recent, nb.local = nil, &colouring{trees: []*tree{t}}
+	nb.visit(t.root)
+	return t.root.value()
+}
+
+// try is number for a repeat, whose numbers are taken back.
+func (nb *numbering) try(t *tree) *jsonv.Value {
+	trial := &numbering{counts: nb.counts, global: &colouring{}}
+	v := trial.number(t)
+	for _, s := range trial.recent {
+		s.number = 0
+		nb.counts[s.name]--
+	}
+	return v
+}
+
+func (nb *numbering) visit(n *node) {
+	for _, p := range n.parts {
+		if s := p.symbol; s != nil && s.number == 0 {
+			nb.counts[s.name]++
+			s.number, nb.recent = nb.counts[s.name], append(nb.recent, s)
+			nb.local.numbered(s)
+			nb.global.numbered(s)
+		}
+	}
+	switch {
+	case n.form == twin:
+		return
+	case n.unordered || n.hasMaskedKey():
+		nb.visitSorted(n)
+		return
+	case n.form == object:
+		slices.SortFunc(n.kids, func(a, b *node) int { return strings.Compare(keyRank(a), keyRank(b)) })
+	}
+	for _, kid := range n.kids {
+		nb.visit(kid)
+	}
+}
+
+// keyRank puts structuredContent first, so that it does not matter whether the
+// text that follows repeats it.
+func keyRank(member *node) string {
+	if key := member.key.raw.Text(); key != textform.StructuredKey {
+		return key + "\x00"
+	}
+	return ""
+}
+
+// visitSorted sorts the kids of n as it visits them. Of two that look the same,
+// either may come first, but that choice can tell the rest apart.
+func (nb *numbering) visitSorted(n *node) {
+	type entry struct {
+		kid         *node
+		shape, rank string
+	}
+	entries := make([]entry, len(n.kids))
+	for i, kid := range n.kids {
+		entries[i] = entry{kid: kid, shape: n.describeKid(kid, (*symbol).kind)}
+	}
+	sort := func(entries []entry) {
+		for i, e := range entries {
+			entries[i].rank = n.describeKid(e.kid, (*symbol).rank)
+		}
+		slices.SortFunc(entries, func(a, b entry) int {
+			if order := cmp.Or(strings.Compare(a.shape, b.shape), strings.Compare(a.rank, b.rank)); order != 0 || a.rank == a.shape {
+				return order
+			}
+			if order := cmp.Compare(nb.local.of(a.kid), nb.local.of(b.kid)); order != 0 {
+				return order
+			}
+			return cmp.Compare(nb.global.of(a.kid), nb.global.of(b.kid))
+		})
+	}
+	sort(entries)
+	for i := range entries {
+		e, rest := entries[i], entries[i+1:]
+		if n.form == object {
+			nb.visit(e.kid.key)
+		}
+		nb.visit(e.kid)
+		if nb.local.outdated() || nb.global.outdated() {
+			alike, _ := slices.BinarySearchFunc(rest, e.shape+"\x00", func(e entry, next string) int { return strings.Compare(e.shape, next) })
+			if alike > 1 && nb.local.spend(alike*entryCost) {
+				sort(rest[:alike])
+			}
+		}
+	}
+	for i, e := range entries {
+		n.kids[i] = e.kid
+	}
+}

@@ -1,0 +1,253 @@
+// Package masking replaces the values in a server's answers that change from
+// run to run, and finds the masks that an answer needs.
+//
+// An answer here is an object of one member, "result" or "error". Masks are
+// applied in three passes over all answers: one finds the values, one finds
+// where text quotes them, and one sorts and numbers.
+package masking
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store/textform"
+)
+
+// A form is the way in which a node is made of its kids.
+type form uint8
+
+const (
+	leaf   form = iota // a scalar, or a value that is masked whole
+	array              // the kids are its items
+	object             // the kids are its members, each with a key
+	lines              // a string whose kids are its lines
+	held               // a string that holds JSON, which is its one kid
+	twin               // a text block that repeats structuredContent, which it shares as its kid
+)
+
+// A node is one value or key of an answer, which masks may change.
+type node struct {
+	raw  *jsonv.Value // as received
+	form form
+	key  *node
+	kids []*node
+
+	fixed     bool // a word of the protocol, or binary content: only a path masks it
+	prose     bool // the text of a block, or the message of an error
+	dataRoot  bool // one of its tree's data
+	unordered bool
+	spans     []span // the pieces of its text that are to be masked
+	parts     []part // what stands for it, once it is masked
+}
+
+// A tree is one answer.
+type tree struct {
+	root *node
+	// data holds structuredContent, the JSON in each text block that says
+	// something else, and the data of an error.
+	data []*node
+	// quotes are the masked values that count in this answer alone.
+	quotes quotes
+}
+
+func newTree(answer *jsonv.Value) *tree {
+	t := &tree{root: &node{raw: answer, form: object}}
+	for _, m := range answer.Members() {
+		var structured *node
+		if v := m.Value.Get(textform.StructuredKey); v != nil {
+			structured = newNode(v)
+			t.addData(structured)
+		}
+		t.root.add(m.Key, t.envelope(m.Value, structured, m.Key == "error")).fixed = true
+	}
+	return t
+}
+
+func (t *tree) addData(n *node) { n.dataRoot, t.data = true, append(t.data, n) }
+
+func newNode(v *jsonv.Value) *node {
+	n := &node{raw: v}
+	switch v.Kind() {
+	case jsonv.Array:
+		n.form = array
+		for _, item := range v.Items() {
+			n.kids = append(n.kids, newNode(item))
+		}
+	case jsonv.Object:
+		n.form = object
+		for _, m := range v.Members() {
+			n.add(m.Key, newNode(m.Value))
+		}
+	case jsonv.String:
+		if inner := textform.HeldJSON(v.Text()); inner != nil {
+			n.form, n.kids = held, []*node{newNode(inner)}
+		}
+	}
+	return n
+}
+
+// add gives an object a member, and returns the node of its key.
+func (n *node) add(key string, kid *node) *node {
+	kid.key = &node{raw: jsonv.NewString(key)}
+	n.kids = append(n.kids, kid)
+	return kid.key
+}
+
+// envelope builds the part of an answer whose shape the protocol gives.
+func (t *tree) envelope(v *jsonv.Value, structured *node, isError bool) *node {
+	if v.Kind() < jsonv.Array {
+		return newNode(v)
+	}
+	n := &node{raw: v, form: object}
+	if v.Kind() == jsonv.Array {
+		n.form = array
+	}
+	for _, item := range v.Items() {
+		n.kids = append(n.kids, t.envelope(item, structured, false))
+	}
+	for _, m := range v.Members() {
+		var kid *node
+		switch {
+		case structured != nil && m.Value == structured.raw:
+			kid = structured
+		case slices.Contains(textform.BlockKeys(), m.Key):
+			kid = t.envelope(m.Value, structured, false)
+		case m.Key == "text", isError && m.Key == "message":
+			kid = t.text(m.Value, structured)
+		case isError && m.Key == "data":
+			kid = newNode(m.Value)
+			t.addData(kid)
+		default:
+			kid = newNode(m.Value)
+			kid.fixed = slices.Contains([]string{"type", "role", "mimeType", "data", "blob", "resultType", "code"}, m.Key)
+		}
+		n.add(m.Key, kid).fixed = true
+	}
+	return n
+}
+
+func (t *tree) text(v *jsonv.Value, structured *node) *node {
+	n := newNode(v)
+	n.prose = true
+	switch {
+	case n.form != held:
+	case structured != nil && jsonv.Equal(n.kids[0].raw, structured.raw):
+		n.form, n.kids[0] = twin, structured
+	default:
+		t.addData(n.kids[0])
+	}
+	return n
+}
+
+// inner returns the JSON that a string holds, and any other node itself.
+func (n *node) inner() *node {
+	if n.form == held || n.form == twin {
+		return n.kids[0]
+	}
+	return n
+}
+
+// text returns the content of a string, or the literal of another scalar.
+func (n *node) text() string {
+	if n.raw.Kind() == jsonv.String {
+		return n.raw.Text()
+	}
+	return n.raw.String()
+}
+
+// hide masks the whole of n.
+func (n *node) hide(p part) { n.form, n.kids, n.parts = leaf, nil, []part{p} }
+
+// sortable reports whether n is a list, or a string of several lines.
+func (n *node) sortable() bool {
+	return n.inner().form == array || strings.Contains(n.inner().raw.Text(), "\n")
+}
+
+// shuffle marks a list, or the lines of a string, as having no order. It
+// reports whether n is either.
+func (n *node) shuffle() bool {
+	n = n.inner()
+	if n.form == leaf && n.parts == nil && n.raw.Kind() == jsonv.String {
+		n.form = lines
+		for line := range strings.SplitSeq(strings.TrimSuffix(n.text(), "\n"), "\n") {
+			n.kids = append(n.kids, &node{raw: jsonv.NewString(line), prose: n.prose})
+		}
+	}
+	n.unordered = n.form == array || n.form == lines
+	return n.unordered
+}
+
+// eachLeaf visits, once each, the keys and scalars in n.
+func (n *node) eachLeaf(visit func(*node)) {
+	switch n.form {
+	case leaf:
+		visit(n)
+	case twin:
+	default:
+		for _, kid := range n.kids {
+			if n.form == object {
+				visit(kid.key)
+			}
+			kid.eachLeaf(visit)
+		}
+	}
+}
+
+// touched reports whether a mask applies anywhere in n.
+func (n *node) touched() bool {
+	return n.parts != nil || n.unordered || slices.ContainsFunc(n.kids, func(kid *node) bool {
+		return kid.touched() || n.form == object && kid.key.parts != nil
+	})
+}
+
+// value returns n as JSON, with its masks in place.
+func (n *node) value() *jsonv.Value {
+	switch {
+	case n.parts != nil:
+		return jsonv.NewString(spell(n.parts, (*symbol).label))
+	case n.form == object:
+		return n.objectValue()
+	case n.form != array && !n.touched():
+		return n.raw
+	}
+	kids := make([]*jsonv.Value, len(n.kids))
+	texts := make([]string, len(n.kids))
+	for i, kid := range n.kids {
+		kids[i] = kid.value()
+		texts[i] = kids[i].Text()
+	}
+	switch {
+	case n.form == array:
+		return jsonv.NewArray(kids...)
+	case n.form == lines && strings.HasSuffix(n.text(), "\n"):
+		return jsonv.NewString(strings.Join(texts, "\n") + "\n")
+	case n.form == lines, kids[0].Kind() == jsonv.String:
+		return jsonv.NewString(strings.Join(texts, "\n"))
+	}
+	return jsonv.NewString(kids[0].String())
+}
+
+// objectValue keeps members apart whose keys are masked alike.
+func (n *node) objectValue() *jsonv.Value {
+	members := make([]jsonv.Member, len(n.kids))
+	var seen map[string]int
+	if n.hasMaskedKey() {
+		seen = make(map[string]int, len(n.kids))
+	}
+	for i, kid := range n.kids {
+		key := kid.key.value().Text()
+		if seen != nil {
+			for seen[key]++; seen[key] > 1; seen[key]++ {
+				key = fmt.Sprintf("%s (%d)", key, seen[key])
+			}
+		}
+		members[i] = jsonv.Member{Key: key, Value: kid.value()}
+	}
+	return jsonv.NewObject(members...)
+}
+
+func (n *node) hasMaskedKey() bool {
+	return n.form == object && slices.ContainsFunc(n.kids, func(kid *node) bool { return kid.key.parts != nil })
+}

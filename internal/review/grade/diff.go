@@ -1,0 +1,166 @@
+package grade
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+)
+
+// Diff returns the changes from one snapshot to another: breaks, then those to
+// review, then the safe ones, each in the order of their places. If either is
+// a mere tool list, only tools are compared.
+func Diff(before, after *contract.Snapshot) []Change {
+	changes := toolChanges(before.Tools, after.Tools)
+	if before.Origin != contract.ToolList && after.Origin != contract.ToolList {
+		changes = slices.Concat(changes, serverChanges(before, after), listChanges(before, after), callChanges(before, after, changes))
+	}
+	order := []Grade{Breaking, Review, Safe}
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		return cmp.Or(
+			cmp.Compare(slices.Index(order, a.Grade), slices.Index(order, b.Grade)),
+			strings.Compare(a.Tool, b.Tool), strings.Compare(a.Label, b.Label),
+			cmp.Compare(a.In, b.In), strings.Compare(a.Path, b.Path),
+			strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message),
+		)
+	})
+	return changes
+}
+
+// match pairs the entries of two lists by key. Of those that share a key, the
+// ones that are the same pair first, so that order counts for nothing.
+func match[T any](before, after []T, key func(T) string, same func(a, b T) bool) (pairs [][2]T, removed, added []T) {
+	waiting := make(map[string][]int, len(after))
+	for i, entry := range after {
+		waiting[key(entry)] = append(waiting[key(entry)], i)
+	}
+	taken := make([]bool, len(after))
+	claim := func(entry T, fits func(i int) bool) bool {
+		k := key(entry)
+		n := slices.IndexFunc(waiting[k], fits)
+		if n >= 0 {
+			i := waiting[k][n]
+			taken[i], waiting[k] = true, slices.Delete(waiting[k], n, n+1)
+			pairs = append(pairs, [2]T{entry, after[i]})
+		}
+		return n >= 0
+	}
+	var rest []T
+	for _, entry := range before {
+		if !claim(entry, func(i int) bool { return same(entry, after[i]) }) {
+			rest = append(rest, entry)
+		}
+	}
+	for _, entry := range rest {
+		if !claim(entry, func(int) bool { return true }) {
+			removed = append(removed, entry)
+		}
+	}
+	for i, entry := range after {
+		if !taken[i] {
+			added = append(added, entry)
+		}
+	}
+	return pairs, removed, added
+}
+
+// prose reports a change to a text. The subject names the text.
+func (r Rule) prose(place contract.Place, subject, was, now string) []Change {
+	if was == now {
+		return nil
+	}
+	c := r.at(place, subject+" "+verb(was != "", now != ""))
+	c.OldText, c.NewText = was, now
+	return []Change{c}
+}
+
+func verb(was, is bool) string {
+	switch {
+	case !was:
+		return "added"
+	case !is:
+		return "removed"
+	}
+	return "changed"
+}
+
+// fieldChanges reports the members of two objects that differ, but for some
+// that are judged elsewhere. The subject starts each message.
+func fieldChanges(place contract.Place, subject string, a, b *jsonv.Value, judged ...string) []Change {
+	var changes []Change
+	for _, key := range keysOf(a, b) {
+		was, now := orAbsent(a.Get(key)), orAbsent(b.Get(key))
+		if slices.Contains(judged, key) || jsonv.Equal(was, now) {
+			continue
+		}
+		at, name := place, jsonv.FieldPath("", key)
+		at.Path, at.Pointer = jsonv.FieldPath(place.Path, key), jsonv.Pointer(place.Pointer, key)
+		changes = append(changes, metadataChanged.at(at, subject+valueChange(name, was, now)))
+	}
+	return changes
+}
+
+// orAbsent returns nil for null and {}, which serializers write for nothing.
+func orAbsent(v *jsonv.Value) *jsonv.Value {
+	if v.Kind() == jsonv.Null || v.Kind() == jsonv.Object && len(v.Members()) == 0 {
+		return nil
+	}
+	return v
+}
+
+// keysOf returns the keys of two objects, each once.
+func keysOf(a, b *jsonv.Value) []string {
+	var keys []string
+	for _, m := range a.Members() {
+		keys = append(keys, m.Key)
+	}
+	for _, m := range b.Members() {
+		if a.Get(m.Key) == nil {
+			keys = append(keys, m.Key)
+		}
+	}
+	return keys
+}
+
+// valueChange words the first place at which two values differ.
+func valueChange(name string, a, b *jsonv.Value) string {
+	keys, was, now := firstDifference(a, b)
+	if path := a.PathTo(keys); strings.HasPrefix(path, "[") {
+		name += path
+	} else if path != "" {
+		name += "." + path
+	}
+	return name + " " + step(was, now)
+}
+
+func step(was, now *jsonv.Value) string {
+	switch {
+	case was == nil:
+		return "added: " + now.Brief()
+	case now == nil:
+		return "removed"
+	case was.Brief() == now.Brief():
+		return "changed"
+	}
+	return "changed from " + was.Brief() + " to " + now.Brief()
+}
+
+// firstDifference descends into two unequal values, to the first place at which
+// they differ.
+func firstDifference(a, b *jsonv.Value) (keys []string, was, now *jsonv.Value) {
+	for a.Kind() == b.Kind() {
+		children := slices.Sorted(slices.Values(keysOf(a, b)))
+		for i := range max(len(a.Items()), len(b.Items())) {
+			children = append(children, strconv.Itoa(i))
+		}
+		i := slices.IndexFunc(children, func(key string) bool { return !jsonv.Equal(a.Child(key), b.Child(key)) })
+		if i < 0 {
+			break
+		}
+		keys, a, b = append(keys, children[i]), a.Child(children[i]), b.Child(children[i])
+	}
+	return keys, a, b
+}

@@ -1,0 +1,273 @@
+package schemadiff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/text"
+)
+
+// maxDepth is the deepest that a comparison goes, through references too.
+const maxDepth = 1000
+
+// A comparer compares shapes. In its methods a is the old side and b the new,
+// while values go from one side to the other by the role.
+type comparer struct {
+	*reader
+	role Role
+	// exact makes no assumption about writers or readers, and looks only for what
+	// narrows. It answers whether one shape includes another. It may be c itself.
+	exact *comparer
+
+	isRoot map[*shape]bool
+	pairs  map[[2]*shape]*pairing
+	clean  [][2]*shape // the pairs found harmless, in order
+	depth  int
+}
+
+// A pairing is the outcome of comparing two shapes.
+type pairing struct {
+	found         []finding
+	open, assumed bool
+}
+
+// A finding is a difference on its way up to the root.
+type finding struct {
+	Difference
+	route *route
+	at    part // the nearest subschema of the new side
+	cause cause
+	// repatterned is set if the patterns of a string changed.
+	repatterned bool
+}
+
+// A cause identifies an edit by what it touched on the old side and on the new.
+// Findings that share one are the same edit, seen along different routes.
+type cause [2]identity
+
+// An identity is a pointer into one side, of whatever type. It is only compared.
+type identity any
+
+// A route is the way down from a value to a finding.
+type route struct {
+	extend func(path string) string
+	next   *route
+	length int
+}
+
+func (r *route) path() string {
+	path := ""
+	for ; r != nil; r = r.next {
+		path = r.extend(path)
+	}
+	return path
+}
+
+func (r *route) len() int {
+	if r == nil {
+		return 0
+	}
+	return r.length
+}
+
+func (r *route) after(extend func(string) string) *route { return &route{extend, r, r.len() + 1} }
+
+func newComparer(r *reader, role Role) *comparer {
+	exact := &comparer{reader: r, role: Sent, pairs: map[[2]*shape]*pairing{}}
+	exact.exact = exact
+	return &comparer{reader: r, role: role, exact: exact, isRoot: map[*shape]bool{}, pairs: map[[2]*shape]*pairing{}}
+}
+
+func (c *comparer) isExact() bool { return c == c.exact }
+
+// roots compares two whole schemas.
+func (c *comparer) roots(a, b *term) []finding {
+	for _, root := range slices.Concat(c.liveOf(a), c.liveOf(b)) {
+		c.isRoot[root.shape] = root.source.Value != nil
+	}
+	// The branches of a union can each show what was written once beside it.
+	return fold(c.terms(a, b), func(f finding) [4]string { return [4]string{f.route.path(), f.Text, f.Old, f.New} })
+}
+
+// shapes compares two shapes of one type, once. A pair that meets itself further
+// down is assumed harmless there. If it then is not, whatever was found harmless
+// under that assumption is forgotten.
+func (c *comparer) shapes(a, b *shape) []finding {
+	key := [2]*shape{a, b}
+	if p := c.pairs[key]; p != nil {
+		p.assumed = p.assumed || p.open
+		return p.found
+	}
+	if c.depth++; c.depth > maxDepth {
+		panic(tooComplex)
+	}
+	c.spend(4)
+	p, mark := &pairing{open: true}, len(c.clean)
+	c.pairs[key] = p
+	found := c.keywords(a, b)
+	for i := range found {
+		found[i].locate(b.source, a, b)
+	}
+	p.found, p.open = foldCauses(found), false
+	c.depth--
+	if !harmful(p.found) {
+		c.clean = append(c.clean, key)
+	} else if p.assumed {
+		for _, doubted := range c.clean[mark:] {
+			delete(c.pairs, doubted)
+		}
+		c.clean = c.clean[:mark]
+	}
+	return p.found
+}
+
+func (c *comparer) keywords(a, b *shape) []finding {
+	if a == b {
+		return nil
+	}
+	var found []finding
+	switch a.Kind {
+	case jsonv.Number:
+		found = c.numberShapes(a, b)
+	case jsonv.String:
+		found = c.stringShapes(a, b)
+	case jsonv.Array:
+		found = c.arrayShapes(a, b)
+	case jsonv.Object:
+		if f, ok := c.restructured(a, b); ok {
+			return []finding{f}
+		}
+		found = c.objectShapes(a, b)
+	}
+	return append(found, c.conditions(a, b)...)
+}
+
+// locate gives a finding its place and its cause, unless it has them.
+func (f *finding) locate(at part, before, after any) {
+	if f.at.Value == nil {
+		f.at = at
+	}
+	if f.cause == (cause{}) {
+		f.cause = cause{before, after}
+	}
+}
+
+// An escape returns the values of from that one keyword of to refuses.
+type escape func(from, to *shape) *evidence
+
+// differ completes f by trying an escape both ways, and returns it unless no
+// value escapes either way.
+func (c *comparer) differ(f finding, a, b *shape, escapes escape) []finding {
+	if c.isExact() {
+		return c.settle(f, escapes(a, b), nil)
+	}
+	return c.settle(f, escapes(a, b), escapes(b, a))
+}
+
+// settle completes f with the values that were lost and gained, and returns it
+// unless there are none.
+func (c *comparer) settle(f finding, lost, gained *evidence) []finding {
+	if lost == nil && gained == nil {
+		return nil
+	}
+	f.Narrows, f.Widens = lost != nil, gained != nil
+	f.harm, _ = orient(c.role, lost, gained)
+	return []finding{f}
+}
+
+// below moves findings about a member or an item up to its container, whose
+// side that values come from is source.
+func (c *comparer) below(found []finding, source *shape, extend func(string) string, pin func(*jsonv.Value) *shape) []finding {
+	c.spend(len(found))
+	moved := make([]finding, len(found))
+	for i, f := range found {
+		f.route, f.harm = f.route.after(extend), c.inside(f.harm, source, pin)
+		moved[i] = f
+	}
+	return moved
+}
+
+func foldCauses(found []finding) []finding {
+	type edit struct {
+		cause cause
+		kind  Kind
+		what  string
+	}
+	return fold(found, func(f finding) edit {
+		if f.Kind == Constraint { // two shapes can differ in several
+			return edit{f.cause, f.Kind, f.Text}
+		}
+		return edit{f.cause, f.Kind, f.Name}
+	})
+}
+
+// fold keeps one finding of those that share a key: one that does harm, by the
+// shortest route.
+func fold[K comparable](found []finding, key func(finding) K) []finding {
+	if len(found) < 2 {
+		return found
+	}
+	index := map[K]int{}
+	var kept []finding
+	for _, f := range found {
+		k := key(f)
+		i, seen := index[k]
+		if !seen {
+			index[k] = len(kept)
+			kept = append(kept, f)
+			continue
+		}
+		if first := &kept[i]; f.rank() > first.rank() || f.rank() == first.rank() && f.route.len() < first.route.len() {
+			*first = f
+		}
+	}
+	return kept
+}
+
+// rank orders findings by how much harm is known of them.
+func (f *finding) rank() int {
+	switch {
+	case f.harm == nil:
+		return 0
+	case !f.harm.sure:
+		return 1
+	}
+	return 2
+}
+
+func harmful(found []finding) bool {
+	return slices.ContainsFunc(found, func(f finding) bool { return f.harm != nil })
+}
+
+// harmOf returns the evidence of all the findings.
+func harmOf(found []finding) *evidence {
+	return merge(mapped(found, func(f finding) *evidence { return f.harm })...)
+}
+
+func undecided(reason string) finding {
+	return finding{Difference: Difference{Kind: Undecided, Text: "changed, but " + reason, Narrows: true, Widens: true, harm: &evidence{}}}
+}
+
+func constraint(text string) finding {
+	return finding{Difference: Difference{Kind: Constraint, Text: text}}
+}
+
+// changed words the step between two states, such as "no maximum" and "maximum 9".
+func changed(was, now string) string {
+	isNone := func(state string) bool {
+		return every(strings.Split(state, " and "), func(s string) bool { return strings.HasPrefix(s, "no ") })
+	}
+	switch {
+	case isNone(was):
+		return "now has " + now
+	case isNone(now):
+		return "no longer has " + was
+	}
+	return "changed from " + was + " to " + now
+}
+
+func brief(list []*jsonv.Value) string { return abridge(mapped(list, (*jsonv.Value).Brief)) }
+
+// abridge lists a few words, and counts the rest.
+func abridge(words []string) string { return text.List(words, 5) }

@@ -1,0 +1,186 @@
+package schemadiff
+
+import (
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
+)
+
+// A comparison may take baseSteps, and stepsPerValue more for each JSON value in
+// the two schemas. So may the search for each witness.
+const (
+	baseSteps     = 150_000
+	stepsPerValue = 100
+)
+
+// A part is one subschema. A few are made up, and are not found in their doc.
+type part struct {
+	doc *schema.Doc
+	*jsonv.Value
+}
+
+func (p part) with(v *jsonv.Value) part { return part{p.doc, v} }
+
+// made returns the made-up subschema that has one keyword.
+func (p part) made(keyword string, v *jsonv.Value) part {
+	return p.with(jsonv.NewObject(jsonv.Member{Key: keyword, Value: v}))
+}
+
+// A term is all the subschemas that apply to one value. It is read on first
+// use, and there is one term for each list of parts, so recursion comes to rest.
+type term struct {
+	parts  []part
+	longer map[part]*term
+
+	form     *form
+	live     []branch
+	sifted   bool // live is set
+	example  *jsonv.Value
+	sampling bool
+}
+
+// A reader holds what has been worked out about two schemas.
+type reader struct {
+	anything, nothing, anyString *term
+	plain                        []branch // a shape of each kind, without constraints
+
+	forms    map[part]*form
+	twins    map[[2]part]bool
+	patterns map[string]*schema.Pattern
+	formats  map[string]*schema.Doc
+	searches map[string]searchResult
+
+	allowance, steps int
+}
+
+func newReader(docs ...*schema.Doc) *reader {
+	r := &reader{
+		anything:  &term{},
+		forms:     map[part]*form{},
+		twins:     map[[2]part]bool{},
+		patterns:  map[string]*schema.Pattern{},
+		formats:   map[string]*schema.Doc{},
+		searches:  map[string]searchResult{},
+		allowance: baseSteps,
+	}
+	for _, kind := range kinds {
+		r.plain = append(r.plain, branch{shape: newShape(kind)})
+	}
+	for _, doc := range docs {
+		doc.Root.Walk(func([]string, *jsonv.Value) { r.allowance += stepsPerValue })
+	}
+	r.nothing = r.term(madeUp().with(jsonv.NewBool(false)))
+	r.anyString = r.term(madeUp().made("type", jsonv.NewString("string")))
+	return r
+}
+
+// madeUp returns a part to make others from, which belongs to neither schema.
+func madeUp() part { return part{doc: schema.New(nil)} }
+
+func (r *reader) term(p part) *term { return r.anything.and(p) }
+
+// and returns the term that has one more part.
+func (t *term) and(p part) *term {
+	if p.Value == nil || p.IsTrue() || slices.Contains(t.parts, p) {
+		return t
+	}
+	if t.longer[p] == nil {
+		if t.longer == nil {
+			t.longer = map[part]*term{}
+		}
+		t.longer[p] = &term{parts: append(slices.Clip(t.parts), p)}
+	}
+	return t.longer[p]
+}
+
+// first returns the subschema that stands for t, if it has any.
+func (t *term) first() part {
+	if len(t.parts) == 0 {
+		return part{}
+	}
+	return t.parts[0]
+}
+
+// forbids reports that t is written as false, and nothing else.
+func (t *term) forbids() bool { return len(t.parts) > 0 && every(t.parts, part.IsFalse) }
+
+// abandoned is the panic that ends an attempt, with the reason.
+type abandoned string
+
+const tooComplex abandoned = "it is too complex to compare"
+
+// attempt runs work on a fresh allowance, and says why if it was abandoned.
+func (r *reader) attempt(work func()) (reason string) {
+	defer func() {
+		switch p := recover().(type) {
+		case nil:
+		case abandoned:
+			reason = string(p)
+		default:
+			panic(p)
+		}
+	}()
+	r.steps = r.allowance
+	work()
+	return ""
+}
+
+func (r *reader) spend(steps int) {
+	if r.steps -= steps; r.steps < 0 {
+		panic(tooComplex)
+	}
+}
+
+// sameTerm reports that two terms are written alike, down every reference.
+func (r *reader) sameTerm(a, b *term) bool {
+	return a == b || slices.EqualFunc(a.parts, b.parts, r.same)
+}
+
+// same reports that two subschemas are written alike, down every reference.
+func (r *reader) same(a, b part) bool {
+	assumed := map[[2]part]bool{}
+	if !r.alike(a, b, assumed) {
+		return false
+	}
+	for pair := range assumed {
+		r.twins[pair] = true
+	}
+	return true
+}
+
+func (r *reader) alike(a, b part, assumed map[[2]part]bool) bool {
+	pair := [2]part{a, b}
+	if known, ok := r.twins[pair]; ok || assumed[pair] {
+		return known || !ok
+	}
+	r.spend(1)
+	if a.doc.Dialect != b.doc.Dialect || !jsonv.Equal(a.Value, b.Value) {
+		return false
+	}
+	assumed[pair] = true
+	if !r.targetsAlike(a, b, assumed) {
+		r.twins[pair] = false
+		return false
+	}
+	return true
+}
+
+// targetsAlike follows the references inside two equal values.
+func (r *reader) targetsAlike(a, b part, assumed map[[2]part]bool) bool {
+	if schema.Ref(a.Value) != nil {
+		x, _ := a.doc.Resolve(a.Value)
+		y, _ := b.doc.Resolve(b.Value)
+		if !r.alike(a.with(x), b.with(y), assumed) {
+			return false
+		}
+	}
+	for i, item := range a.Items() {
+		if !r.targetsAlike(a.with(item), b.with(b.Items()[i]), assumed) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(a.Members(), func(m jsonv.Member) bool {
+		return !r.targetsAlike(a.with(m.Value), b.with(b.Get(m.Key)), assumed)
+	})
+}

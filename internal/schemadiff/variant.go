@@ -1,0 +1,191 @@
+package schemadiff
+
+import (
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+)
+
+// variants compares the open shapes of one type: those that pair up by their
+// keywords, and the others as wholes.
+func (m meeting) variants(a, b side) []finding {
+	if len(a.all) == 1 && len(b.all) == 1 && len(a.open)+len(b.open) == 2 {
+		return slices.Clone(m.shapes(a.open[0], b.open[0]))
+	}
+	var found []finding
+	partner := m.pair(a.open, b.open)
+	taken := map[*shape]bool{}
+	for _, x := range a.open {
+		if y := partner[x]; y != nil {
+			taken[y] = true
+			found = append(found, m.paired(x, y, a.all, b.all)...)
+		} else {
+			found = append(found, m.unpaired(x, b.all, m.role == Sent, "lost")...)
+		}
+	}
+	for _, y := range b.open {
+		if !taken[y] && !m.isExact() {
+			found = append(found, m.unpaired(y, a.all, m.role == Received, "gained")...)
+		}
+	}
+	return m.foldRegrouping(m.foldOverlaps(found), a.all, b.all)
+}
+
+// foldOverlaps keeps an edit to one branch of a oneOf as one finding, though it
+// also moves the bars on the other branches.
+func (c *comparer) foldOverlaps(found []finding) []finding {
+	isOverlap := func(f finding) bool { return f.Kind == Overlap && f.route == nil }
+	overlaps := slices.DeleteFunc(slices.Clone(found), func(f finding) bool { return !isOverlap(f) })
+	if !harmful(overlaps) {
+		if slices.ContainsFunc(found, func(f finding) bool { return !isOverlap(f) && f.Kind != Note }) {
+			return slices.DeleteFunc(found, isOverlap)
+		}
+		return found
+	}
+	i := slices.IndexFunc(found, func(f finding) bool { return !isOverlap(f) && f.harm != nil && (f.Kind != Values || c.role == Sent) })
+	if i < 0 {
+		return slices.DeleteFunc(found, func(f finding) bool { return f.Kind == Variant && f.route == nil && f.harm == nil })
+	}
+	if found[i].harm.values != nil {
+		found[i].harm = merge(found[i].harm, harmOf(overlaps))
+	}
+	return slices.DeleteFunc(found, isOverlap)
+}
+
+// paired compares two shapes, less what other shapes of their unions make up for.
+func (m meeting) paired(a, b *shape, as, bs []*shape) []finding {
+	found := slices.Clone(m.shapes(a, b))
+	if len(found) == 0 {
+		return nil
+	}
+	source, target := orient(m.role, a, b)
+	sources, targets := orient(m.role, as, bs)
+	rivals := slices.DeleteFunc(slices.Clone(targets), func(s *shape) bool { return s == target || apart(source, s) })
+	m.spend(len(targets) / 8)
+	// A reader knows the properties of all its variants, so none can be ignored.
+	judge, _ := orient(m.role, m.comparer, m.exact)
+	excused := len(rivals) > 0 && harmful(found) && judge.covers(targets, source)
+	nothingNew := len(sources) > 1 && !m.isExact() && m.exact.covers(sources, target)
+	// Beside a map, an edit to an object changes no verdict, but still changes what it declares.
+	shadowed := len(as) == len(bs) && len(a.names()) > 0 && slices.ContainsFunc(rivals, func(s *shape) bool { return len(s.names()) == 0 })
+	kept := found[:0]
+	for _, f := range found {
+		m.rewordChoice(&f, as, bs)
+		harms, helps := orient(m.role, &f.Narrows, &f.Widens)
+		judges := *harms || *helps
+		if excused && f.harm != nil && (f.Kind != Removed || m.role == Sent) {
+			f.harm, *harms = nil, shadowed
+		} else if f.harm != nil && f.harm.values != nil && len(rivals) > 0 {
+			f.harm = &evidence{values: keep(f.harm.values, func(v *jsonv.Value) bool { return !m.fitsAny(rivals, v) })}
+		}
+		*helps = *helps && (!nothingNew || shadowed || f.Kind == Added)
+		if f.harm != nil || *harms || *helps || !judges {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+// rewordChoice corrects a finding that a property is required, or was, where
+// it is only one of several ways to satisfy a union.
+func (m meeting) rewordChoice(f *finding, as, bs []*shape) {
+	text, single, choices := "now needs one of ", as, bs
+	if f.Widens {
+		text, single, choices = "no longer needs one of ", bs, as
+	}
+	if f.Kind != Required || f.route.len() != 1 || len(single) != 1 {
+		return
+	}
+	if slices.ContainsFunc(choices, func(s *shape) bool { return s.requirement(f.Name) == nil && !apart(s, single[0]) }) {
+		f.Kind, f.Name, f.Text, f.route = Constraint, "", text+m.labels(choices), nil
+	}
+}
+
+// unpaired reports a shape that was "lost" or "gained", unless the other side
+// has its values anyway. isSource tells that values are written for it.
+func (m meeting) unpaired(s *shape, others []*shape, isSource bool, verb string) []finding {
+	m.moved[s] = true
+	included := m.exact.covers(others, s)
+	f := finding{Difference: Difference{Kind: Variant, Text: verb + " the variant " + m.label(s)}, cause: cause{s, others[0]}}
+	if f.Narrows, f.Widens = verb == "lost", verb == "gained"; f.Widens {
+		f.at = s.source
+	}
+	switch {
+	case !isSource, included && m.role == Received, m.covers(others, s):
+	case included: // the others admit its properties, but no longer declare them
+		f.harm = &evidence{sure: true}
+	default:
+		f.harm = m.uncovered(s, others)
+	}
+	if included && f.harm == nil {
+		return nil
+	}
+	return []finding{f}
+}
+
+// covers reports that the values written for s do no harm to the targets.
+func (c *comparer) covers(targets []*shape, s *shape) bool {
+	c.spend(1 + len(targets)/8)
+	if _, ok := c.enumerate(s); ok {
+		return c.outside(s, targets, false) == nil
+	}
+	targets = slices.DeleteFunc(slices.Clone(targets), func(t *shape) bool { return t.listed || apart(s, t) })
+	if slices.ContainsFunc(targets, func(t *shape) bool {
+		if t.Kind == jsonv.Object && len(t.names()) == 0 && !harmful(c.exact.shapes(s, t)) {
+			return true // a map takes properties without declaring them
+		}
+		return !harmful(c.shapes(orient(c.role, s, t)))
+	}) {
+		return true
+	}
+	// Several targets may take a piece each.
+	for _, t := range targets {
+		others := slices.DeleteFunc(slices.Clone(targets), func(other *shape) bool { return other == t })
+		if len(others) == 0 {
+			break
+		}
+		if pieces := c.split(s, t); len(pieces) > 1 {
+			return every(pieces, func(piece *shape) bool { return c.isEmpty(piece) || c.covers(targets, piece) })
+		}
+	}
+	return false
+}
+
+// split cuts s into pieces along a line that t draws, or returns nil.
+func (r *reader) split(s, t *shape) []*shape {
+	for _, e := range [...]end{lower, upper} {
+		limit := t.interval(nil).at(e)
+		if inner, outer := s.edited(limit.keeping(e)), s.edited(limit.flipped().keeping(-e)); limit.Rat != nil && !r.isEmpty(inner) && !r.isEmpty(outer) {
+			return []*shape{inner, outer}
+		}
+	}
+	for _, cut := range [...]int{t.size.min - 1, t.size.max} {
+		if s.size.min <= cut && cut < s.size.max {
+			return []*shape{s.sized(span{0, cut}), s.sized(span{cut + 1, unlimited})}
+		}
+	}
+	for _, name := range t.names() {
+		own := s.tags()[name]
+		if own == nil || len(own.values) < 2 || t.tags()[name] == nil || every(own.values, t.tags()[name].lists) {
+			continue
+		}
+		pieces := []*shape{r.pinned(s, name, nil)}
+		for _, v := range own.values {
+			pieces = append(pieces, r.pinned(s, name, v))
+		}
+		return pieces
+	}
+	return nil
+}
+
+// uncovered returns the values of s that no target takes, given that none covers it.
+func (c *comparer) uncovered(s *shape, targets []*shape) *evidence {
+	near := slices.DeleteFunc(slices.Clone(targets), func(t *shape) bool { return apart(s, t) })
+	all := []*evidence{c.outside(s, near, len(near) == 0), {}}
+	for _, t := range near {
+		if e := harmOf(c.shapes(orient(c.role, s, t))); e != nil && !t.listed {
+			all = append(all, &evidence{values: keep(e.candidates(), func(v *jsonv.Value) bool { return !c.fitsAny(near, v) })})
+		}
+	}
+	return merge(all...)
+}

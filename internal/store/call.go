@@ -1,0 +1,139 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store/textform"
+)
+
+var (
+	methods     = []contract.Method{contract.CallTool, contract.GetPrompt, contract.ReadResource}
+	resultOrder = order{"resultType", "isError", "description", "content", textform.StructuredKey, "contents", "messages"}
+	errorOrder  = order{"code", "message"}
+)
+
+// subjectKey returns the member of a call's file that names what was called.
+func subjectKey(method contract.Method) string {
+	switch method {
+	case contract.GetPrompt:
+		return "prompt"
+	case contract.ReadResource:
+		return "resource"
+	}
+	return "tool"
+}
+
+func (f Files) putCalls(calls []contract.Call) error {
+	claims := make([]claim, len(calls))
+	for i, call := range calls {
+		claims[i] = callClaim(call.Method, call.Name, call.Label)
+	}
+	for i, name := range grant(claims) {
+		folded, err := foldCall(calls[i])
+		if err != nil {
+			return fmt.Errorf("call %q: %w", calls[i].ID(), err)
+		}
+		if err := f.put(name, folded); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func foldCall(call contract.Call) (*jsonv.Value, error) {
+	arguments, err := parseOptional(call.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := foldAnswer(call.Answer)
+	if err != nil {
+		return nil, err
+	}
+	var wantError *jsonv.Value
+	if call.WantError {
+		wantError = jsonv.NewBool(true)
+	}
+	request := textform.Fold(jsonv.NewObject(
+		member(subjectKey(call.Method), jsonv.NewString(call.Name)),
+		member("label", optionalString(call.Label)),
+		member("arguments", orderData(arguments)),
+		member("wantError", wantError),
+	))
+	return jsonv.NewObject(append(request.Members(), answer.Members()...)...), nil
+}
+
+func optionalString(s string) *jsonv.Value {
+	if s == "" {
+		return nil
+	}
+	return jsonv.NewString(s)
+}
+
+// parseAnswer returns an object of "result", "error" or "failure", free of noise.
+func parseAnswer(answer contract.Answer) (*jsonv.Value, error) {
+	result, resultErr := parseOptional(answer.Result)
+	refusal, refusalErr := parseOptional(answer.Error)
+	summary, _, _ := strings.Cut(answer.Failure, "\n")
+	return jsonv.NewObject(
+		member("result", quietResult(result)),
+		member("error", refusal),
+		member("failure", optionalString(summary)),
+	), errors.Join(resultErr, refusalErr)
+}
+
+// foldAnswer returns the members of a call's file that hold its answer.
+func foldAnswer(answer contract.Answer) (*jsonv.Value, error) {
+	v, err := parseAnswer(answer)
+	v = edit(v, "error", func(refusal *jsonv.Value) *jsonv.Value { return errorOrder.apply(refusal, asData) })
+	v = edit(v, "result", func(result *jsonv.Value) *jsonv.Value { return resultOrder.apply(result, asData) })
+	return edit(textform.Fold(v), "result", showJSON), err
+}
+
+// showJSON turns the text blocks of a folded result that hold JSON into JSON.
+func showJSON(result *jsonv.Value) *jsonv.Value {
+	structured := result.Get(textform.StructuredKey).String()
+	show := func(text *jsonv.Value) *jsonv.Value {
+		held := textform.Fold(orderData(textform.HeldJSON(textform.Unfold(text).Text())))
+		switch {
+		case held == nil:
+			return text
+		case held.String() == structured:
+			return textform.Wrap(textform.Same, jsonv.NewString(textform.StructuredKey))
+		}
+		return textform.Wrap(textform.JSON, held)
+	}
+	return editBlocks(result, func(block *jsonv.Value) *jsonv.Value {
+		return blockOrder.apply(edit(block, "text", show), func(_ string, v *jsonv.Value) *jsonv.Value { return v })
+	})
+}
+
+// readCall undoes foldCall.
+func readCall(folded *jsonv.Value) (contract.Call, error) {
+	v := textform.Unfold(edit(folded, "result", restoreTwins))
+	call := contract.Call{
+		Label:     v.Get("label").Text(),
+		Arguments: v.Get("arguments").Raw(),
+		WantError: v.Get("wantError").IsTrue(),
+		Answer:    contract.Answer{Result: v.Get("result").Raw(), Error: v.Get("error").Raw(), Failure: v.Get("failure").Text()},
+	}
+	for _, method := range methods {
+		if name := v.Get(subjectKey(method)); name.Kind() == jsonv.String {
+			call.Method, call.Name = method, name.Text()
+			return call, nil
+		}
+	}
+	return call, errors.New("it names no tool, prompt or resource")
+}
+
+func restoreTwins(result *jsonv.Value) *jsonv.Value {
+	return editBlocks(result, func(block *jsonv.Value) *jsonv.Value {
+		if block.Get("text").Get(textform.Same) == nil {
+			return block
+		}
+		return block.With("text", textform.Wrap(textform.JSON, result.Get(textform.StructuredKey)))
+	})
+}

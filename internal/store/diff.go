@@ -1,0 +1,99 @@
+package store
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/mcpsnap/mcpsnap/internal/store/textform"
+	"github.com/mcpsnap/mcpsnap/internal/text"
+)
+
+// The bounds of a diff.
+const (
+	diffContext = 2   // unchanged lines around a change
+	diffRun     = 12  // removed or added lines in a row
+	diffLines   = 40  // lines in all
+	diffWidth   = 160 // bytes of one line
+)
+
+// diff returns a short diff of two texts, and the first line that differs.
+func diff(stored, fresh string) (text string, line int) {
+	// The edits were made from this very text, so they fit it.
+	unified, _ := udiff.ToUnifiedDiff("", "", stored, udiff.Lines(stored, fresh), diffContext)
+	var out []string
+	for i, hunk := range unified.Hunks {
+		if len(out) >= diffLines {
+			out = append(out, fmt.Sprintf("… and %d more places", len(unified.Hunks)-i))
+			break
+		}
+		out = append(out, fmt.Sprintf("@@ line %d", hunk.FromLine))
+		out = appendHunk(out, hunk.Lines)
+	}
+	line = 1 + strings.Count(stored[:commonPrefix(stored, fresh)], "\n")
+	return string(textform.Reveal([]byte(strings.Join(out, "\n")))), min(line, max(1, strings.Count(stored, "\n")))
+}
+
+func appendHunk(out []string, lines []udiff.Line) []string {
+	runs := splitRuns(lines)
+	for i, run := range runs {
+		if len(out) >= diffLines && run[0].Kind == udiff.Equal {
+			return append(out, "…")
+		}
+		// A removed line and the one added for it are cut at the same column.
+		var other []udiff.Line
+		sign := "  "
+		switch run[0].Kind {
+		case udiff.Delete:
+			sign, other = "- ", runAt(runs, i+1, udiff.Insert)
+		case udiff.Insert:
+			sign, other = "+ ", runAt(runs, i-1, udiff.Delete)
+		}
+		for j, line := range run[:min(len(run), diffRun)] {
+			column := 0
+			if j < len(other) {
+				column = commonPrefix(line.Content, other[j].Content)
+			}
+			out = append(out, sign+clip(strings.TrimSuffix(line.Content, "\n"), column))
+		}
+		if len(run) > diffRun {
+			out = append(out, fmt.Sprintf("%s… and %d more lines", sign, len(run)-diffRun))
+		}
+	}
+	return out
+}
+
+// splitRuns groups neighbouring lines of one kind.
+func splitRuns(lines []udiff.Line) (runs [][]udiff.Line) {
+	start := 0
+	for i := range lines {
+		if i+1 == len(lines) || lines[i+1].Kind != lines[i].Kind {
+			runs, start = append(runs, lines[start:i+1]), i+1
+		}
+	}
+	return runs
+}
+
+func runAt(runs [][]udiff.Line, i int, kind udiff.OpKind) []udiff.Line {
+	if i < 0 || i >= len(runs) || runs[i][0].Kind != kind {
+		return nil
+	}
+	return runs[i]
+}
+
+func commonPrefix(a, b string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// clip cuts a long line down to the part around a column.
+func clip(line string, column int) string {
+	if len(line) > diffWidth && column > diffWidth/2 {
+		line = "…" + line[text.RuneStart(line, column-diffWidth/3):]
+	}
+	return text.ClipBytes(line, diffWidth)
+}

@@ -1,0 +1,110 @@
+package store
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+)
+
+// The most bytes of a name that a file's name keeps: all of an ordinary name,
+// and the start of any other.
+const (
+	maxPlainName = 80
+	maxSlug      = 40
+)
+
+// SafeName returns a name for one file or folder that is valid on every system
+// and leads nowhere else. An ordinary name, of ASCII letters, digits, "_", "-"
+// and ".", stays as it is. Any other gives a readable part, "~" and a hash.
+// Different names give different results, though two ordinary ones may differ
+// only in case.
+func SafeName(name string) string {
+	device, _, _ := strings.Cut(name, ".")
+	if name != "" && len(name) <= maxPlainName && !strings.ContainsFunc(name, unsafeRune) &&
+		name[0] != '.' && name[len(name)-1] != '.' && !isDevice(device) {
+		return name
+	}
+	slug := strings.Join(strings.FieldsFunc(name, func(r rune) bool { return unsafeRune(r) || r == '.' }), "_")
+	if slug == "" {
+		slug = "_"
+	}
+	return withHash(slug[:min(len(slug), maxSlug)], name)
+}
+
+func unsafeRune(r rune) bool { return r > 'z' || !isAlnum(byte(r)) && r != '_' && r != '-' && r != '.' }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isAlnum(c byte) bool { return isDigit(c) || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+
+// isDevice reports whether Windows keeps a name for a device.
+func isDevice(name string) bool {
+	if len(name) == 4 && isDigit(name[3]) {
+		return strings.EqualFold(name[:3], "COM") || strings.EqualFold(name[:3], "LPT")
+	}
+	return len(name) == 3 && slices.Contains([]string{"CON", "PRN", "AUX", "NUL"}, strings.ToUpper(name))
+}
+
+func withHash(stem, id string) string {
+	sum := sha256.Sum256([]byte(id))
+	return fmt.Sprintf("%s~%x", stem, sum[:6])
+}
+
+// A claim is a tool's or a call's wish for a file.
+type claim struct {
+	stem string // the path that it would like, without ".json"
+	id   string // what tells it from others that want the same
+}
+
+func toolClaim(name string) claim {
+	return claim{toolsDir + "/" + SafeName(name), toolsDir + "/" + name}
+}
+
+func callClaim(method contract.Method, name, label string) claim {
+	prefix := callsDir + "/"
+	if key := subjectKey(method); key != "tool" {
+		prefix += key + "@"
+	}
+	c := claim{prefix + SafeName(name), prefix + name}
+	if label != "" {
+		c.stem += "." + SafeName(label)
+		c.id += "\x00" + label
+	}
+	return c
+}
+
+// paths returns the file of a claim that had to give way, then its usual one.
+func (c claim) paths() []string {
+	return []string{withHash(c.stem, c.id) + ".json", c.stem + ".json"}
+}
+
+// grant gives each claim a file of its own, even where case does not count.
+// Of rivals for one path, only the one whose very name it is, in lower case,
+// keeps it. Repeats of one claim are numbered in their order.
+func grant(claims []claim) []string {
+	first := make(map[string]string, len(claims))
+	contested := map[string]bool{}
+	for _, c := range claims {
+		folded := strings.ToLower(c.stem)
+		if id, taken := first[folded]; !taken {
+			first[folded] = c.id
+		} else if id != c.id {
+			contested[folded] = true
+		}
+	}
+	names := make([]string, len(claims))
+	seen := make(map[string]int, len(claims))
+	for i, c := range claims {
+		if folded := strings.ToLower(c.stem); contested[folded] && c.id != folded {
+			c.stem = withHash(c.stem, c.id)
+		}
+		if seen[c.stem]++; seen[c.stem] > 1 {
+			c.stem = fmt.Sprintf("%s~%d", c.stem, seen[c.stem])
+		}
+		names[i] = c.stem + ".json"
+	}
+	return names
+}

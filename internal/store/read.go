@@ -1,0 +1,92 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store/textform"
+)
+
+// Snapshot reads the goldens back, with the origin [contract.Goldens]. Tools
+// and calls come in the order of their names. It fails if there are no goldens,
+// or if they are damaged, half updated or in a newer format.
+func (f Files) Snapshot() (*contract.Snapshot, error) {
+	if err := f.checkFormat(); err != nil {
+		return nil, err
+	}
+	if f.has(unfinishedFile) {
+		return nil, errUnfinished
+	}
+	if !f.has(ServerFile) {
+		return nil, errors.New("not a golden folder: there is no " + ServerFile)
+	}
+	// Shorter names first, so that repeats of a call keep their order.
+	names := f.goldens()
+	slices.SortStableFunc(names, func(a, b string) int { return len(a) - len(b) })
+	s := &contract.Snapshot{Origin: contract.Goldens}
+	for _, name := range names {
+		if err := readFile(s, name, f[name]); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	sortTools(s.Tools)
+	slices.SortStableFunc(s.Calls, func(a, b contract.Call) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Label, b.Label))
+	})
+	return s, nil
+}
+
+// readFile adds to s what one golden says.
+func readFile(s *contract.Snapshot, name string, data []byte) (err error) {
+	if err := checkMerged(data); err != nil {
+		return err
+	}
+	switch name {
+	case instructionsFile:
+		s.Instructions = textform.ReadMarkdown(data)
+		return nil
+	case tokensFile:
+		s.Tokens, err = readTokens(data)
+		return err
+	}
+	folded, err := jsonv.Parse(data)
+	if err != nil {
+		return err
+	}
+	switch path.Dir(name) {
+	case callsDir:
+		call, err := readCall(folded)
+		s.Calls = append(s.Calls, call)
+		return err
+	case toolsDir:
+		tool := textform.Unfold(folded)
+		s.Tools = append(s.Tools, contract.Tool{Name: tool.Get("name").Text(), Raw: orderTool(tool).Raw()})
+		return nil
+	}
+	return readServerPart(s, name, textform.Unfold(folded))
+}
+
+func readServerPart(s *contract.Snapshot, name string, v *jsonv.Value) error {
+	if name == ServerFile {
+		if v.Get("format").Kind() != jsonv.Number {
+			return errors.New("it has no format number, so mcpsnap did not write it")
+		}
+		s.Name, s.Capabilities = v.Get("name").Text(), v.Get("capabilities").Raw()
+		return nil
+	}
+	notList := func(m jsonv.Member) bool { return m.Value.Kind() != jsonv.Array }
+	if v.Kind() != jsonv.Object || slices.ContainsFunc(v.Members(), notList) {
+		return errors.New("it is not an object of lists")
+	}
+	if name == promptsFile {
+		s.Prompts = raws(v.Get("prompts").Items())
+	} else {
+		s.Resources, s.Templates = raws(v.Get("resources").Items()), raws(v.Get("resourceTemplates").Items())
+	}
+	return nil
+}

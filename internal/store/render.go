@@ -1,0 +1,139 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store/textform"
+)
+
+// Render returns the goldens of a server. Its calls are recorded as they are, so pass
+// them through [ApplyMasks] first. It fails only on JSON that is invalid or
+// nested too deeply.
+func Render(p *check.Pass) (Files, error) {
+	s := p.Snapshot
+	f := make(Files, len(s.Tools)+len(s.Calls)+5)
+	if s.Instructions != "" {
+		f[instructionsFile] = textform.WriteMarkdown(s.Instructions)
+	}
+	if s.Tokens != nil {
+		f[tokensFile] = writeTokens(s.Tokens)
+	}
+	err := errors.Join(
+		f.putServer(s),
+		f.putTools(p.Tools),
+		f.putLists(promptsFile, list{"prompts", s.Prompts}),
+		f.putLists(resourcesFile, list{"resources", s.Resources}, list{"resourceTemplates", s.Templates}),
+		f.putCalls(s.Calls),
+	)
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// put stores a value that is already folded.
+func (f Files) put(name string, folded *jsonv.Value) (err error) {
+	if f[name], err = textform.Write(folded); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func member(key string, v *jsonv.Value) jsonv.Member { return jsonv.Member{Key: key, Value: v} }
+
+// parseOptional is jsonv.Parse that takes no bytes for an absent value.
+func parseOptional(raw json.RawMessage) (v *jsonv.Value, err error) {
+	if len(raw) > 0 {
+		v, err = jsonv.Parse(raw)
+	}
+	return v, err
+}
+
+func (f Files) putServer(s *contract.Snapshot) error {
+	capabilities, err := parseOptional(s.Capabilities)
+	if err != nil {
+		return fmt.Errorf("capabilities: %w", err)
+	}
+	return f.put(ServerFile, textform.Fold(jsonv.NewObject(
+		member("format", jsonv.NewNumber(strconv.Itoa(format))),
+		member("name", jsonv.NewString(s.Name)),
+		member("capabilities", orderData(quietCapabilities(capabilities))),
+	)))
+}
+
+func (f Files) putTools(tools []*check.Tool) error {
+	// Tools that share a name are numbered in the order of their content.
+	byName := make(map[string][][]byte, len(tools))
+	for _, tool := range tools {
+		if tool.Value == nil {
+			_, err := jsonv.Parse(tool.Raw)
+			return fmt.Errorf("tool %q: %w", tool.Name, err)
+		}
+		data, err := textform.Write(textform.Fold(orderTool(withHints(tool.Value))))
+		if err != nil {
+			return fmt.Errorf("tool %q: %w", tool.Name, err)
+		}
+		name := tool.Get("name").Text()
+		byName[name] = append(byName[name], data)
+	}
+	var claims []claim
+	var contents [][]byte
+	for name, namesakes := range byName {
+		slices.SortFunc(namesakes, bytes.Compare)
+		contents = append(contents, namesakes...)
+		claims = append(claims, slices.Repeat([]claim{toolClaim(name)}, len(namesakes))...)
+	}
+	for i, name := range grant(claims) {
+		f[name] = contents[i]
+	}
+	return nil
+}
+
+// withHints fills in the spec's default for each hint that a tool leaves out.
+// What has the wrong type stays, for the checks to find.
+func withHints(tool *jsonv.Value) *jsonv.Value {
+	annotations := tool.Get("annotations")
+	if tool.Kind() != jsonv.Object || annotations != nil && annotations.Kind() != jsonv.Object {
+		return tool
+	}
+	var members []jsonv.Member
+	for _, hint := range contract.Hints() {
+		members = append(members, member(hint.Key, jsonv.NewBool(hint.Default)))
+	}
+	return tool.With("annotations", jsonv.NewObject(append(members, annotations.Members()...)...))
+}
+
+// A list is the prompts, resources or templates, with their key in a file.
+type list struct {
+	key     string
+	entries []json.RawMessage
+}
+
+// putLists stores the lists that have entries, and no file if none has.
+func (f Files) putLists(name string, lists ...list) error {
+	var members []jsonv.Member
+	for _, l := range lists {
+		entries, err := parseEntries(l.entries)
+		if err != nil {
+			return fmt.Errorf("%s: %w", l.key, err)
+		}
+		for i, entry := range entries {
+			entries[i] = quietEntry(entry)
+		}
+		if len(entries) > 0 {
+			members = append(members, member(l.key, jsonv.NewArray(sortEntries(entries)...)))
+		}
+	}
+	if members == nil {
+		return nil
+	}
+	return f.put(name, textform.Fold(jsonv.NewObject(members...)))
+}

@@ -1,0 +1,103 @@
+package suite
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/check/calls"
+	"github.com/mcpsnap/mcpsnap/internal/check/snapshot"
+	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/tokens"
+)
+
+// check runs every check on s, side by side, and returns all that they find.
+func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
+	p, pass := o.plan, check.NewPass(s)
+	var masking *calls.Masking
+	o.Snapshot, masking = p.publish(s)
+	o.Name, o.Dir = o.Snapshot.Name, filepath.ToSlash(p.Goldens)
+	if public := pass.Derive(o.Snapshot); p.Mode == Lint {
+		o.Cost = tokens.Measure(public, p.Counter)
+	} else {
+		o.Dir = cmp.Or(o.Dir, config.GoldenRoot+"/"+store.SafeName(cmp.Or(o.Name, "server")))
+		if err := o.compareGoldens(public); err != nil {
+			return nil, err
+		}
+		o.masking, masking.Mismatches = masking, o.mismatches
+	}
+	o.Tools, o.Tokens, o.Budget, o.Uncalled = len(s.Tools), o.Cost.Total, p.Budget, calls.Uncalled(o.Snapshot)
+	if err := unanswered(s); err != nil {
+		o.Failure = p.secrets.Text(err.Error())
+	}
+
+	o.checks = slices.DeleteFunc(o.listChecks(), func(c check.Check) bool { return p.Mode == Lint && c.Name == contract.CheckSnapshot })
+	found := make([][]contract.Finding, len(o.checks))
+	var running sync.WaitGroup
+	for i, c := range o.checks {
+		o.Checks = append(o.Checks, c.Name)
+		running.Go(func() { found[i] = c.Run(pass) })
+	}
+	running.Wait()
+	return slices.Concat(found...), nil
+}
+
+// publish returns s as goldens and reports may show it: without its secrets,
+// and with its results masked.
+func (p *plan) publish(s *contract.Snapshot) (*contract.Snapshot, *calls.Masking) {
+	public := *p.secrets.Snapshot(s)
+	m := &calls.Masking{All: p.Masks, Own: make([][]store.Mask, len(public.Calls)), Spell: p.SpellMasks, Updating: p.Mode.Writes()}
+	for i, c := range p.Calls {
+		m.Own[i] = c.Masks
+	}
+	m.Calls, m.Faults = store.ApplyMasks(public.Calls, m.All, m.Own)
+	public.Calls = m.Calls
+	return &public, m
+}
+
+// compareGoldens counts and renders the server, and compares that with the
+// goldens. Several checks, and the update, share the results.
+func (o *Outcome) compareGoldens(public *check.Pass) error {
+	var loadErr, renderErr error
+	var beside sync.WaitGroup
+	beside.Go(func() {
+		o.Stored, loadErr = store.Load(filepath.FromSlash(o.Dir))
+		o.Cost = tokens.Measure(public, o.plan.Counter)
+	})
+	o.lines = tokens.Lines(store.Canonical(public), o.plan.Counter)
+	o.Snapshot.Tokens = &o.lines
+	o.Fresh, renderErr = store.Render(public)
+	beside.Wait()
+	if err := errors.Join(loadErr, renderErr); err != nil {
+		return err
+	}
+	o.mismatches = store.Compare(o.Stored, o.Fresh)
+	// What the server has lost needs no entry in accepted.txt once its golden is gone.
+	if len(o.mismatches) > 0 && o.plan.Mode != Accept {
+		o.recorded, _ = o.Stored.Snapshot() // if they do not read back, a mismatch says why
+	}
+	if o.recorded != nil && !o.plan.Mode.Writes() {
+		if now, err := o.Fresh.Snapshot(); err == nil {
+			o.Changes = grade.Diff(o.recorded, now)
+		}
+	}
+	return nil
+}
+
+// snapshotOptions returns the mismatches, unless an update is about to end them.
+func (o *Outcome) snapshotOptions() snapshot.Options {
+	if o.plan.Mode.Writes() {
+		return snapshot.Options{}
+	}
+	opts := snapshot.Options{Mismatches: o.mismatches, UpdateCommand: o.plan.UpdateCommand, First: len(o.Stored) == 0}
+	if o.recorded != nil {
+		opts.Masks = o.masking.AdviceSince(o.recorded.Calls)
+	}
+	return opts
+}

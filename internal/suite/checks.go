@@ -1,0 +1,54 @@
+package suite
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/check/annotations"
+	"github.com/mcpsnap/mcpsnap/internal/check/budget"
+	"github.com/mcpsnap/mcpsnap/internal/check/calls"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat"
+	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
+	"github.com/mcpsnap/mcpsnap/internal/check/nullability"
+	"github.com/mcpsnap/mcpsnap/internal/check/snapshot"
+	"github.com/mcpsnap/mcpsnap/internal/text"
+)
+
+// listChecks is the one list of checks, in the order in which they are reported.
+func (o *Outcome) listChecks() []check.Check {
+	p := o.plan
+	return []check.Check{
+		snapshot.New(o.snapshotOptions()),
+		nullability.New(),
+		annotations.New(p.Annotations),
+		equivalence.New(equivalence.Options{Expected: p.Types.Expected, Exact: p.Types.Exact, Pinned: p.Protocol != ""}),
+		budget.New(o.Cost, budget.Options{Budget: p.Budget, Recorded: o.recorded, Lines: o.lines, Updating: p.Mode.Writes()}),
+		compat.New(compat.Options{Clients: p.clients, Counter: p.Counter, Wanted: p.wants, Outputs: p.Outputs, Probing: p.probes(), Probed: o.probed}),
+		calls.New(calls.Options{Counter: p.Counter, ResultTokens: p.ResultTokens, Masking: o.masking}),
+	}
+}
+
+// Checks returns the checks with their default options.
+func Checks() []check.Check { return (&Outcome{plan: &plan{}}).listChecks() }
+
+// Rules returns every rule, by check.
+func Rules() (rules []*contract.Rule) {
+	for _, c := range Checks() {
+		rules = append(rules, c.Rules...)
+	}
+	return rules
+}
+
+// FindRule returns the rule with the given ID.
+func FindRule(id string) (*contract.Rule, error) {
+	var known []string
+	for _, rule := range Rules() {
+		if rule.ID == id {
+			return rule, nil
+		}
+		known = append(known, rule.ID)
+	}
+	return nil, fmt.Errorf("there is no rule %q%s", id, cmp.Or(text.Hint(id, known), "; mcpsnap rules lists them"))
+}
