@@ -15,6 +15,9 @@ type Snapshot struct {
 	// Protocol is the negotiated version, such as "2025-11-25", or empty
 	// where the origin does not record it.
 	Protocol string
+	// Protocols are the versions that the server is seen to serve, newest first.
+	// They are nil where the origin does not record them.
+	Protocols []string
 	// Name is the server's own name.
 	Name string
 	// Info is the server's whole description of itself, version included.

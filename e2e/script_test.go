@@ -28,6 +28,8 @@ func TestScripts(t *testing.T) {
 	env := script.GoEnv(t)
 	env["PATH"] = bin + string(filepath.ListSeparator) + os.Getenv("PATH")
 	env["MCPSNAP_NPM"], env["MCP"] = npm, filepath.Join(npm, "node_modules", "@modelcontextprotocol")
+	env["PYTHON"], env["NODE"] = os.Getenv("MCPSNAP_PYTHON"), os.Getenv("MCPSNAP_NODE")
+	env["FASTMCP_CHECK_FOR_UPDATES"], env["FASTMCP_SHOW_SERVER_BANNER"], env["PYTHONDONTWRITEBYTECODE"] = "off", "false", "1"
 	// The go command needs these where modules come through a proxy or a mirror.
 	for _, name := range []string{"SSL_CERT_FILE", "SSL_CERT_DIR", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"} {
 		env[name] = os.Getenv(name)

@@ -13,21 +13,16 @@ func (s *Set) Snapshot(in *contract.Snapshot) *contract.Snapshot {
 	if s == nil {
 		return in
 	}
-	return &contract.Snapshot{
-		Origin:       in.Origin,
-		Protocol:     in.Protocol,
-		Name:         s.Text(in.Name),
-		Info:         s.json(in.Info),
-		Capabilities: s.json(in.Capabilities),
-		Instructions: s.Text(in.Instructions),
-		Tools: each(in.Tools, func(t contract.Tool) contract.Tool {
-			return contract.Tool{Name: s.Text(t.Name), Raw: s.json(t.Raw)}
-		}),
-		Prompts:   each(in.Prompts, s.json),
-		Resources: each(in.Resources, s.json),
-		Templates: each(in.Templates, s.json),
-		Calls:     each(in.Calls, s.call),
-	}
+	out := *in
+	out.Name, out.Instructions = s.Text(in.Name), s.Text(in.Instructions)
+	out.Info, out.Capabilities = s.json(in.Info), s.json(in.Capabilities)
+	out.Tools = each(in.Tools, func(t contract.Tool) contract.Tool {
+		return contract.Tool{Name: s.Text(t.Name), Raw: s.json(t.Raw)}
+	})
+	out.Prompts, out.Resources, out.Templates = each(in.Prompts, s.json), each(in.Resources, s.json), each(in.Templates, s.json)
+	out.Calls = each(in.Calls, s.call)
+	out.ToolPages, out.Relisted, out.Previous = nil, nil, nil
+	return &out
 }
 
 // Finding returns f without the secrets.
