@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/term"
+	"github.com/mattn/go-isatty"
 
 	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
@@ -17,7 +17,7 @@ import (
 // patience is how long a wait may last before a terminal is told what it is for.
 const patience = time.Second
 
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
+func isTerminal(f *os.File) bool { return isatty.IsTerminal(f.Fd()) && os.Getenv("TERM") != "dumb" }
 
 func (inv *invocation) reportOptions() report.Options {
 	return report.Options{Format: inv.format, Color: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "", Version: version()}

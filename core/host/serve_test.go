@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpsnap/mcpsnap/core/host"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/sdkclient"
 )
 
 func serverWith(tool string, run mcp.ToolHandler) *mcp.Server {
@@ -34,9 +35,8 @@ func whoami(creds host.Credentials) (*mcp.Server, error) {
 }
 
 func connect(t *testing.T, endpoint, token, version string) (*mcp.ClientSession, error) {
-	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
 	transport := &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: authorizing("Bearer " + token)}
-	session, err := client.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
+	session, err := sdkclient.New(version, nil).Connect(t.Context(), transport, nil)
 	if err == nil {
 		t.Cleanup(func() { _ = session.Close() })
 	}
@@ -74,7 +74,7 @@ func TestSDKClient(t *testing.T) {
 	if opts.Stateless {
 		t.Error("the options were changed")
 	}
-	for _, version := range mcp.SupportedProtocolVersions() {
+	for _, version := range []string{"2026-07-28", "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"} {
 		session, err := connect(t, site.URL, "writer-token", version)
 		if err != nil {
 			t.Fatal(err)

@@ -17,7 +17,19 @@ import (
 )
 
 func TestProtocolsAreThoseOfTheSDK(t *testing.T) {
-	equal(t, Protocols(), mcp.SupportedProtocolVersions())
+	var offered []string
+	server := sdkServer(nil)
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			result, err := next(ctx, method, req)
+			if discovered, ok := result.(*mcp.DiscoverResult); ok {
+				offered = discovered.SupportedVersions
+			}
+			return result, err
+		}
+	})
+	snapshot(t, inMemory(server), Options{})
+	equal(t, Protocols(), offered)
 }
 
 func TestNegotiation(t *testing.T) {

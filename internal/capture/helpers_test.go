@@ -7,10 +7,12 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -169,10 +171,38 @@ type whereArgs struct {
 	Region string `json:"region"`
 }
 
+// speakOnly narrows the protocol versions of a server, which are given newest first.
+func speakOnly(protocols []string) mcp.Middleware {
+	data, _ := json.Marshal(mcp.UnsupportedProtocolVersionData{Supported: protocols})
+	refusal := &jsonrpc.Error{Code: mcp.CodeUnsupportedProtocolVersion, Message: "unsupported protocol version", Data: data}
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			if params, ok := req.GetParams().(*mcp.InitializeParams); ok && !slices.Contains(protocols, params.ProtocolVersion) {
+				newestLegacy := slices.IndexFunc(protocols, func(version string) bool { return version < firstModern })
+				if newestLegacy < 0 {
+					return nil, refusal
+				}
+				params.ProtocolVersion = protocols[newestLegacy]
+			}
+			if method == "server/discover" && protocols[0] < firstModern {
+				return nil, refusal
+			}
+			result, err := next(ctx, method, req)
+			if discovered, ok := result.(*mcp.DiscoverResult); ok {
+				discovered.SupportedVersions = protocols
+			}
+			return result, err
+		}
+	}
+}
+
 // sdkServer has two pages of tools, and a prompt.
 func sdkServer(protocols []string) *mcp.Server {
 	s := mcp.NewServer(&mcp.Implementation{Name: "real", Version: "2"},
-		&mcp.ServerOptions{Instructions: "Be brief.", PageSize: 2, SupportedProtocolVersions: protocols})
+		&mcp.ServerOptions{Instructions: "Be brief.", PageSize: 2})
+	if protocols != nil {
+		s.AddReceivingMiddleware(speakOnly(protocols))
+	}
 	addTool(s, "args", func(_ context.Context, req *mcp.CallToolRequest) string { return string(req.Params.Arguments) })
 	addTool(s, "ask", func(ctx context.Context, req *mcp.CallToolRequest) string {
 		if err := req.Session.Ping(ctx, nil); err != nil {
@@ -189,7 +219,7 @@ func sdkServer(protocols []string) *mcp.Server {
 		func(_ context.Context, _ *mcp.CallToolRequest, in whereArgs) (*mcp.CallToolResult, whereArgs, error) {
 			return nil, in, nil
 		})
-	s.AddPrompt(&mcp.Prompt{Name: "héllo"}, func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
+	s.AddPrompt(&mcp.Prompt{Name: "hello"}, func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 		return &mcp.GetPromptResult{Description: "A greeting."}, nil
 	})
 	return s

@@ -57,6 +57,8 @@ type memoryLink struct {
 	conn     *conn
 	session  *mcp.ServerSession
 	handlers sync.Map // from request ID to *task
+	// ids tells guard which request it has, since go-sdk hands on only its Extra.
+	ids sync.Map // from *mcp.RequestExtra to request ID
 }
 
 // guard runs each handler of this link's session as a task.
@@ -70,7 +72,8 @@ func (l *memoryLink) guard(next mcp.MethodHandler) mcp.MethodHandler {
 		var res mcp.Result
 		var err error
 		t := spawn("the handler", l.conn.redact, func() { res, err = next(ctx, method, req) })
-		id, isCall := req.GetID().Raw().(int64)
+		rawID, _ := l.ids.LoadAndDelete(req.GetExtra())
+		id, isCall := rawID.(int64)
 		l.handlers.Store(id, t)
 		defer l.handlers.Delete(id)
 		select {
@@ -126,6 +129,7 @@ func (e serverEnd) Read(context.Context) (jsonrpc.Message, error) {
 	m, err := jsonrpc.DecodeMessage(data)
 	if req, ok := m.(*jsonrpc.Request); ok {
 		req.Extra = &mcp.RequestExtra{TokenInfo: e.link.conn.token, Header: http.Header{}}
+		e.link.ids.Store(req.Extra, req.ID.Raw())
 	}
 	return m, err
 }

@@ -73,7 +73,7 @@ func TestIdentity(t *testing.T) {
 
 func TestResultPastTheSDKsLineLimit(t *testing.T) {
 	t.Parallel()
-	big := strings.Repeat("x", mcp.DefaultMaxLineLength+1)
+	big := strings.Repeat("x", 16<<20+1)
 	server := sdkServer(nil)
 	addTool(server, "big", func(context.Context, *mcp.CallToolRequest) string { return big })
 	if answer := callTool(t, open(t, inMemory(server), Options{}), "big", ""); len(answer.Result) < len(big) {

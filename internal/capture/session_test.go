@@ -64,7 +64,7 @@ func TestEveryTransportSeesTheSameServer(t *testing.T) {
 			contains(t, callTool(t, s, "args", "").Result, `"text":"{}"`)
 			contains(t, callTool(t, s, "where", `{"region":" Zürich"}`).Result, `"structuredContent":{"region":" Zürich"}`)
 			contains(t, callTool(t, s, "missing", "").Error, `"code":-32602`)
-			contains(t, s.Call(t.Context(), contract.GetPrompt, "héllo", nil).Result, "A greeting.")
+			contains(t, s.Call(t.Context(), contract.GetPrompt, "hello", nil).Result, "A greeting.")
 			equal(t, s.Close(), nil)
 			contains(t, callTool(t, s, "args", "").Failure, "not sent", "closed")
 
