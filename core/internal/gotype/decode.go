@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
+	"github.com/mcpsnap/mcpsnap/internal/jsonfields"
 )
 
 // maxIntegerDigits bounds a big.Int, which takes quadratic time to read.
@@ -54,7 +55,7 @@ func fit(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 			report.AddFirst("is out of range")
 		}
 	case kind == reflect.Struct && v.Kind == jsontree.Object:
-		fitFields(v, fieldsOf(t), report)
+		fitFields(v, jsonfields.Of(t), report)
 	case kind == reflect.Map && v.Kind == jsontree.Object,
 		(kind == reflect.Slice || kind == reflect.Array) && v.Kind == jsontree.Array:
 		fitItems(v, t, report)
@@ -65,26 +66,26 @@ func fit(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 
 // fitFields drops the members that match no field exactly, or encoding/json would
 // store "LIMIT", which the schema did not check, in the field "limit".
-func fitFields(object *jsontree.Value, fields *fieldSet, report *jsontree.Report) {
+func fitFields(object *jsontree.Value, fields *jsonfields.Fields, report *jsontree.Report) {
 	kept := object.Items[:0]
 	for i := range object.Items {
 		member := &object.Items[i]
-		f := fields.byKey[member.Key]
+		f := fields.ByKey[member.Key]
 		if f == nil {
 			continue
 		}
-		report.EnterKey(f.key, true)
-		f.fit(member, report)
+		report.EnterKey(f.Key, true)
+		fitField(f, member, report)
 		report.Leave()
 		kept = append(kept, *member)
 	}
 	object.Items = kept
 }
 
-// fit is fit for the value of a field, which may be written inside a string.
-func (f *field) fit(v *jsontree.Value, report *jsontree.Report) {
-	switch t := pointee(f.Type); {
-	case !f.quoted || v.Kind != jsontree.String || codecsOf(t).decode != byKind:
+// fitField is fit for the value of a field, which may be written inside a string.
+func fitField(f *jsonfields.Field, v *jsontree.Value, report *jsontree.Report) {
+	switch t := jsonfields.Pointee(f.Type); {
+	case !f.Quoted || v.Kind != jsontree.String || codecsOf(t).decode != byKind:
 		fit(v, f.Type, report)
 	case isInteger(t.Kind()):
 		checkRange(v.Text(), t, report)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
+	"github.com/mcpsnap/mcpsnap/internal/jsonfields"
 )
 
 // Encode returns what encoding/json makes of a pointer to value, but with nil
@@ -54,7 +55,7 @@ func fillNils(tree *jsontree.Value, v reflect.Value, verbatim []string) {
 		}
 		switch v.Kind() {
 		case reflect.Struct:
-			if f := fieldsOf(v.Type()).byKey[item.Key]; f != nil {
+			if f := jsonfields.Of(v.Type()).ByKey[item.Key]; f != nil {
 				fillNils(item, v.FieldByIndex(f.Index), verbatim)
 			}
 		case reflect.Map:

@@ -1,3 +1,6 @@
+// Package gotype knows what encoding/json does with a Go type: the schema of
+// the JSON that it reads and writes, and where a value of the type lies in that
+// JSON. Encoding and decoding themselves are left to encoding/json.
 package gotype
 
 import (
@@ -5,6 +8,8 @@ import (
 	"encoding/json"
 	"reflect"
 	"sync"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonfields"
 )
 
 // Direction says which half of encoding/json a schema describes. The two differ
@@ -63,7 +68,7 @@ func (d Direction) codec(t reflect.Type) codec {
 		return c.decode
 	case d == Encoding, c.encode != byKind:
 		return c.encode
-	case kind == reflect.String, kind == reflect.Map, kind == reflect.Struct && len(fieldsOf(t).list) > 0:
+	case kind == reflect.String, kind == reflect.Map, kind == reflect.Struct && len(jsonfields.Of(t).List) > 0:
 		return byKind
 	default:
 		return byJSON
@@ -77,10 +82,6 @@ func isUnsigned(k reflect.Kind) bool { return reflect.Uint <= k && k <= reflect.
 func isInteger(k reflect.Kind) bool  { return isSigned(k) || isUnsigned(k) }
 func isFloat(k reflect.Kind) bool    { return k == reflect.Float32 || k == reflect.Float64 }
 
-func isQuotable(k reflect.Kind) bool {
-	return k == reflect.Bool || k == reflect.String || isInteger(k) || isFloat(k)
-}
-
 // isBytes reports whether t is written as a base64 string.
 func isBytes(t reflect.Type) bool {
 	return t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 && codecsOf(t.Elem()).encode == byKind
@@ -93,8 +94,8 @@ func needsAddress(t reflect.Type) bool {
 		return codecOf[json.Marshaler, encoding.TextMarshaler](t) != own
 	}
 	if t.Kind() == reflect.Struct {
-		for _, f := range fieldsOf(t).list {
-			if len(f.via) == 0 && needsAddress(f.Type) {
+		for _, f := range jsonfields.Of(t).List {
+			if len(f.Via) == 0 && needsAddress(f.Type) {
 				return true
 			}
 		}

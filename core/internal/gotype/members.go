@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
+	"github.com/mcpsnap/mcpsnap/internal/jsonfields"
 )
 
 // member describes the value of a key.
@@ -31,15 +32,15 @@ func (in *inferrer) describeFields(s *jsonschema.Schema, t reflect.Type) error {
 	if t.NumField() == 0 && t != in.root {
 		s.MaxProperties = new(int) // empty on purpose, unlike a struct whose fields are all hidden
 	}
-	for _, f := range fieldsOf(t).list {
+	for _, f := range jsonfields.Of(t).List {
 		property, err := in.field(f)
 		if err != nil {
 			return fmt.Errorf("field %s: %w", f.Name, err)
 		}
-		s.Properties[f.key] = property
-		s.PropertyOrder = append(s.PropertyOrder, f.key)
+		s.Properties[f.Key] = property
+		s.PropertyOrder = append(s.PropertyOrder, f.Key)
 		if in.isRequired(f, property) {
-			s.Required = append(s.Required, f.key)
+			s.Required = append(s.Required, f.Key)
 		} else if in.direction == Decoding && f.Type.Kind() == reflect.Struct && needsEmptyDefault(property) {
 			property.Default = json.RawMessage("{}")
 		}
@@ -47,32 +48,32 @@ func (in *inferrer) describeFields(s *jsonschema.Schema, t reflect.Type) error {
 	return nil
 }
 
-func (in *inferrer) field(f *field) (*jsonschema.Schema, error) {
-	if in.direction == Decoding && slices.ContainsFunc(append(slices.Clone(f.via), f.StructField), isUnsettable) {
+func (in *inferrer) field(f *jsonfields.Field) (*jsonschema.Schema, error) {
+	if in.direction == Decoding && slices.ContainsFunc(append(slices.Clone(f.Via), f.StructField), isUnsettable) {
 		return nil, errors.New("encoding/json cannot fill an embedded pointer to an unexported struct")
 	}
-	s, err := in.member(f.key, f.Type)
+	s, err := in.member(f.Key, f.Type)
 	if err != nil {
 		return nil, err
 	}
-	if t := pointee(f.Type); f.quoted && in.direction.codec(t) == byKind {
+	if t := jsonfields.Pointee(f.Type); f.Quoted && in.direction.codec(t) == byKind {
 		s = quoted(t)
 	}
 	if err := applyTags(s, f.Tag); err != nil || in.direction == Encoding || s.Default == nil {
 		return s, err
 	}
-	return s, f.checkDefault(s.Default)
+	return s, checkDefault(f, s.Default)
 }
 
 // checkDefault refuses a default that the field's type cannot read, which would
 // fail every call that leaves the field out.
-func (f *field) checkDefault(text json.RawMessage) error {
+func checkDefault(f *jsonfields.Field, text json.RawMessage) error {
 	value, err := jsontree.Parse(text)
 	if err != nil {
 		return err
 	}
 	var report jsontree.Report
-	if f.fit(&value, &report); report.Count() > 0 {
+	if fitField(f, &value, &report); report.Count() > 0 {
 		return fmt.Errorf("the default %s %s", text, report.Problems[0].Message)
 	}
 	return nil
@@ -83,11 +84,11 @@ func isUnsettable(f reflect.StructField) bool {
 }
 
 // isRequired reports whether the field is always written, and never as null.
-func (in *inferrer) isRequired(f *field, s *jsonschema.Schema) bool {
+func (in *inferrer) isRequired(f *jsonfields.Field, s *jsonschema.Schema) bool {
 	if tag := f.Tag.Get("required"); tag != "" {
 		return tag == "true"
 	}
-	return !f.omittable && len(f.via) == 0 && s.Default == nil && !in.direction.mayBeNull(f.Type)
+	return !f.Omittable() && len(f.Via) == 0 && s.Default == nil && !in.direction.mayBeNull(f.Type)
 }
 
 // needsEmptyDefault reports whether an absent struct would miss its fields' defaults.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonfields"
 )
 
 // opaque describes a type whose JSON does not follow from its kind. It returns
@@ -39,7 +41,7 @@ func ownSchema(t reflect.Type) *jsonschema.Schema {
 	s := statedSchema(t)
 	if s != nil && t.Kind() == reflect.Struct && codecsOf(t) == (codecs{}) {
 		for i := range t.NumField() {
-			if f := t.Field(i); f.Anonymous && reflect.DeepEqual(s, statedSchema(pointee(f.Type))) {
+			if f := t.Field(i); f.Anonymous && reflect.DeepEqual(s, statedSchema(jsonfields.Pointee(f.Type))) {
 				return nil
 			}
 		}
