@@ -38,12 +38,20 @@ func (m *masker) apply(calls []Call) {
 	for _, t := range slices.Concat(firsts, repeats) {
 		t.root.eachLeaf(func(n *node) { m.cut(n, t) })
 	}
-	numbers := &numbering{counts: m.counts, global: &colouring{trees: firsts}}
-	for i := range calls {
-		if calls[i].Again != nil {
-			calls[i].Again = numbers.try(repeats[i])
+	numbers := newNumbering(m.counts, firsts)
+	for i, first := range firsts {
+		if calls[i].Again == nil {
+			calls[i].First = numbers.number(first)
+			continue
 		}
-		calls[i].First = numbers.number(firsts[i])
+		// Later answers can decide the order of a first answer, but not of a repeat.
+		// So the two are compared as they would be without those.
+		again := numbers.try(repeats[i])
+		same := jsonv.Equal(again, numbers.try(first))
+		if calls[i].First = numbers.number(first); same {
+			again = calls[i].First
+		}
+		calls[i].Again = again
 	}
 }
 
@@ -133,6 +141,11 @@ func (m *masker) search(n *node, mask *Mask, shared *quotes) {
 		if p.symbol != nil && isDistinctID(value) {
 			shared.add(value, p)
 		}
+		if kind == jsonv.Number {
+			p.typ = kind.String()
+		} else if p.symbol == nil {
+			p.typ = timeForm(value)
+		}
 		n.spans, mask.Used = append(n.spans, span{at[0], at[1], p}), true
 	}
 }
@@ -152,13 +165,13 @@ func isDistinctID(value string) bool {
 func (m *masker) hide(n *node, mask *Mask, t *tree, shared *quotes) {
 	kind := n.raw.Kind()
 	if kind != jsonv.String && kind != jsonv.Number || n.text() == "" {
-		n.hide(plain(plainName))
+		n.hide(plain(plainName).as(typeFor(n.raw)))
 		return
 	}
 	value := n.text()
 	p := m.placeholder(value, mask)
 	if isTimestamp(value) {
-		p = plain(timestampPreset)
+		p = plain(timestampPreset).as(timeForm(value))
 	}
 	switch {
 	case n.prose: // the same words in another block are that block's own
@@ -168,7 +181,7 @@ func (m *masker) hide(n *node, mask *Mask, t *tree, shared *quotes) {
 	case kind == jsonv.String && len(value) >= minQuotedWord:
 		t.quotes.add(value, p)
 	}
-	n.hide(p)
+	n.hide(p.as(typeFor(n.raw)))
 }
 
 func (m *masker) placeholder(value string, mask *Mask) part {

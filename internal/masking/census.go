@@ -2,16 +2,12 @@ package masking
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/store/textform"
 )
-
-var placeholderPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(\w+)(?:-(\d+))?>(?: \(\d+\)$)?`) })
 
 // A site is where in an answer a node is.
 type site struct {
@@ -79,7 +75,7 @@ type lens struct {
 
 func (l lens) text(text string) uint64 {
 	if !l.numbers && strings.Contains(text, "<") {
-		text = placeholderPattern().ReplaceAllString(text, "<$1>")
+		text = placeholderPattern().ReplaceAllString(text, "<$1 $3>")
 	}
 	return hashText(text)
 }

@@ -15,6 +15,7 @@ const (
 // or on the order of what has none. This is colour refinement, as for graphs.
 type colouring struct {
 	trees   []*tree
+	types   bool // the types in placeholders count
 	symbols map[*symbol]uint64
 	nodes   map[*node]uint64
 	uses    map[*symbol]int
@@ -72,6 +73,9 @@ func (c *colouring) gather(n *node) uint64 {
 	for _, p := range n.parts {
 		if colour = mix(colour, hashText(p.text)); p.symbol != nil {
 			colour = mix(mix(colour, hashText(p.symbol.rank())), c.symbols[p.symbol])
+		}
+		if c.types {
+			colour = mix(colour, hashText(p.typ))
 		}
 	}
 	for i, kid := range n.kids {

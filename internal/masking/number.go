@@ -29,6 +29,12 @@ func (s *symbol) rank() string { return fmt.Sprintf("<%s-%010d>", s.name, uint32
 type part struct {
 	text   string
 	symbol *symbol
+	typ    string // what the placeholder says of the type of its value
+}
+
+func (p part) as(typ string) part {
+	p.typ = typ
+	return p
 }
 
 // plain returns a placeholder without a number.
@@ -42,6 +48,23 @@ func (p part) weight() int {
 	return 0
 }
 
+// finalText returns the text of parts as the golden has it.
+func finalText(parts []part) string {
+	var b strings.Builder
+	for _, p := range parts {
+		text := p.text
+		if p.symbol != nil {
+			text = p.symbol.label()
+		}
+		if p.typ != "" {
+			text = strings.TrimSuffix(text, ">") + typeMark + p.typ + ">"
+		}
+		b.WriteString(text)
+	}
+	return b.String()
+}
+
+// spell returns the text by which parts are sorted, which has no types.
 func spell(parts []part, how func(*symbol) string) string {
 	var b strings.Builder
 	for _, p := range parts {
@@ -85,6 +108,12 @@ type numbering struct {
 	// Entries that look alike are told apart by how their ids are used
 	// elsewhere: in the current answer, and then in all.
 	local, global *colouring
+	// Types come last, so that they change no order that format 1 has recorded.
+	typed *colouring
+}
+
+func newNumbering(counts map[string]int, answers []*tree) *numbering {
+	return &numbering{counts: counts, global: &colouring{trees: answers}, typed: &colouring{trees: answers, types: true}}
 }
 
 // number sorts and numbers the next answer, and returns it.
@@ -96,7 +125,8 @@ func (nb *numbering) number(t *tree) *jsonv.Value {
 
 // try is number for a repeat, whose numbers are taken back.
 func (nb *numbering) try(t *tree) *jsonv.Value {
-	trial := &numbering{counts: nb.counts, global: &colouring{}}
+	trial := newNumbering(nb.counts, []*tree{t})
+	trial.global = &colouring{}
 	v := trial.number(t)
 	for _, s := range trial.recent {
 		s.number = 0
@@ -112,6 +142,7 @@ func (nb *numbering) visit(n *node) {
 			s.number, nb.recent = nb.counts[s.name], append(nb.recent, s)
 			nb.local.numbered(s)
 			nb.global.numbered(s)
+			nb.typed.numbered(s)
 		}
 	}
 	switch {
@@ -153,13 +184,19 @@ func (nb *numbering) visitSorted(n *node) {
 			entries[i].rank = n.describeKid(e.kid, (*symbol).rank)
 		}
 		slices.SortFunc(entries, func(a, b entry) int {
-			if order := cmp.Or(strings.Compare(a.shape, b.shape), strings.Compare(a.rank, b.rank)); order != 0 || a.rank == a.shape {
+			if order := cmp.Or(strings.Compare(a.shape, b.shape), strings.Compare(a.rank, b.rank)); order != 0 {
 				return order
 			}
-			if order := cmp.Compare(nb.local.of(a.kid), nb.local.of(b.kid)); order != 0 {
-				return order
+			colourings := []*colouring{nb.local, nb.global, nb.typed}
+			if a.rank == a.shape { // they have no ids
+				colourings = colourings[2:]
 			}
-			return cmp.Compare(nb.global.of(a.kid), nb.global.of(b.kid))
+			for _, c := range colourings {
+				if order := cmp.Compare(c.of(a.kid), c.of(b.kid)); order != 0 {
+					return order
+				}
+			}
+			return 0
 		})
 	}
 	sort(entries)
@@ -169,9 +206,13 @@ func (nb *numbering) visitSorted(n *node) {
 			nb.visit(e.kid.key)
 		}
 		nb.visit(e.kid)
+		payer := nb.typed
 		if nb.local.outdated() || nb.global.outdated() {
+			payer = nb.local
+		}
+		if payer == nb.local || payer.outdated() {
 			alike, _ := slices.BinarySearchFunc(rest, e.shape+"\x00", func(e entry, next string) int { return strings.Compare(e.shape, next) })
-			if alike > 1 && nb.local.spend(alike*entryCost) {
+			if alike > 1 && payer.spend(alike*entryCost) {
 				sort(rest[:alike])
 			}
 		}

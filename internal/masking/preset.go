@@ -79,10 +79,7 @@ func findTimestamps(text string) (found [][]int) {
 	return found
 }
 
-func isTimestamp(text string) bool {
-	found := findTimestamps(text)
-	return len(found) == 1 && found[0][0] == 0 && found[0][1] == len(text)
-}
+func isTimestamp(text string) bool { return timeForm(text) != "" }
 
 // wallLayouts parse the date and clock that timestampPattern matches, once
 // slashes are dashes and commas are gone.

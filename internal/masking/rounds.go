@@ -138,9 +138,28 @@ func changed(pair [2]*tree, measure func(site, *node) uint64) (found []Suggestio
 			above = byPath[above.parent]
 			outermost = !above.differs()
 		}
-		if outermost {
-			found = append(found, t.suggest(Spec{Path: t.path}))
+		switch {
+		case outermost && t.parent != "" && t.changesType():
+			// A placeholder would show the change, so only a mask further out helps.
+			s := t.suggest(Spec{Path: t.parent})
+			s.NewType = true
+			found = merge(found, s)
+		case outermost:
+			found = merge(found, t.suggest(Spec{Path: t.path}))
 		}
 	}
 	return found
+}
+
+// changesType reports whether the values at a path would have other types in
+// their placeholders in one answer than in the other.
+func (t *tally) changesType() bool {
+	var types [2][]string
+	for side, nodes := range t.nodes {
+		for _, n := range nodes {
+			types[side] = append(types[side], typeFor(n.raw))
+		}
+		slices.Sort(types[side])
+	}
+	return !slices.Equal(types[0], types[1])
 }

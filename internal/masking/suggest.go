@@ -14,6 +14,8 @@ type Suggestion struct {
 	Paths []string
 	// Values shows what was at the first path, in the answer and in its repeat.
 	Values [2]string
+	// NewType says that the values differ in type, so that Spec is for what holds them.
+	NewType bool
 }
 
 // maxSuggestions is the most masks of one kind that are worth pasting.
@@ -41,11 +43,11 @@ func NewAdviser(arguments []string) *Adviser {
 // Done notes that an answer has been dealt with, so that its ids keep their numbers.
 func (a *Adviser) Done(answer *jsonv.Value) {
 	for _, match := range placeholders(answer) {
-		a.earlier[match[0]] = true
+		a.earlier[Untyped(match[0])] = true
 	}
 }
 
-// placeholders returns the text, name and number of each numbered placeholder.
+// placeholders returns the text, name, number and type of each numbered placeholder.
 func placeholders(answers ...*jsonv.Value) [][]string {
 	all := placeholderPattern().FindAllStringSubmatch(jsonv.NewArray(answers...).String(), -1)
 	return slices.DeleteFunc(all, func(match []string) bool { return match[2] == "" })
@@ -109,16 +111,17 @@ type trial struct {
 func (t trial) apply(suggestions []Suggestion) [2]*tree {
 	m := newMasker()
 	for _, match := range t.placeholders {
-		text, s := match[0], &symbol{name: match[1]}
-		if m.symbols[text] != nil {
-			continue
+		id := Untyped(match[0])
+		if m.symbols[id] == nil {
+			s := &symbol{name: match[1]}
+			if t.earlier[id] {
+				s.number, _ = strconv.Atoi(match[2])
+				m.counts[s.name] = max(m.counts[s.name], s.number)
+			}
+			m.symbols[id] = s
 		}
-		if t.earlier[text] {
-			s.number, _ = strconv.Atoi(match[2])
-			m.counts[s.name] = max(m.counts[s.name], s.number)
-		}
-		m.symbols[text] = s
-		m.quotes.add(text, part{symbol: s})
+		m.symbols[match[0]] = m.symbols[id]
+		m.quotes.add(match[0], part{symbol: m.symbols[id], typ: match[3]})
 	}
 	calls := []Call{{First: t.first, Again: t.again}}
 	for _, s := range suggestions {
@@ -165,7 +168,7 @@ func (t trial) wholeMembers() (found []Suggestion) {
 	for _, m := range body.Value.Members() {
 		if other := t.again.Get(body.Key).Get(m.Key); !jsonv.Equal(m.Value, other) {
 			at := jsonv.FieldPath(body.Key, m.Key)
-			found = append(found, Suggestion{Spec{Path: at}, []string{at}, [2]string{brief(m.Value), brief(other)}})
+			found = append(found, Suggestion{Spec: Spec{Path: at}, Paths: []string{at}, Values: [2]string{brief(m.Value), brief(other)}})
 		}
 	}
 	if found == nil || len(found) > maxSuggestions || !equal(t.apply(found)) {

@@ -206,7 +206,7 @@ func (n *node) touched() bool {
 func (n *node) value() *jsonv.Value {
 	switch {
 	case n.parts != nil:
-		return jsonv.NewString(spell(n.parts, (*symbol).label))
+		return jsonv.NewString(finalText(n.parts))
 	case n.form == object:
 		return n.objectValue()
 	case n.form != array && !n.touched():
@@ -239,8 +239,8 @@ func (n *node) objectValue() *jsonv.Value {
 	for i, kid := range n.kids {
 		key := kid.key.value().Text()
 		if seen != nil {
-			for seen[key]++; seen[key] > 1; seen[key]++ {
-				key = fmt.Sprintf("%s (%d)", key, seen[key])
+			for seen[Untyped(key)]++; seen[Untyped(key)] > 1; seen[Untyped(key)]++ {
+				key = fmt.Sprintf("%s (%d)", key, seen[Untyped(key)])
 			}
 		}
 		members[i] = jsonv.Member{Key: key, Value: kid.value()}

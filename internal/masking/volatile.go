@@ -20,7 +20,7 @@ func (a *Adviser) Clocks(answer *jsonv.Value, now time.Time) (found []Suggestion
 	eachText(answer, func(path, text string) {
 		note := func(spec Spec, value string) {
 			if len(found) < maxSuggestions && !a.given[value] {
-				found = merge(found, Suggestion{spec, []string{path}, [2]string{value}})
+				found = merge(found, Suggestion{Spec: spec, Paths: []string{path}, Values: [2]string{value}})
 			}
 		}
 		for _, match := range findTimestamps(text) {
@@ -57,7 +57,7 @@ func (a *Adviser) Today(answer *jsonv.Value, now time.Time) (found []Suggestion)
 					continue
 				}
 			}
-			found = merge(found, Suggestion{spec, []string{path}, [2]string{date}})
+			found = merge(found, Suggestion{Spec: spec, Paths: []string{path}, Values: [2]string{date}})
 		}
 	})
 	return found
@@ -68,7 +68,7 @@ func (a *Adviser) RandomIDs(answer *jsonv.Value) (found []Suggestion) {
 	eachText(answer, func(path, text string) {
 		for _, at := range findUUIDs(text) {
 			if uuid := text[at[0]:at[1]]; isRandomUUID(uuid) && !a.given[uuid] {
-				found = merge(found, Suggestion{Spec{Preset: uuidPreset}, []string{path}, [2]string{uuid}})
+				found = merge(found, Suggestion{Spec: Spec{Preset: uuidPreset}, Paths: []string{path}, Values: [2]string{uuid}})
 			}
 		}
 	})

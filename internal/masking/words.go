@@ -8,7 +8,7 @@ import (
 )
 
 // wordPattern matches a placeholder, or a word with any dots and dashes in it.
-var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[\w-]+>|\w+(?:[.µ-]\w+)*`) })
+var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[\w-]+(?: as [\w /-]+)?>|\w+(?:[.µ-]\w+)*`) })
 
 // changedWords finds prose that differs only in some of its words, and suggests
 // a pattern for each, so that the rest of the text stays under test.
@@ -59,7 +59,7 @@ func wordPatterns(path, first, again string) (found []Suggestion) {
 			return nil
 		}
 		pattern = strings.NewReplacer("\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(pattern)
-		found = merge(found, Suggestion{Spec{Pattern: pattern}, []string{path}, [2]string{x, y}})
+		found = merge(found, Suggestion{Spec: Spec{Pattern: pattern}, Paths: []string{path}, Values: [2]string{x, y}})
 	}
 	return found
 }

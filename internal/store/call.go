@@ -107,7 +107,7 @@ func showJSON(result *jsonv.Value) *jsonv.Value {
 		return textform.Wrap(textform.JSON, held)
 	}
 	return editBlocks(result, func(block *jsonv.Value) *jsonv.Value {
-		return blockOrder.apply(edit(block, "text", show), func(_ string, v *jsonv.Value) *jsonv.Value { return v })
+		return blockOrder.apply(edit(block, "text", show), asIs)
 	})
 }
 

@@ -37,10 +37,11 @@ func sortTools(tools []contract.Tool) {
 type order []string
 
 var (
-	toolOrder  = order{"name", "description", "title", "annotations", "inputSchema", "outputSchema"}
-	hintOrder  = order{"title", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
-	dataOrder  = order{"name", "description"}
-	blockOrder = order{"type", "role", "uri", "name", "description", "mimeType"}
+	serverOrder = order{"format", "name", protocolsKey, "capabilities"}
+	toolOrder   = order{"name", "description", "title", "annotations", "inputSchema", "outputSchema"}
+	hintOrder   = order{"title", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
+	dataOrder   = order{"name", "description"}
+	blockOrder  = order{"type", "role", "uri", "name", "description", "mimeType"}
 	// The definitions come after the keywords that use them.
 	schemaOrder = order{
 		"description", "title", "$schema", "$id", "$ref", "type", "format", "enum", "const", "default",
@@ -95,6 +96,8 @@ func mapItems(v *jsonv.Value, f func(*jsonv.Value) *jsonv.Value) *jsonv.Value {
 func orderData(v *jsonv.Value) *jsonv.Value { return dataOrder.apply(v, asData) }
 
 func asData(_ string, v *jsonv.Value) *jsonv.Value { return orderData(v) }
+
+func asIs(_ string, v *jsonv.Value) *jsonv.Value { return v }
 
 func orderTool(tool *jsonv.Value) *jsonv.Value {
 	return toolOrder.apply(tool, func(key string, v *jsonv.Value) *jsonv.Value {

@@ -38,7 +38,8 @@ func (k MismatchKind) at(place contract.Place, message string) Mismatch {
 
 // Compare returns a mismatch for each golden that is missing from stored, is
 // only there, or says something else than in fresh. Layout and the order of keys
-// do not count. A folder that is empty, half updated or in a newer format gives
+// do not count, nor does what the format of stored has no place for.
+// A folder that is empty, half updated or in a newer format gives
 // one mismatch in all.
 func Compare(stored, fresh Files) []Mismatch {
 	names := stored.goldens()
@@ -50,6 +51,7 @@ func Compare(stored, fresh Files) []Mismatch {
 	case len(names) == 0:
 		return []Mismatch{Missing.at(contract.Place{}, "there are no goldens yet")}
 	}
+	fresh = fresh.comparableTo(stored)
 	var found []Mismatch
 	for _, name := range fresh.goldens() {
 		if !stored.has(name) {

@@ -50,7 +50,7 @@ func TestCompare(t *testing.T) {
 
 func TestNewerFormatIsNamed(t *testing.T) {
 	fresh := must(render(sample()))
-	for _, server := range []string{`{"format": 2}`, "<<<<<<< a\n\"format\": 1\n=======\n\"format\": 2\n>>>>>>> b\n"} {
+	for _, server := range []string{`{"format": 3}`, "<<<<<<< a\n\"format\": 1\n=======\n\"format\": 3\n>>>>>>> b\n"} {
 		stored := fresh.with(ServerFile, server).less("tools/addNote.json")
 		findings := Compare(stored, fresh)
 		if len(findings) != 1 || !strings.Contains(findings[0].Message, "upgrade mcpsnap") {

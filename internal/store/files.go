@@ -7,12 +7,8 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
-	"sync"
 
-	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/store/textform"
 )
 
@@ -39,13 +35,6 @@ const (
 	callsDir         = "calls"
 )
 
-// format is the number of the format that this release reads and writes.
-const format = 1
-
-// errNewerFormat is wrapped by the errors for goldens that a later release
-// wrote. Those are neither read nor overwritten.
-var errNewerFormat = errors.New("the goldens are in a newer format")
-
 var errUnfinished = errors.New("an update of the goldens was interrupted, so they may be part old and part new")
 
 // generated reports whether Render could have made a file of this name.
@@ -65,27 +54,6 @@ func (f Files) goldens() []string {
 func (f Files) has(name string) bool {
 	_, ok := f[name]
 	return ok
-}
-
-var formatMember = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"format"\s*:\s*(\d+)`) })
-
-// checkFormat refuses a newer format, even on one side of a merge conflict.
-func (f Files) checkFormat() error {
-	var numbers []string
-	if server := jsonv.Of(f[ServerFile]); server != nil {
-		numbers = append(numbers, server.Get("format").String())
-	} else if f.has(ServerFile) {
-		for _, match := range formatMember().FindAllSubmatch(f[ServerFile], -1) {
-			numbers = append(numbers, string(match[1]))
-		}
-	}
-	for _, number := range numbers {
-		if n, _ := strconv.ParseFloat(number, 64); n > format {
-			return fmt.Errorf("%w: %s says format %s, and this mcpsnap knows format %d; upgrade mcpsnap",
-				errNewerFormat, ServerFile, number, format)
-		}
-	}
-	return nil
 }
 
 // checkMerged refuses a file that holds merge markers.

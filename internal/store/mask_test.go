@@ -44,21 +44,21 @@ func sameGolden(t *testing.T, got contract.Call, want string) {
 func TestMaskPaths(t *testing.T) {
 	const data = `{"id":1,"notes":[{"id":2,"n":3},{"id":4,"n":5}],"labels":{"x":6,"y":7},"a.b":8}`
 	for path, changes := range map[string][]string{
-		"id":                              {":1", `:"<id-1>"`},
-		"$.id":                            {":1", `:"<id-1>"`},
-		"structuredContent.id":            {":1", `:"<id-1>"`},
-		"content[0].text.id":              {":1", `:"<id-1>"`},
-		"notes[].n":                       {":3", `:"<masked>"`, ":5", `:"<masked>"`},
-		"notes[*].id":                     {":2", `:"<id-1>"`, ":4", `:"<id-2>"`},
-		"notes[0].id":                     {":2", `:"<id-1>"`},
-		"notes.0.id":                      {":2", `:"<id-1>"`},
-		"notes[-1].n":                     {":5", `:"<masked>"`},
-		"**.id":                           {":1", `:"<id-1>"`, ":2", `:"<id-2>"`, ":4", `:"<id-3>"`},
-		"$..n":                            {":3", `:"<masked>"`, ":5", `:"<masked>"`},
-		"labels.*":                        {":6", `:"<masked>"`, ":7", `:"<masked>"`},
-		"labels":                          {`{"x":6,"y":7}`, `"<masked>"`},
-		`["a.b"]`:                         {":8", `:"<masked>"`},
-		`result.structuredContent["a.b"]`: {":8", `:"<masked>"`},
+		"id":                              {":1", `:"<id-1 as number>"`},
+		"$.id":                            {":1", `:"<id-1 as number>"`},
+		"structuredContent.id":            {":1", `:"<id-1 as number>"`},
+		"content[0].text.id":              {":1", `:"<id-1 as number>"`},
+		"notes[].n":                       {":3", `:"<masked as number>"`, ":5", `:"<masked as number>"`},
+		"notes[*].id":                     {":2", `:"<id-1 as number>"`, ":4", `:"<id-2 as number>"`},
+		"notes[0].id":                     {":2", `:"<id-1 as number>"`},
+		"notes.0.id":                      {":2", `:"<id-1 as number>"`},
+		"notes[-1].n":                     {":5", `:"<masked as number>"`},
+		"**.id":                           {":1", `:"<id-1 as number>"`, ":2", `:"<id-2 as number>"`, ":4", `:"<id-3 as number>"`},
+		"$..n":                            {":3", `:"<masked as number>"`, ":5", `:"<masked as number>"`},
+		"labels.*":                        {":6", `:"<masked as number>"`, ":7", `:"<masked as number>"`},
+		"labels":                          {`{"x":6,"y":7}`, `"<masked as object>"`},
+		`["a.b"]`:                         {":8", `:"<masked as number>"`},
+		`result.structuredContent["a.b"]`: {":8", `:"<masked as number>"`},
 	} {
 		t.Run(path, func(t *testing.T) {
 			want := strings.NewReplacer(changes...).Replace(data)
@@ -76,28 +76,28 @@ func TestMasks(t *testing.T) {
 		raw, want string
 	}{
 		"a block":          {Mask{Path: "content[0].text"}, textResult("any"), textResult("<masked>")},
-		"_meta":            {Mask{Path: "_meta.took"}, `{"_meta":{"took":3}}`, `{"_meta":{"took":"<masked>"}}`},
-		"_meta, any depth": {Mask{Path: "**.took"}, `{"_meta":{"took":3}}`, `{"_meta":{"took":"<masked>"}}`},
+		"_meta":            {Mask{Path: "_meta.took"}, `{"_meta":{"took":3}}`, `{"_meta":{"took":"<masked as number>"}}`},
+		"_meta, any depth": {Mask{Path: "**.took"}, `{"_meta":{"took":3}}`, `{"_meta":{"took":"<masked as number>"}}`},
 		"data comes first": {Mask{Path: "content"}, result(`{"content":"x"}`), result(`{"content":"<masked>"}`)},
-		"a resource":       {Mask{Path: "n"}, `{"contents":[{"text":"{\"n\":1}"}]}`, `{"contents":[{"text":"{\"n\":\"<masked>\"}"}]}`},
+		"a resource":       {Mask{Path: "n"}, `{"contents":[{"text":"{\"n\":1}"}]}`, `{"contents":[{"text":"{\"n\":\"<masked as number>\"}"}]}`},
 		"a prompt": {Mask{Path: "n"}, `{"messages":[{"content":{"resource":{"text":"{\"n\":1}"}}}]}`,
-			`{"messages":[{"content":{"resource":{"text":"{\"n\":\"<masked>\"}"}}}]}`},
-		"JSON in data": {Mask{Path: "body.n"}, result(`{"body":"{ \"n\": 1 }","other":"[ 1 ]"}`), result(`{"body":"{\"n\":\"<masked>\"}","other":"[ 1 ]"}`)},
+			`{"messages":[{"content":{"resource":{"text":"{\"n\":\"<masked as number>\"}"}}}]}`},
+		"JSON in data": {Mask{Path: "body.n"}, result(`{"body":"{ \"n\": 1 }","other":"[ 1 ]"}`), result(`{"body":"{\"n\":\"<masked as number>\"}","other":"[ 1 ]"}`)},
 		"quoted in prose": {Mask{Path: "id"}, result(`{"id":"n81f3","url":"/n81f3"}`, "Created note n81f3, not n81f3x."),
 			result(`{"id":"<id-1>","url":"/<id-1>"}`, "Created note <id-1>, not n81f3x.")},
-		"too short to look for": {Mask{Path: "id"}, result(`{"id":1}`, "Created 1 note."), result(`{"id":"<id-1>"}`, "Created 1 note.")},
+		"too short to look for": {Mask{Path: "id"}, result(`{"id":1}`, "Created 1 note."), result(`{"id":"<id-1 as number>"}`, "Created 1 note.")},
 		"a word, in prose only": {Mask{Path: "host"}, result(`{"host":"falcon","bird":"falcon"}`, "On falcon."),
 			result(`{"host":"<masked>","bird":"falcon"}`, "On <masked>.")},
-		"a time by path":   {Mask{Path: "*"}, result(`{"id":"2020-01-02T03:04:05Z"}`), result(`{"id":"<timestamp>"}`)},
+		"a time by path":   {Mask{Path: "*"}, result(`{"id":"2020-01-02T03:04:05Z"}`), result(`{"id":"<timestamp as ISO 8601>"}`)},
 		"uuid in any case": {uuids, textResult(uuidA + " x_" + uuidB + " " + strings.ToUpper(uuidA)), textResult("<uuid-1> x_<uuid-2> <uuid-1>")},
 		"uuids as keys":    {uuids, result(`{"` + uuidB + `":"z","` + uuidA + `":"a"}`), result(`{"<uuid-1>":"a","<uuid-2>":"z"}`)},
 		"times as keys": {timestamps, result(`{"2020-01-02T03:04:05Z":2,"2020-01-02T03:04:06Z":1}`),
-			result(`{"<timestamp>":1,"<timestamp> (2)":2}`)},
+			result(`{"<timestamp as ISO 8601>":1,"<timestamp as ISO 8601> (2)":2}`)},
 		"a pattern for ids":     {Mask{Pattern: `tok_[a-z0-9]+`}, textResult("tok_b tok_a tok_b"), textResult("<id-1> <id-2> <id-1>")},
 		"a prefix for ids":      {Mask{Pattern: `ORD-\d+`}, textResult("ORD-7 ORD-8"), textResult("<id-1> <id-2>")},
 		"a pattern for amounts": {Mask{Pattern: `\d+(ms|s)`}, textResult("3ms, 4s"), textResult("<masked>, <masked>")},
 		"a named group":         {Mask{Pattern: `job (?P<jobId>\d+)`}, textResult("job 7, job 8"), textResult("job <jobId-1>, job <jobId-2>")},
-		"whole numbers":         {Mask{Pattern: `\d{4}`}, result(`[1234,12345]`), result(`["<masked>",12345]`)},
+		"whole numbers":         {Mask{Pattern: `\d{4}`}, result(`[1234,12345]`), result(`["<masked as number>",12345]`)},
 		"not the protocol":      {Mask{Pattern: `text`}, textResult("a text"), textResult("a <masked>")},
 		"unordered":             {Mask{Unordered: "a"}, result(`{"a":[[2,1],"b","a"],"b":[2,1]}`), result(`{"a":["a","b",[2,1]],"b":[2,1]}`)},
 		"unordered items":       {Mask{Unordered: "a[]"}, result(`{"a":["y","x"]}`), result(`{"a":["x","y"]}`)},
@@ -115,14 +115,17 @@ func TestMasks(t *testing.T) {
 
 func TestTimestampForms(t *testing.T) {
 	now := time.Date(2031, 3, 4, 17, 6, 7, 890_000_000, time.FixedZone("CET", 3600))
-	for _, layout := range []string{
-		time.RFC3339, time.RFC3339Nano, time.DateTime, time.RFC1123Z, time.ANSIC, time.UnixDate, "2006/01/02 15:04:05", "2006-01-02T15:04",
-		"2006-01-02 15:04:05,000", "2006-01-02 15:04:05.999 -0700 MST m=+0.75", "Mon Jan 02 2006 15:04:05 GMT-0700 (Central European Time)",
-		"1/2/2006, 3:04:05 PM", "3:04:05\u202fPM",
+	for layout, form := range map[string]string{
+		time.RFC3339: "ISO 8601", time.RFC3339Nano: "ISO 8601", "2006-01-02T15:04:05.000-0700": "ISO 8601", "2006-01-02T15:04Z07:00": "ISO 8601",
+		"2006-01-02T15:04": "ISO 8601 without zone", "2006-01-02T15:04:05.000000": "ISO 8601 without zone",
+		time.DateTime: "Y-M-D time", "2006-01-02 15:04:05,000": "Y-M-D time", "2006-01-02 15:04:05.999 -0700 MST m=+0.75": "Y-M-D time",
+		"2006/01/02 15:04:05": "Y/M/D time", time.RFC1123Z: "HTTP date", time.ANSIC: "Unix date", time.UnixDate: "Unix date",
+		"Mon Jan 02 2006 15:04:05 GMT-0700 (Central European Time)": "JavaScript date",
+		"1/2/2006, 3:04:05 PM": "M/D/Y time", "3:04:05\u202fPM": "time of day",
 	} {
 		for _, at := range []time.Time{now, now.UTC()} {
 			calls := []contract.Call{call("t", textResult("At "+at.Format(layout)+" GET it."))}
-			sameGolden(t, maskAll(t, calls, timestamps)[0], textResult("At <timestamp> GET it."))
+			sameGolden(t, maskAll(t, calls, timestamps)[0], textResult("At <timestamp as "+form+"> GET it."))
 			equal(t, layout+" now", masksOf(Unstable(calls, now.Add(time.Minute))), []Mask{timestamps})
 			sure := slices.DeleteFunc(Unstable(calls, now.Add(3*time.Hour)), func(u Instability) bool { return u.Suspicion })
 			equal(t, layout+" later", masksOf(sure), nil)
@@ -146,7 +149,7 @@ func TestIdentityHoldsAcrossCalls(t *testing.T) {
 	equal(t, "findings", faultLines(findings), nil)
 	sameGolden(t, masked[1], result(`{"content":"<masked>","request":"<uuid-1>","note":"<id-1>"}`))
 	equalJSON(t, masked[1].Again.Result, string(masked[1].Result))
-	equalJSON(t, masked[2].Error, `{"code":-1,"message":"no note <id-1>","data":{"took":"<masked>"}}`)
+	equalJSON(t, masked[2].Error, `{"code":-1,"message":"no note <id-1>","data":{"took":"<masked as number>"}}`)
 	sameGolden(t, masked[3], textResult("<uuid-2>"))
 }
 

@@ -73,8 +73,13 @@ func readFile(s *contract.Snapshot, name string, data []byte) (err error) {
 
 func readServerPart(s *contract.Snapshot, name string, v *jsonv.Value) error {
 	if name == ServerFile {
-		if v.Get("format").Kind() != jsonv.Number {
+		number := v.Get("format").Rat()
+		if number == nil || !number.IsInt() || number.Sign() <= 0 {
 			return errors.New("it has no format number, so mcpsnap did not write it")
+		}
+		s.Format = int(number.Num().Int64())
+		for _, version := range v.Get(protocolsKey).Items() {
+			s.Protocols = append(s.Protocols, version.Text())
 		}
 		s.Name, s.Capabilities = v.Get("name").Text(), v.Get("capabilities").Raw()
 		return nil

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +17,7 @@ import (
 
 // Render returns the goldens of a server. Its calls are recorded as they are, so pass
 // them through [ApplyMasks] first. It fails only on JSON that is invalid or
-// nested too deeply.
+// nested too deeply. A snapshot that was read from goldens keeps its format.
 func Render(p *check.Pass) (Files, error) {
 	s := p.Snapshot
 	f := make(Files, len(s.Tools)+len(s.Calls)+5)
@@ -57,14 +58,26 @@ func parseOptional(raw json.RawMessage) (v *jsonv.Value, err error) {
 	return v, err
 }
 
+func optionalStrings(list []string) *jsonv.Value {
+	if len(list) == 0 {
+		return nil
+	}
+	items := make([]*jsonv.Value, len(list))
+	for i, s := range list {
+		items[i] = jsonv.NewString(s)
+	}
+	return jsonv.NewArray(items...)
+}
+
 func (f Files) putServer(s *contract.Snapshot) error {
 	capabilities, err := parseOptional(s.Capabilities)
 	if err != nil {
 		return fmt.Errorf("capabilities: %w", err)
 	}
 	return f.put(ServerFile, textform.Fold(jsonv.NewObject(
-		member("format", jsonv.NewNumber(strconv.Itoa(format))),
+		member("format", jsonv.NewNumber(strconv.Itoa(cmp.Or(s.Format, format)))),
 		member("name", jsonv.NewString(s.Name)),
+		member(protocolsKey, optionalStrings(s.Protocols)),
 		member("capabilities", orderData(quietCapabilities(capabilities))),
 	)))
 }

@@ -46,7 +46,10 @@ func sample() *contract.Snapshot {
 // The folder is the promise of format 1: it is never regenerated.
 func TestFormat1Fixture(t *testing.T) {
 	stored := must(Load("../../testdata/format1"))
-	fresh, back := roundTrip(t, sample())
+	equal(t, "mismatches", summaries(Compare(stored, must(render(sample())))), nil)
+	s := sample()
+	s.Format = 1
+	fresh, back := roundTrip(t, s)
 	equal(t, "files", fresh.texts(), stored.less(AcceptedFile).less(BreaksFile).texts())
 	equal(t, "snapshot", must(stored.Snapshot()), back)
 	equal(t, "origin", back.Origin, contract.Goldens)
@@ -238,7 +241,7 @@ func TestSnapshotRefusesDamage(t *testing.T) {
 	for words, damaged := range map[string]Files{
 		"there is no server.json":                       {},
 		"server.json: it has no format number":          files.with(ServerFile, `{}`),
-		"newer format: server.json says format 2":       files.with(ServerFile, `{"format":2}`),
+		"newer format: server.json says format 3":       files.with(ServerFile, `{"format":3}`),
 		"tools/x.json: invalid JSON on line 2":          files.with("tools/x.json", "{\n,"),
 		"instructions.md: unresolved merge markers":     files.with(instructionsFile, "a\n<<<<<<< HEAD\n"),
 		"tokens.tsv: line 2 is not a name, a tab and a": files.with(tokensFile, "(encoding)\tx\na\tmany\n"),

@@ -27,6 +27,9 @@ type Instability struct {
 	Mask Mask
 	// Suspicion marks a value that may as well be fixed.
 	Suspicion bool
+	// NewType marks a value whose type changed. Its placeholder would show that, so
+	// Mask is for the object or list around it.
+	NewType bool
 }
 
 // Unstable returns what would make the goldens of masked calls flake: each
@@ -51,7 +54,7 @@ func Unstable(calls []contract.Call, now time.Time) []Instability {
 				if len(s.Paths) > 0 {
 					place.Path = s.Paths[0]
 				}
-				found = append(found, Instability{i, place, s.Paths, where(s.Paths) + " " + say(s), Mask(s.Spec), suspicion})
+				found = append(found, Instability{i, place, s.Paths, where(s.Paths) + " " + say(s), Mask(s.Spec), suspicion, s.NewType})
 			}
 		}
 		rest := answer // with the masks for its differences
@@ -90,6 +93,8 @@ func sayChanged(s masking.Suggestion) string {
 	switch {
 	case s.Spec.Unordered != "":
 		return "came in another order when the call was repeated"
+	case s.NewType:
+		return fmt.Sprintf("changed its type when the call was repeated: %s, then %s", s.Values[0], s.Values[1])
 	case s.Values[0] == s.Values[1]:
 		return "changed when the call was repeated"
 	}

@@ -52,6 +52,8 @@ func TestUnstable(t *testing.T) {
 	}{
 		"noise and key order": {`{"ttlMs":1,"structuredContent":{"a":1,"b":2}}`, `{"ttlMs":2,"structuredContent":{"b":2,"a":1}}`, nil},
 		"a value":             {result(`{"a":[{"n":1,"m":1}]}`), result(`{"a":[{"n":2,"m":1}]}`), []Mask{{Path: "a[].n"}}},
+		"a type":              {result(`{"a":{"n":1},"b":2}`), result(`{"a":{"n":null},"b":2}`), []Mask{{Path: "a"}}},
+		"the form of a time":  {result(`{"a":{"t":"2020-01-02T03:04:05Z"}}`), result(`{"a":{"t":"2020-01-02 03:04:05"}}`), []Mask{{Path: "a"}}},
 		"an odd key":          {textResult(`{"a.b":1}`), textResult(`{"a.b":2}`), []Mask{{Path: `["a.b"]`}}},
 		"a length":            {result(`{"a":["` + uuidA + `"]}`), result(`{"a":["` + uuidB + `",2]}`), []Mask{{Path: "a"}}},
 		"order":               {result(`{"a":[1,2],"b":[1,2]}`), result(`{"a":[2,1],"b":[1,2]}`), []Mask{{Unordered: "a"}}},

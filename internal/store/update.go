@@ -56,6 +56,7 @@ func update(dir string, fresh Files) (Written, error) {
 	if err != nil {
 		return Written{}, err
 	}
+	fresh = fresh.keepProtocols(found.files)
 	written := plan(found.files, fresh)
 	if err := found.permit(written); err != nil {
 		return Written{}, err

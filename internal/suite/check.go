@@ -97,7 +97,7 @@ func (o *Outcome) snapshotOptions() snapshot.Options {
 	}
 	opts := snapshot.Options{Mismatches: o.mismatches, UpdateCommand: o.plan.UpdateCommand, First: len(o.Stored) == 0}
 	if o.recorded != nil {
-		opts.Masks = o.masking.AdviceSince(o.recorded.Calls)
+		opts.Masks = o.masking.AdviceSince(o.recorded)
 	}
 	return opts
 }

@@ -67,12 +67,13 @@ func (m *Masking) masksFor(instabilities []store.Instability) map[string][]store
 
 // AdviceSince spells, by call, the masks that would make it match its golden. A
 // value that the server picks once in a run shows in no other way.
-func (m *Masking) AdviceSince(recorded []contract.Call) map[string]string {
+func (m *Masking) AdviceSince(recorded *contract.Snapshot) map[string]string {
+	recorded, now := store.Align(recorded, &contract.Snapshot{Calls: m.Calls})
 	byID := map[string]contract.Call{}
-	for _, c := range recorded {
+	for _, c := range recorded.Calls {
 		byID[c.ID()] = c
 	}
-	calls := slices.Clone(m.Calls)
+	calls := slices.Clone(now.Calls)
 	for i, c := range calls {
 		was, known := byID[c.ID()]
 		if !known || !jsonv.Equal(jsonv.Of(was.Arguments), jsonv.Of(c.Arguments)) {
@@ -81,7 +82,9 @@ func (m *Masking) AdviceSince(recorded []contract.Call) map[string]string {
 		calls[i].Again = &was.Answer
 	}
 	advice := map[string]string{}
-	for id, masks := range m.masksFor(store.Unstable(calls, time.Now())) {
+	// Another type than in the golden is far likelier a change than chance.
+	differences := slices.DeleteFunc(store.Unstable(calls, time.Now()), func(u store.Instability) bool { return u.NewType })
+	for id, masks := range m.masksFor(differences) {
 		advice[id] = m.Spell(masks)
 	}
 	return advice
