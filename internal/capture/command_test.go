@@ -40,7 +40,7 @@ func TestDeathInACall(t *testing.T) {
 
 func TestSecretsAreRedactedBeforeTheCut(t *testing.T) {
 	r := redactor(redactSecret)
-	equal(t, r.line(strings.Repeat("x", quoteBytes-4)+secret), strings.Repeat("x", quoteBytes-4)+"[sec...")
-	equal(t, r.tail(secret+strings.Repeat("x", tailBytes-4)), "    ...ret]"+strings.Repeat("x", tailBytes-4))
+	equal(t, r.line(strings.Repeat("x", quoteBytes-4)+secret), strings.Repeat("x", quoteBytes-4)+"[sec…")
+	equal(t, r.tail(secret+strings.Repeat("x", tailBytes-4)), "    …ret]"+strings.Repeat("x", tailBytes-4))
 	equal(t, r.line("a\x1b[2J\r\nb"), `a\x1b[2J b`)
 }

@@ -7,14 +7,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // An rpcError is a JSON-RPC error that the server answered with.
 type rpcError struct {
-	raw  json.RawMessage
-	code int64
-	text string
+	raw   json.RawMessage
+	value *jsonv.Value
+	code  int64
+	text  string
 }
 
 func (e *rpcError) Error() string { return e.text }
@@ -38,7 +41,7 @@ func hasCode(err error, codes ...int64) bool {
 // mentions reports whether err is a JSON-RPC error that uses a lower-case word.
 func mentions(err error, word string) bool {
 	refusal, ok := as[*rpcError](err)
-	return ok && strings.Contains(strings.ToLower(text(member(refusal.raw, "message"))), word)
+	return ok && strings.Contains(strings.ToLower(refusal.value.Get("message").Text()), word)
 }
 
 // withDetail adds further lines, if there are any, to err.
@@ -63,23 +66,20 @@ type redactor func(string) string
 
 // line returns the start of a text, on one line.
 func (r redactor) line(s string) string {
-	s = strings.Join(strings.Fields(r(s[:min(len(s), redactWindow)])), " ")
-	if len(s) > quoteBytes {
-		s = strings.ToValidUTF8(s[:quoteBytes], "") + "..."
-	}
-	return printable(s)
+	s = strings.Join(strings.Fields(r(text.ClipBytes(s, redactWindow))), " ")
+	return printable(text.ClipBytes(s, quoteBytes))
 }
 
 // excerpt is line for bytes, of which there may be very many.
 func (r redactor) excerpt(data []byte) string {
-	return r.line(string(data[:min(len(data), redactWindow)]))
+	return r.line(string(data[:min(len(data), redactWindow+1)]))
 }
 
 // tail returns the last lines of a text, indented.
 func (r redactor) tail(s string) string {
 	s = strings.TrimSpace(strings.ReplaceAll(r(s), "\r\n", "\n"))
 	if len(s) > tailBytes {
-		s = "..." + strings.ToValidUTF8(s[len(s)-tailBytes:], "")
+		s = "…" + s[text.RuneStart(s, len(s)-tailBytes):]
 	}
 	if s == "" {
 		return ""
@@ -90,25 +90,26 @@ func (r redactor) tail(s string) string {
 
 // rpcError puts a JSON-RPC error object into words.
 func (r redactor) rpcError(raw json.RawMessage) *rpcError {
-	code, err := strconv.ParseInt(string(member(raw, "code")), 10, 64)
+	value := jsonv.Of(raw)
+	code, err := strconv.ParseInt(value.Get("code").String(), 10, 64)
 	if err != nil {
-		return &rpcError{raw: raw, text: "the server answered with the error " + r.excerpt(raw)}
+		return &rpcError{raw: raw, value: value, text: "the server answered with the error " + r.excerpt(raw)}
 	}
-	words := fmt.Sprintf("the server answered with error %d: %s", code, r.line(text(member(raw, "message"))))
-	if data := member(raw, "data"); present(data) {
+	words := fmt.Sprintf("the server answered with error %d: %s", code, r.line(value.Get("message").Text()))
+	if data := value.Get("data").Raw(); present(data) {
 		words += " (" + r.excerpt(data) + ")"
 	}
-	return &rpcError{raw: raw, code: code, text: words}
+	return &rpcError{raw: raw, value: value, code: code, text: words}
 }
 
 // printable spells out the characters that could steer a terminal.
 func printable(s string) string {
 	var out strings.Builder
 	for _, c := range s {
-		if unicode.IsGraphic(c) || c == '\n' || c == '\t' {
+		if text.Classify(c) == text.Visible {
 			out.WriteRune(c)
 		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(c), "'"))
 		}
 	}
 	return out.String()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -89,13 +91,13 @@ func (s *Session) afterDiscover(ctx context.Context, discover, initialize *outgo
 			return errBothEras
 		}
 	}
-	s.agree(version, r, member(r.get("_meta").value, mcp.MetaKeyServerInfo))
+	s.agree(version, r, jsonv.Of(r.get("_meta").raw).Get(mcp.MetaKeyServerInfo).Raw())
 	return nil
 }
 
 // chooseVersion picks a version from the outcome of server/discover.
 func (s *Session) chooseVersion(r result, err error) (string, error) {
-	offered := versionList(r.get("supportedVersions").value)
+	offered := versionList(r.get("supportedVersions").raw)
 	if hasCode(err, mcp.CodeUnsupportedProtocolVersion) {
 		offered = slices.DeleteFunc(offeredIn(err), func(v string) bool { return v == firstModern })
 	} else if err != nil && !mayBeLegacy(err) {
@@ -152,14 +154,14 @@ func (s *Session) finishInitialize(ctx context.Context, initialize *outgoing) er
 	if err != nil {
 		return fmt.Errorf("connecting: %w", err)
 	}
-	version := text(r.get("protocolVersion").value)
+	version := r.get("protocolVersion").text()
 	if version == "" {
 		return fmt.Errorf("connecting: the answer to initialize has no protocolVersion: %s", s.conn.redact.excerpt(r.raw))
 	}
 	if !slices.Contains(Protocols(), version) {
 		return fmt.Errorf("connecting: %w", versionError{s.conn.redact.line(version)})
 	}
-	s.agree(version, r, r.get("serverInfo").value)
+	s.agree(version, r, r.get("serverInfo").raw)
 	if err := s.conn.notify(ctx, version, methodInitialized); err != nil {
 		return fmt.Errorf("connecting: %s: %w", methodInitialized, err)
 	}
@@ -169,6 +171,6 @@ func (s *Session) finishInitialize(ctx context.Context, initialize *outgoing) er
 // agree records the outcome of either handshake.
 func (s *Session) agree(version string, r result, info []byte) {
 	s.protocol, s.info = version, info
-	s.capabilities = r.get("capabilities").value
-	s.instructions = text(r.get("instructions").value)
+	s.capabilities = r.get("capabilities").raw
+	s.instructions = r.get("instructions").text()
 }

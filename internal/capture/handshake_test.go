@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -104,11 +106,11 @@ func TestOverloadIsNoDowngrade(t *testing.T) {
 func scripted(script map[string]string) Target {
 	return Pipe(listenerFunc(func(_ context.Context, r io.Reader, w io.Writer) error {
 		for lines := bufio.NewScanner(r); lines.Scan(); {
-			id := member(lines.Bytes(), "id")
+			id := jsonv.Of(lines.Bytes()).Get("id").Raw()
 			if id == nil {
 				id = []byte("null")
 			}
-			outcome, ok := script[text(member(lines.Bytes(), "method"))]
+			outcome, ok := script[jsonv.Of(lines.Bytes()).Get("method").Text()]
 			if !ok {
 				outcome = `"error":{"code":-32601,"message":"Method not found"}`
 			}

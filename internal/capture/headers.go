@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
 const (
@@ -26,40 +28,35 @@ func headersFor(m *outgoing) http.Header {
 	header.Set("Mcp-Method", m.method)
 	if m.call != nil {
 		header.Set("Mcp-Name", encodeHeader(m.call.name))
-		mirrorArguments(header, member(m.call.tool, "inputSchema"), m.call.args)
+		mirrorArguments(header, jsonv.Of(m.call.tool).Get("inputSchema"), jsonv.Of(m.call.args))
 	}
 	return header
 }
 
 // mirrorArguments adds a header for each argument whose property has an
 // x-mcp-header. One that is invalid, which a check reports, is passed over.
-func mirrorArguments(header http.Header, schema, args []byte) {
-	values := map[string][]byte{}
-	eachMember(args, func(key string, value []byte) { values[key] = value })
-	eachMember(member(schema, "properties"), func(key string, property []byte) {
-		value := values[key]
-		if !present(value) {
-			return
+func mirrorArguments(header http.Header, schema, args *jsonv.Value) {
+	for _, property := range schema.Get("properties").Members() {
+		value := args.Get(property.Key)
+		if value.Kind() == jsonv.Object {
+			mirrorArguments(header, property.Value, value)
 		}
-		if value[0] == '{' {
-			mirrorArguments(header, property, value)
-		}
-		name := text(member(property, "x-mcp-header"))
+		name := property.Value.Get("x-mcp-header").Text()
 		if content, ok := headerValue(value); ok && isToken(name) {
 			header.Set("Mcp-Param-"+name, encodeHeader(content))
 		}
-	})
+	}
 }
 
 // headerValue spells a string, a boolean or a safe integer for a header.
-func headerValue(value []byte) (string, bool) {
-	switch value[0] {
-	case '"':
-		return text(value), true
-	case 't', 'f':
-		return string(value), true
+func headerValue(value *jsonv.Value) (string, bool) {
+	switch value.Kind() {
+	case jsonv.String:
+		return value.Text(), true
+	case jsonv.Bool:
+		return value.String(), true
 	}
-	n, err := strconv.ParseFloat(string(value), 64)
+	n, err := strconv.ParseFloat(value.String(), 64)
 	return strconv.FormatInt(int64(n), 10), err == nil && n == math.Trunc(n) && math.Abs(n) <= maxSafeInteger
 }
 

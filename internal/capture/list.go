@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -24,6 +26,11 @@ var (
 	resourceList = listKind{"resources", "resources/list", "resources", "uri"}
 	templateList = listKind{"resources", "resources/templates/list", "resourceTemplates", "uriTemplate"}
 )
+
+// isList reports whether a key of a result is that of a list.
+func isList(key string) bool {
+	return key == toolList.key || key == promptList.key || key == resourceList.key || key == templateList.key
+}
 
 // emptyCursor is a real cursor to the spec, and the end to many servers.
 const emptyCursor = `""`
@@ -60,7 +67,7 @@ func (s *Session) Tools(ctx context.Context) ([]contract.Tool, error) {
 func (s *Session) identity() *contract.Snapshot {
 	return &contract.Snapshot{
 		Protocol:     s.protocol,
-		Name:         text(member(s.info, "name")),
+		Name:         jsonv.Of(s.info).Get("name").Text(),
 		Info:         s.info,
 		Capabilities: s.capabilities,
 		Instructions: s.instructions,
@@ -74,8 +81,11 @@ func (s *Session) listTools(ctx context.Context) ([]contract.Tool, []json.RawMes
 	if err != nil {
 		return nil, nil, err
 	}
-	s.tools = l.entries
-	return l.entries, l.pages, nil
+	s.tools = nil
+	for _, e := range l.entries {
+		s.tools = append(s.tools, contract.Tool{Name: e.get("name").text(), Raw: e.raw})
+	}
+	return s.tools, l.pages, nil
 }
 
 func (s *Session) listRaw(ctx context.Context, kind listKind) (raws []json.RawMessage, err error) {
@@ -84,15 +94,20 @@ func (s *Session) listRaw(ctx context.Context, kind listKind) (raws []json.RawMe
 		return nil, err
 	}
 	for _, e := range l.entries {
-		raws = append(raws, e.Raw)
+		raws = append(raws, e.raw)
 	}
 	return raws, nil
+}
+
+func (s *Session) declares(capability string) bool {
+	declared := jsonv.Of(s.capabilities).Get(capability)
+	return declared.Kind() > jsonv.Null && !declared.IsFalse()
 }
 
 // list fetches every page of one list, if the server declares it.
 func (s *Session) list(ctx context.Context, kind listKind) (*listing, error) {
 	l := &listing{kind: kind, redact: s.conn.redact, cursors: map[string]bool{}, known: map[string]bool{}}
-	if declared := member(s.capabilities, kind.capability); !present(declared) || string(declared) == "false" {
+	if !s.declares(kind.capability) {
 		return l, nil
 	}
 	s.opts.Progress("the answer to " + kind.method)
@@ -120,7 +135,7 @@ func (s *Session) list(ctx context.Context, kind listKind) (*listing, error) {
 type listing struct {
 	kind         listKind
 	redact       redactor
-	entries      []entry
+	entries      []part
 	pages        []json.RawMessage // without their entries
 	size, values int
 
@@ -143,15 +158,15 @@ func (l *listing) endsWith(err error) bool {
 func (l *listing) add(page result) (more bool, err error) {
 	array := page.get(l.kind.key)
 	// A nil slice in Go is null, which go-sdk's client takes for empty.
-	if array.value == nil || array.value[0] != '[' && present(array.value) {
+	if !array.startsWith('[') && string(array.raw) != "null" {
 		return false, fmt.Errorf("the result has no %q array: %s", l.kind.key, l.redact.excerpt(page.raw))
 	}
-	next := page.get("nextCursor").value
-	if l.cursor == emptyCursor && l.startsOver(array.entries, string(next)) {
+	next := page.get("nextCursor").raw
+	if l.cursor == emptyCursor && l.startsOver(array.parts, string(next)) {
 		return false, nil
 	}
-	l.entries = append(l.entries, array.entries...)
-	l.pages = append(l.pages, page.without(l.kind.key))
+	l.entries = append(l.entries, array.parts...)
+	l.pages = append(l.pages, page.emptied(isList))
 	l.size += len(page.raw)
 	l.values += page.values
 
@@ -178,7 +193,7 @@ func (l *listing) add(page result) (more bool, err error) {
 
 // startsOver reports whether the page for an empty cursor holds nothing new,
 // which shows that the server meant the cursor as the end.
-func (l *listing) startsOver(page []entry, next string) bool {
+func (l *listing) startsOver(page []part, next string) bool {
 	if len(page) == 0 {
 		return l.cursors[next]
 	}
@@ -193,9 +208,9 @@ func (l *listing) startsOver(page []entry, next string) bool {
 	return true
 }
 
-func (l *listing) identify(e entry) string {
-	if identity := member(e.Raw, l.kind.identity); identity != nil {
+func (l *listing) identify(e part) string {
+	if identity := e.get(l.kind.identity).raw; identity != nil {
 		return string(identity)
 	}
-	return string(e.Raw)
+	return string(e.raw)
 }

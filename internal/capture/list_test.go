@@ -65,10 +65,11 @@ func TestListsThatFail(t *testing.T) {
 }
 
 func TestLimitsSpanPages(t *testing.T) {
+	tools := func(n int) []part { return []part{{key: "tools", raw: []byte("[]"), parts: make([]part, n)}} }
 	for want, page := range map[error]result{
-		errListSize: {raw: make([]byte, maxBytes/2+1), fields: []field{{key: "tools", value: []byte("[]")}}},
-		errValues:   {values: MaxValues/2 + 1, fields: []field{{key: "tools", value: []byte("[]")}}},
-		errEntries:  {fields: []field{{key: "tools", value: []byte("[]"), entries: make([]entry, MaxEntries/2+1)}}},
+		errListSize: {part: part{raw: make([]byte, maxBytes/2+1), parts: tools(0)}},
+		errValues:   {part: part{parts: tools(0)}, values: MaxValues/2 + 1},
+		errEntries:  {part: part{parts: tools(MaxEntries/2 + 1)}},
 	} {
 		l := &listing{kind: toolList}
 		_, first := l.add(page)
@@ -86,7 +87,7 @@ func TestShapeOfAPage(t *testing.T) {
 		})
 	}
 	snap := snapshot(t, serving(`{"tools":{}}`, `{"ttlMs":1.0, "tools":null, "nextCursor":null}`), Options{})
-	equal(t, snap.ToolPages, []json.RawMessage{[]byte(`{"ttlMs":1.0,"nextCursor":null}`)})
+	equal(t, snap.ToolPages, []json.RawMessage{[]byte(`{"ttlMs":1.0,"tools":null,"nextCursor":null}`)})
 	equal(t, snapshot(t, serving(`{"tools":null}`, `{"tools":[{"name":"undeclared"}]}`), Options{}).Tools, nil)
 	for _, page := range []string{`{}`, `null`, `{"tools":{}}`, `{"Tools":[]}`} {
 		fails(t, serving(`{"tools":{}}`, page), Options{}, `tools/list: the result has no "tools" array: `+page)

@@ -22,7 +22,7 @@ func TestParseMessages(t *testing.T) {
 		`[{"jsonrpc":"2.0","method":"a"},{"jsonrpc":"2.0","id":1,"error":{}}]  `: nil,
 		nested(maxDepth):     nil,
 		nested(maxDepth + 1): errDepth,
-		`{"jsonrpc":"2.0","id":1,"result":[` + strings.Repeat(`"",`, MaxValues) + `0]}`: errValues,
+		`{"jsonrpc":"2.0","id":1,"result":{"a":[` + strings.Repeat(`"",`, MaxValues) + `0]}}`: errValues,
 		`{"jsonrpc":"2.0","id":1}`:          errNotMessage,
 		`{"id":1,"result":{}}`:              errNotMessage,
 		`{"jsonrpc":"2.0","method":"a"} ok`: errNotMessage,
@@ -36,7 +36,7 @@ func TestParseMessages(t *testing.T) {
 	}
 }
 
-func FuzzScan(f *testing.F) {
+func FuzzOutline(f *testing.F) {
 	for _, seed := range []string{
 		`{"jsonrpc":"2.0","id":1,"result":{"tools":[null,{"name":"a\u00e9"}],"nextCursor":""}}`,
 		`[1,]`, `{"a":1,}`, `{"a"}`, `[1 2]`, `{1:2}`, `[}`, `01`, `"\x"`, "\"\n\"", ` -1.5e+3 `, ``,
@@ -44,18 +44,18 @@ func FuzzScan(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		err := scan(data, (*scanner).skip)
+		_, _, err := outline(data)
 		if !errors.Is(err, errDepth) && json.Valid(data) != (err == nil) {
-			t.Fatalf("scan gives %v, unlike encoding/json", err)
+			t.Fatalf("outline gives %v, unlike encoding/json", err)
 		}
 		batch, _ := parseMessages(data)
 		for _, m := range batch {
-			if !json.Valid(m.result.without("tools")) {
-				t.Errorf("the page %s is not JSON", m.result.without("tools"))
+			if m.result.raw != nil && !json.Valid(m.result.emptied(isList)) {
+				t.Errorf("the page %s is not JSON", m.result.emptied(isList))
 			}
-			for _, e := range m.result.get("tools").entries {
-				if !json.Valid(e.Raw) {
-					t.Errorf("the entry %s is not JSON", e.Raw)
+			for _, e := range m.result.get("tools").parts {
+				if !json.Valid(e.raw) {
+					t.Errorf("the entry %s is not JSON", e.raw)
 				}
 			}
 		}

@@ -1,10 +1,9 @@
 package capture
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-
-	"github.com/segmentio/encoding/json"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
@@ -14,7 +13,7 @@ import (
 // a tools/list result, its whole JSON-RPC response, a bare array of
 // tools, or a capture: an object with "initialize" beside the lists.
 func ParseSaved(data []byte) (*contract.Snapshot, error) {
-	if hasTooManyValues(data) {
+	if tooManyValues(data, false) {
 		return nil, fmt.Errorf("it is past the limit of %d JSON values", MaxValues)
 	}
 	root, err := jsonv.Parse(data)
@@ -53,21 +52,6 @@ func ParseSaved(data []byte) (*contract.Snapshot, error) {
 		s.Templates = rawItems(root.Get("resourceTemplates"))
 	}
 	return s, nil
-}
-
-// hasTooManyValues counts without building the tree, which takes far more memory
-// than its text.
-func hasTooManyValues(data []byte) bool {
-	if len(data) <= MaxValues {
-		return false
-	}
-	values := 0
-	for tokens := json.NewTokenizer(data); values <= MaxValues && tokens.Next(); {
-		if tokens.Delim == '{' || tokens.Delim == '[' || tokens.Delim == 0 && !tokens.IsKey {
-			values++
-		}
-	}
-	return values > MaxValues
 }
 
 func rawItems(list *jsonv.Value) []json.RawMessage {

@@ -106,8 +106,8 @@ func (s *Session) Call(ctx context.Context, method contract.Method, name string,
 	if refusal, ok := answered(err); ok {
 		return contract.Answer{Error: refusal.raw}
 	}
-	if err == nil {
-		err = checkHeldValues(r.raw)
+	if err == nil && tooManyValues(r.raw, true) {
+		err = errValues
 	}
 	if err != nil {
 		return contract.Answer{Failure: err.Error()}

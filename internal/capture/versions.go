@@ -56,7 +56,7 @@ func offeredIn(err error) []string {
 	if !ok {
 		return nil
 	}
-	return versionList(member(member(refusal.raw, "data"), "supported"))
+	return versionList(refusal.value.Get("data").Get("supported").Raw())
 }
 
 // A versionError says that the server offers only versions that we do not speak.
