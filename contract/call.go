@@ -30,6 +30,8 @@ type Call struct {
 	Answer
 	// Again is the answer to an immediate repeat, if one was made.
 	Again *Answer
+	// Exchanges are the requests that the call made to upstream APIs.
+	Exchanges []Exchange
 }
 
 // ID names the call to a person: its name, then a dot and its label.

@@ -11,6 +11,7 @@ const (
 	InDescription  Part = "description"
 	InArguments    Part = "arguments" // of a sample call
 	InResult       Part = "result"    // of a sample call
+	InUpstream     Part = "upstream"  // the requests of a sample call, or of the start
 	InServer       Part = "server"
 	InInstructions Part = "instructions"
 	InCapabilities Part = "capabilities"

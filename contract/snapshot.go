@@ -36,6 +36,8 @@ type Snapshot struct {
 
 	// Calls are the user's sample calls, in the order in which they ran.
 	Calls []Call
+	// Startup holds the requests to upstream APIs that came before any call.
+	Startup []Exchange
 	// Tokens are the counts that go with the goldens, or nil if none were taken.
 	Tokens *Tokens
 
