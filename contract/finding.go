@@ -61,6 +61,11 @@ type Finding struct {
 	Rule     *Rule
 	Severity Severity
 	Place
+	// Fault tells which of its rule's faults this is, where one place can hold
+	// different ones: "maximum", or "type:null". Commas part several. A line of
+	// accepted.txt excuses only the fault that it names, so the words are
+	// permanent, and a rule gives them for all of its findings or for none.
+	Fault string
 	// Message says what is wrong, on one line. It names the part and the
 	// path, but not the tool: "output notes[].due admits null".
 	Message string

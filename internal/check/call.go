@@ -74,17 +74,17 @@ func Path(v *jsonv.Value, keys []string) string {
 	return path
 }
 
-// Fold merges the findings of one call that share a rule and a path, as those
-// in the items of a list do. The first is kept, and counts the rest.
+// Fold merges the findings of one call that share a rule, a path and a fault, as
+// those in the items of a list do. The first is kept, and counts the rest.
 func Fold(findings []contract.Finding) []contract.Finding {
 	type kind struct {
-		rule  *contract.Rule
-		where string
+		rule         *contract.Rule
+		where, fault string
 	}
 	first, repeats := map[kind]int{}, map[int]int{}
 	var folded []contract.Finding
 	for _, f := range findings {
-		k := kind{f.Rule, f.Where()}
+		k := kind{f.Rule, f.Where(), f.Fault}
 		if i, seen := first[k]; seen {
 			repeats[i]++
 			continue

@@ -27,6 +27,9 @@ type Violation struct {
 	Message string
 	// Missing are the properties that "required" asks for in vain.
 	Missing []string
+	// Fault names the violation in words that do not vary with the data: the
+	// keyword, with the type or each property that it refuses, as in "type:null".
+	Fault string
 }
 
 // violations flattens the library's verdict on value.
@@ -46,6 +49,7 @@ func violations(verdict error, value *jsonv.Value) []Violation {
 		if required, ok := cause.ErrorKind.(*kind.Required); ok {
 			v.Missing = required.Missing
 		}
+		v.Fault = faultOf(cmp.Or(v.Keyword, "refused"), cause.ErrorKind)
 		found = append(found, v)
 	}
 	order := func(a, b Violation) int {
@@ -53,6 +57,21 @@ func violations(verdict error, value *jsonv.Value) []Violation {
 	}
 	slices.SortFunc(found, order)
 	return slices.CompactFunc(found, func(a, b Violation) bool { return order(a, b) == 0 })
+}
+
+func faultOf(keyword string, failure jsonschema.ErrorKind) string {
+	var subjects []string
+	switch k := failure.(type) {
+	case *kind.Type:
+		subjects = []string{k.Got}
+	case *kind.Required:
+		subjects = k.Missing
+	case *kind.AdditionalProperties:
+		subjects = k.Properties
+	default:
+		return keyword
+	}
+	return keyword + ":" + strings.Join(subjects, ","+keyword+":")
 }
 
 // causes returns the failures that a person would name. Of a union, that is the

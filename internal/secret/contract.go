@@ -27,7 +27,7 @@ func (s *Set) Snapshot(in *contract.Snapshot) *contract.Snapshot {
 
 // Finding returns f without the secrets.
 func (s *Set) Finding(f contract.Finding) contract.Finding {
-	for _, text := range []*string{&f.Tool, &f.Path, &f.Pointer, &f.Message, &f.Detail, &f.Reason, &f.Fix} {
+	for _, text := range []*string{&f.Tool, &f.Path, &f.Pointer, &f.Fault, &f.Message, &f.Detail, &f.Reason, &f.Fix} {
 		*text = s.Text(*text)
 	}
 	return f

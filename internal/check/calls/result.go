@@ -58,7 +58,7 @@ func checkStructure(call *check.Call, origin contract.Origin) []contract.Finding
 	pathOf := pathsIn(call)
 	add := func(v schema.Violation, path string) {
 		f := invalidFinding(call, v)
-		f.Path = path
+		f.Path, f.Fault = path, v.Fault
 		findings = append(findings, f)
 	}
 	for _, v := range violations {
@@ -68,7 +68,7 @@ func checkStructure(call *check.Call, origin contract.Origin) []contract.Finding
 		}
 		// Each has a finding, so that accepting one excuses no other.
 		for _, name := range v.Missing {
-			v.Message = fmt.Sprintf("missing property '%s'", name)
+			v.Message, v.Fault = fmt.Sprintf("missing property '%s'", name), v.Keyword
 			add(v, jsonv.FieldPath(path, name))
 		}
 	}
@@ -104,7 +104,7 @@ func pathsIn(call *check.Call) func(keys []string) string {
 // unchecked reports a validation that gave no verdict, which is never a pass.
 func unchecked(place contract.Place, cause error) []contract.Finding {
 	f := resultInvalid.At(place, fmt.Sprintf("%s could not be checked: %v", place.Where(), cause))
-	f.Fix = "Mend the output schema, or keep the result within the limit that is named."
+	f.Fault, f.Fix = "unchecked", "Mend the output schema, or keep the result within the limit that is named."
 	return []contract.Finding{f}
 }
 

@@ -103,7 +103,7 @@ func checkBounds(p *pass, n node) {
 			least, openBelow = nextWhole(least, openBelow), false
 		}
 		if order := least.Cmp(most); order > 0 || order == 0 && (openBelow || openAbove) {
-			p.report(n.place(), "%s has %s %s and %s %s", n.where(), pair.lower, lower.Brief(), pair.upper, upper.Brief())
+			p.report(n.place(), "%s has %s %s and %s %s", n.where(), pair.lower, lower.Brief(), pair.upper, upper.Brief()).Fault = pair.lower
 			return
 		}
 	}

@@ -68,7 +68,7 @@ var outputDialect = &rule{
 		unversioned := strings.Contains(declared.Text(), "json-schema.org/schema")
 		unsupported := !known || unversioned || dialect == schema.Draft04
 		if declared.Kind() == jsonv.String && (unsupported || dialect != schema.Draft2020) {
-			p.reportFor(hit{typescript: unsupported}, t.output.Place(t.Name, "", "/$schema"), "output declares $schema %s", declared.Brief())
+			p.reportFor(hit{typescript: unsupported}, t.output.Place(t.Name, "", "/$schema"), "output declares $schema %s", declared.Brief()).Fault = declared.Text()
 		}
 	},
 }
@@ -85,15 +85,15 @@ var outputKeyword = &rule{
 	output: func(p *pass, n node) {
 		switch nullable, enum := n.Get("nullable"), n.Get("enum"); {
 		case nullable != nil && n.Get("type") == nil:
-			p.report(n.place(), "%s has nullable without a type", n.where())
+			p.report(n.place(), "%s has nullable without a type", n.where()).Fault = "nullable-untyped"
 		case nullable.IsFalse() && n.hasType("null"):
-			p.report(n.place(), "%s has nullable: false beside the type null", n.where())
+			p.report(n.place(), "%s has nullable: false beside the type null", n.where()).Fault = "nullable-false"
 		case nullable != nil && nullable.Kind() != jsonv.Bool:
-			p.report(n.place(), "%s has a nullable that is not a boolean", n.where())
+			p.report(n.place(), "%s has a nullable that is not a boolean", n.where()).Fault = "nullable-type"
 		case enum.Kind() == jsonv.Array && len(enum.Items()) == 0 && n.part.Dialect > schema.Draft07:
-			p.report(n.place(), "%s has an empty enum", n.where())
+			p.report(n.place(), "%s has an empty enum", n.where()).Fault = "enum"
 		case n.Get("id") != nil && n.part.Dialect > schema.Draft04:
-			p.report(n.place(), "%s has id as a keyword, where $id or a property is meant", n.where())
+			p.report(n.place(), "%s has id as a keyword, where $id or a property is meant", n.where()).Fault = "id"
 		}
 	},
 }
@@ -113,9 +113,9 @@ var outputTuple = &rule{
 		items, tuple := n.Get("items"), n.Get("prefixItems").Items()
 		switch {
 		case items.IsFalse() && len(tuple) > 0:
-			p.report(n.place(), "%s has prefixItems with items: false", n.where())
+			p.report(n.place(), "%s has prefixItems with items: false", n.where()).Fault = "closed"
 		case slices.ContainsFunc(tuple, func(position *jsonv.Value) bool { return lacksTypeOf(items, position) }):
-			p.report(n.place(), "%s has prefixItems with items of another type", n.where())
+			p.report(n.place(), "%s has prefixItems with items of another type", n.where()).Fault = "items"
 		}
 	},
 }

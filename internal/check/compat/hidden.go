@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -95,4 +96,14 @@ func describeHidden(hidden []rune) string {
 		return fmt.Sprintf("%d invisible characters, the first %U", len(hidden), hidden[0])
 	}
 	return fmt.Sprintf("the invisible character %U", hidden[0])
+}
+
+// hiddenFault names one character, and gives several a checksum as well, since
+// their order can carry a message.
+func hiddenFault(hidden []rune) string {
+	if len(hidden) == 1 {
+		return fmt.Sprintf("%U", hidden[0])
+	}
+	sum := sha256.Sum256([]byte(string(hidden)))
+	return fmt.Sprintf("%U:%x", hidden[0], sum[:6])
 }

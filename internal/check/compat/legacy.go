@@ -54,7 +54,7 @@ var legacyKeyword = &rule{
 	tool: func(p *pass, t *tool) {
 		for _, n := range t.input.used {
 			if keywords := present(n.Value, "$schema", "additionalProperties"); keywords != nil {
-				p.report(n.place(), "%s uses %s", n.where(), strings.Join(keywords, " and "))
+				p.report(n.place(), "%s uses %s", n.where(), strings.Join(keywords, " and ")).Fault = strings.Join(keywords, ",")
 				return // one generator wrote them all
 			}
 		}

@@ -24,9 +24,9 @@ var toolShape = &rule{
 	},
 	covers: []string{"hint-missing", "hint-unstated", "title-missing"},
 	tool: func(p *pass, t *tool) {
-		shapeOfTool.faults(t.Value, func(keys []string, message string) {
+		shapeOfTool.faults(t.Value, func(keys []string, fault, message string) {
 			place := t.placeOf(keys...)
-			p.report(place, "%s: %s", cmp.Or(place.Where(), fmt.Sprintf("entry %d of the tool list", t.index+1)), message)
+			p.report(place, "%s: %s", cmp.Or(place.Where(), fmt.Sprintf("entry %d of the tool list", t.index+1)), message).Fault = fault
 		})
 	},
 }
@@ -42,8 +42,8 @@ var entryShape = &rule{
 	},
 	server: func(p *pass) {
 		for _, e := range p.entries() {
-			e.shape.faults(e.Value, func(keys []string, message string) {
-				p.report(e.place(keys), "%s: %s", e.place(keys).Where(), message)
+			e.shape.faults(e.Value, func(keys []string, fault, message string) {
+				p.report(e.place(keys), "%s: %s", e.place(keys).Where(), message).Fault = fault
 			})
 		}
 	},
@@ -95,10 +95,10 @@ var pageShape = &rule{
 		reported := map[string]bool{} // pages repeat each other's faults
 		for _, raw := range p.ToolPages {
 			page := jsonv.Of(raw)
-			expected.faults(page, func(keys []string, message string) {
-				if path := page.PathTo(append([]string{"tools/list"}, keys...)); !reported[path] {
-					reported[path] = true
-					p.report(contract.Place{In: contract.InServer, Path: path}, "%s: %s", path, message)
+			expected.faults(page, func(keys []string, fault, message string) {
+				if path := page.PathTo(append([]string{"tools/list"}, keys...)); !reported[path+fault] {
+					reported[path+fault] = true
+					p.report(contract.Place{In: contract.InServer, Path: path}, "%s: %s", path, message).Fault = fault
 				}
 			})
 		}
@@ -118,7 +118,11 @@ var tooManyTools = &rule{
 	},
 	server: func(p *pass) {
 		if n := len(p.Tools); n > 128 {
-			p.reportFor(hit{gemini: n > 512}, contract.Place{In: contract.InServer}, "the server lists %d tools", n)
+			fault := "over-128"
+			if n > 512 {
+				fault += ",over-512"
+			}
+			p.reportFor(hit{gemini: n > 512}, contract.Place{In: contract.InServer}, "the server lists %d tools", n).Fault = fault
 		}
 	},
 }

@@ -50,7 +50,7 @@ var nameCollision = &rule{
 		maps.Copy(others, inVSCode)
 		for _, name := range slices.Sorted(maps.Keys(others)) {
 			clients := hit{vscode: inVSCode[name] != "", gemini: inGemini[name] != ""}
-			p.reportFor(clients, contract.Place{Tool: name}, "the name becomes the same as that of %q", others[name])
+			p.reportFor(clients, contract.Place{Tool: name}, "the name becomes the same as that of %q", others[name]).Fault = others[name]
 		}
 	},
 }

@@ -81,7 +81,7 @@ func (p *pass) tryOffered(n node, doc *schema.Doc, s *jsonv.Value, what string, 
 		violations, err := p.validate(doc, s, value)
 		switch {
 		case len(violations) > 0:
-			p.report(n.place(), "%s refuses its own %s %s: %s", n.where(), what, value.Brief(), violations[0].Message)
+			p.report(n.place(), "%s refuses its own %s %s: %s", n.where(), what, value.Brief(), violations[0].Message).Fault = violations[0].Fault
 		case err == nil:
 			continue
 		case err.Error() != n.part.unchecked && !n.part.faulty(): // or else the fault's own rule speaks

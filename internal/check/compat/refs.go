@@ -40,6 +40,6 @@ func reportRef(p *pass, n node, fault error) {
 	}
 	if _, err := n.part.Resolve(n.Value); errors.Is(err, fault) {
 		clients := hit{typescript: n.compiled(), cursor: n.use() != nil}
-		p.reportFor(clients, n.place(), "%s has $ref %s, which %v", n.where(), schema.Ref(n.Value).Brief(), err)
+		p.reportFor(clients, n.place(), "%s has $ref %s, which %v", n.where(), schema.Ref(n.Value).Brief(), err).Fault = schema.Ref(n.Value).Text()
 	}
 }

@@ -33,49 +33,49 @@ func checkResultShape(p *pass, call *check.Call) {
 	if !p.unmasked(call) || call.Result.Kind() == jsonv.Object && !call.Complete() {
 		return
 	}
-	fault := func(keys []string, message string) {
-		p.report(call.Place(contract.InResult, keys...), "%s: %s", strings.TrimSpace("result "+call.Result.PathTo(keys)), message)
+	found := func(keys []string, fault, message string) {
+		p.report(call.Place(contract.InResult, keys...), "%s: %s", strings.TrimSpace("result "+call.Result.PathTo(keys)), message).Fault = fault
 	}
 	if p.modern() && call.Complete() && call.Result.Get("resultType").Text() == "" {
-		fault([]string{"resultType"}, "is required from protocol 2026-07-28")
+		found([]string{"resultType"}, "required", "is required from protocol 2026-07-28")
 	}
 	switch call.Call.Method {
 	case contract.CallTool:
-		shapeOfToolResult.faults(call.Result, fault)
+		shapeOfToolResult.faults(call.Result, found)
 		for i, block := range call.Result.Get("content").Items() {
-			checkBlock(block, []string{"content", strconv.Itoa(i)}, fault)
+			checkBlock(block, []string{"content", strconv.Itoa(i)}, found)
 		}
 		// With an output schema, the schema's own rules speak.
 		judged := call.Output() != nil && (!call.IsError() || !isObjectRoot(call.Output().Root))
 		if kind := call.Structured().Kind(); kind != jsonv.Absent && kind != jsonv.Object && !judged {
-			fault([]string{"structuredContent"}, "got "+kind.String()+", but protocols before 2026-07-28 want an object")
+			found([]string{"structuredContent"}, "type:"+kind.String(), "got "+kind.String()+", but protocols before 2026-07-28 want an object")
 		}
 	case contract.GetPrompt:
-		shapeOfPromptResult.faults(call.Result, fault)
+		shapeOfPromptResult.faults(call.Result, found)
 		for i, message := range call.Result.Get("messages").Items() {
-			checkBlock(message.Get("content"), []string{"messages", strconv.Itoa(i), "content"}, fault)
+			checkBlock(message.Get("content"), []string{"messages", strconv.Itoa(i), "content"}, found)
 		}
 	case contract.ReadResource:
-		shapeOfReadResult.faults(call.Result, fault)
+		shapeOfReadResult.faults(call.Result, found)
 		for i, contents := range call.Result.Get("contents").Items() {
 			if !isBase64(contents.Get("blob").Text()) {
-				fault([]string{"contents", strconv.Itoa(i), "blob"}, "is not base64")
+				found([]string{"contents", strconv.Itoa(i), "blob"}, "base64", "is not base64")
 			}
 		}
 	}
 }
 
-func checkBlock(block *jsonv.Value, at []string, fault func(keys []string, message string)) {
+func checkBlock(block *jsonv.Value, at []string, found func(keys []string, fault, message string)) {
 	expected := shapeOfBlock(block)
 	if expected == nil {
 		return
 	}
-	expected.faults(block, func(keys []string, message string) { fault(slices.Concat(at, keys), message) })
+	expected.faults(block, func(keys []string, fault, message string) { found(slices.Concat(at, keys), fault, message) })
 	if kind := block.Get("type").Text(); (kind == "image" || kind == "audio") && !isBase64(block.Get("data").Text()) {
-		fault(append(at, "data"), "is not base64")
+		found(append(at, "data"), "base64", "is not base64")
 	}
 	if !isBase64(block.Get("resource").Get("blob").Text()) {
-		fault(append(at, "resource", "blob"), "is not base64")
+		found(append(at, "resource", "blob"), "base64", "is not base64")
 	}
 }
 
@@ -104,7 +104,7 @@ var errorStructured = &rule{
 			return
 		}
 		if violations, _ := call.Output().Validate(call.Structured()); len(violations) > 0 {
-			p.report(call.Place(contract.InResult, "structuredContent"), "the error's structuredContent breaks the output schema: %s", violations[0].Message)
+			p.report(call.Place(contract.InResult, "structuredContent"), "the error's structuredContent breaks the output schema: %s", violations[0].Message).Fault = violations[0].Fault
 		}
 	},
 }

@@ -64,7 +64,7 @@ var rootCombinator = &rule{
 		negation, values, conditions := present(root, "not"), present(root, "enum", "const"), present(root, "if", "then", "else")
 		if all := slices.Concat(unions, negation, values, conditions); len(all) > 0 {
 			clients := hit{claude: len(unions) > 0, openai: len(all) > len(conditions), vscode: len(all) > len(values)}
-			p.reportFor(clients, t.input.place(), "input has %s at its root", strings.Join(all, " and "))
+			p.reportFor(clients, t.input.place(), "input has %s at its root", strings.Join(all, " and ")).Fault = strings.Join(all, ",")
 		}
 	},
 }

@@ -16,17 +16,17 @@ func newShape(source string) shape {
 }
 
 // faults calls found for each way in which v departs from the shape.
-func (s shape) faults(v *jsonv.Value, found func(keys []string, message string)) {
+func (s shape) faults(v *jsonv.Value, found func(keys []string, fault, message string)) {
 	if v == nil {
-		found(nil, "is not readable JSON")
+		found(nil, "unchecked", "is not readable JSON")
 		return
 	}
 	violations, err := s().Validate(v)
 	if err != nil {
-		found(nil, err.Error())
+		found(nil, "unchecked", err.Error())
 	}
 	for _, violation := range violations {
-		found(jsonv.PointerKeys(violation.Pointer), violation.Message)
+		found(jsonv.PointerKeys(violation.Pointer), violation.Fault, violation.Message)
 	}
 }
 

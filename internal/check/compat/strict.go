@@ -38,7 +38,7 @@ var strictOptional = &rule{
 	},
 	input: func(p *pass, n node) {
 		if names := n.optional(); len(names) > 0 {
-			p.report(n.place(), "%s does not require %q", n.where(), names)
+			p.report(n.place(), "%s does not require %q", n.where(), names).Fault = strings.Join(names, ",")
 		}
 	},
 }
@@ -77,7 +77,7 @@ var strictKeyword = &rule{
 			byAnthropic = refusedByAnthropic(n)
 		}
 		if all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(byOpenAI, byAnthropic)))); len(all) > 0 {
-			p.reportFor(hit{openaiStrict: byOpenAI != nil, anthropicStrict: byAnthropic != nil}, n.place(), "%s uses %s", n.where(), strings.Join(all, ", "))
+			p.reportFor(hit{openaiStrict: byOpenAI != nil, anthropicStrict: byAnthropic != nil}, n.place(), "%s uses %s", n.where(), strings.Join(all, ", ")).Fault = strings.Join(all, ",")
 		}
 	},
 }
@@ -190,7 +190,7 @@ type measure struct {
 func reportExcess(p *pass, place contract.Place, subject string, measures []measure) {
 	for _, m := range measures {
 		if m.count > m.limit {
-			p.report(place, "%s has %d %s, over the limit of %d", subject, m.count, m.of, m.limit)
+			p.report(place, "%s has %d %s, over the limit of %d", subject, m.count, m.of, m.limit).Fault = m.of
 		}
 	}
 }

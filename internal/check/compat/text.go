@@ -67,15 +67,16 @@ var hiddenText = &rule{
 	},
 	call: func(p *pass, call *check.Call) {
 		place := func(keys []string) contract.Place { return call.Place(contract.InResult, keys...) }
-		// The text blocks repeat the structured content, as a rule.
-		if !findHidden(p, call.Result.With("content", nil), place) {
-			findHidden(p, call.Result, place)
+		// The text blocks repeat the structured content, as a rule, and count only if they hide more.
+		if rest := call.Result.With("content", nil); findHidden(p, rest, place) < countHidden(call.Result.Get("content")) {
+			findHidden(p, jsonv.NewObject().With("content", call.Result.Get("content")), place)
 		}
 	},
 }
 
-// findHidden reports each key and string in v that hides something.
-func findHidden(p *pass, v *jsonv.Value, placeOf func(keys []string) contract.Place) (found bool) {
+// findHidden reports each key and string in v that hides something, and returns
+// how many hidden characters there are.
+func findHidden(p *pass, v *jsonv.Value, placeOf func(keys []string) contract.Place) (found int) {
 	names := map[string]bool{} // that were reported; "required" repeats those of properties
 	v.Walk(func(keys []string, inner *jsonv.Value) {
 		text, isName := inner.Text(), len(keys) > 1 && keys[len(keys)-2] == "required"
@@ -86,9 +87,15 @@ func findHidden(p *pass, v *jsonv.Value, placeOf func(keys []string) contract.Pl
 		}
 		if len(hidden) > 0 && (!isName || !names[text]) {
 			place := placeOf(keys)
-			p.report(place, "%s: %s", place.Where(), describeHidden(hidden))
-			found, names[text] = true, isName
+			p.report(place, "%s: %s", place.Where(), describeHidden(hidden)).Fault = hiddenFault(hidden)
+			names[text] = isName
 		}
+		found += len(hidden)
 	})
 	return found
+}
+
+func countHidden(v *jsonv.Value) (n int) {
+	v.Walk(func(_ []string, inner *jsonv.Value) { n += len(hiddenIn(inner.Text())) })
+	return n
 }

@@ -34,17 +34,18 @@ func checkStable(p *pass) {
 		switch {
 		case a == nil || b == nil:
 			if !mayChange && (a != nil || b != nil) {
-				p.report(place, "the tool is in only one of two listings")
+				p.report(place, "the tool is in only one of two listings").Fault = "presence"
 			}
 		case differs(a, b):
-			if f := p.report(place, "the tool differs between two listings"); mayChange {
+			f := p.report(place, "the tool differs between two listings")
+			if f.Fault = "listings"; mayChange {
 				f.Severity = warning
 			}
 		default:
 			if keys := restatedIn(a, p.Previous.Tool(t.Name)); keys != nil {
 				at := readTool(0, a).placeOf(keys...)
 				f := p.report(place, "the tool differs between two sessions")
-				f.Detail, f.Pointer = "first seen in "+at.Where(), at.Pointer
+				f.Detail, f.Pointer, f.Fault = "first seen in "+at.Where(), at.Pointer, "sessions:"+at.Where()
 			}
 		}
 	}

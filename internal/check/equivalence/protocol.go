@@ -30,7 +30,7 @@ func versionDrift(s *check.Pass) []contract.Finding {
 	for _, name := range slices.Sorted(maps.Keys(current)) {
 		older, listed := previous[name]
 		if !listed {
-			findings = append(findings, protocolDrift.At(contract.Place{Tool: name}, "this tool is not listed "+on))
+			findings = append(findings, drifted(protocolDrift, contract.Place{Tool: name}, "added", "this tool is not listed "+on))
 			continue
 		}
 		if older == current[name] {
@@ -45,7 +45,7 @@ func versionDrift(s *check.Pass) []contract.Finding {
 	}
 	for _, name := range slices.Sorted(maps.Keys(previous)) {
 		if _, listed := current[name]; !listed {
-			findings = append(findings, protocolDrift.At(contract.Place{Tool: name}, "this tool is listed only "+on))
+			findings = append(findings, drifted(protocolDrift, contract.Place{Tool: name}, "removed", "this tool is listed only "+on))
 		}
 	}
 	return findings
@@ -71,15 +71,15 @@ func schemaDrift(tool string, part check.SchemaPart, now, then *schema.Doc, on s
 	case now == nil && then == nil:
 		return nil
 	case then == nil:
-		return []contract.Finding{protocolDrift.At(root, string(part.In)+" schema is missing "+on)}
+		return []contract.Finding{drifted(protocolDrift, root, "added", string(part.In)+" schema is missing "+on)}
 	case now == nil:
-		return []contract.Finding{protocolDrift.At(root, string(part.In)+" schema is given only "+on)}
+		return []contract.Finding{drifted(protocolDrift, root, "removed", string(part.In)+" schema is given only "+on)}
 	}
 	var findings []contract.Finding
 	for _, d := range schemadiff.Diff(then, now, schemadiff.Sent) {
 		if d.Kind != schemadiff.Note {
 			place := part.Place(tool, d.Path, d.Pointer)
-			findings = append(findings, protocolDrift.At(place, place.Where()+" "+d.Text+", compared with the schema "+on))
+			findings = append(findings, drifted(protocolDrift, place, faultOf(d), place.Where()+" "+d.Text+", compared with the schema "+on))
 		}
 	}
 	return findings

@@ -15,9 +15,9 @@ func (t *Type) drift(tool string, part check.SchemaPart, doc *schema.Doc) []cont
 	root, subject := part.Place(tool, "", ""), string(part.In)+" schema "
 	switch {
 	case doc == nil && len(t.Schemas) > 0:
-		return []contract.Finding{typeDrift.At(root, subject+"is missing, though the Go type is "+t.Name)}
+		return []contract.Finding{drifted(typeDrift, root, "removed", subject+"is missing, though the Go type is "+t.Name)}
 	case doc != nil && len(t.Schemas) == 0:
-		return []contract.Finding{typeDrift.At(root, subject+"is advertised, though the Go code has no type for it")}
+		return []contract.Finding{drifted(typeDrift, root, "added", subject+"is advertised, though the Go code has no type for it")}
 	}
 	var nearest []contract.Finding
 	for _, raw := range t.Schemas {
@@ -25,7 +25,7 @@ func (t *Type) drift(tool string, part check.SchemaPart, doc *schema.Doc) []cont
 		for _, d := range schemadiff.Diff(schema.New(jsonv.Of(raw)), doc, schemadiff.Sent) {
 			if words := t.driftWords(d); words != "" {
 				place := part.Place(tool, d.Path, d.Pointer)
-				findings = append(findings, typeDrift.At(place, place.Where()+" "+words))
+				findings = append(findings, drifted(typeDrift, place, faultOf(d), place.Where()+" "+words))
 			}
 		}
 		if len(findings) == 0 {
@@ -62,4 +62,29 @@ func (t *Type) driftWords(d schemadiff.Difference) string {
 		return "could not be compared with " + t.Name
 	}
 	return ""
+}
+
+func drifted(rule *contract.Rule, place contract.Place, fault, message string) contract.Finding {
+	f := rule.At(place, message)
+	f.Fault = fault
+	return f
+}
+
+// faultOf names the way in which a schema has drifted, for accepted.txt.
+func faultOf(d schemadiff.Difference) string {
+	switch d.Kind {
+	case schemadiff.Added:
+		return "added"
+	case schemadiff.Removed:
+		return "removed"
+	case schemadiff.Required:
+		return "required"
+	case schemadiff.Type:
+		return "type:" + d.New
+	case schemadiff.Values:
+		return "enum"
+	case schemadiff.Undecided:
+		return "undecided"
+	}
+	return "constraint"
 }

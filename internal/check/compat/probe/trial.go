@@ -75,7 +75,7 @@ func (t trial) finding(tool string, rule *contract.Rule, severity contract.Sever
 		detail = append(detail, "answer: "+text.ClipLines(t.reply.text, 30))
 	}
 	f := rule.At(place, fmt.Sprintf("%s: the server %s %s, which the schema %s", place.Where(), deed, t.what(), judgement))
-	f.Severity, f.Detail = severity, strings.Join(detail, "\n")
+	f.Severity, f.Detail, f.Fault = severity, strings.Join(detail, "\n"), t.what()
 	return f
 }
 
