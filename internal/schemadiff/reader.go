@@ -51,6 +51,9 @@ type reader struct {
 	formats  map[string]*schema.Doc
 	searches map[string]searchResult
 
+	// prefersTypical makes examples for people, where a witness is as small as can be.
+	prefersTypical bool
+
 	allowance, steps int
 }
 

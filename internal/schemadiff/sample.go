@@ -15,7 +15,11 @@ func (r *reader) example(t *term) *jsonv.Value {
 	if t.example == nil && !t.sampling {
 		t.sampling = true
 		defer func() { t.sampling = false }()
-		for v := range take(r.examples(t), 1) {
+		candidates := r.examples(t)
+		if r.prefersTypical {
+			candidates = chain(r.typical(t), candidates)
+		}
+		for v := range take(candidates, 1) {
 			t.example = v
 		}
 	}

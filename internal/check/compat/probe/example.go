@@ -29,41 +29,10 @@ func example(written shape) *jsonv.Value {
 	if i := slices.IndexFunc(given, usable); i >= 0 {
 		return given[i]
 	}
-	if v := witness(s); usable(v) {
+	if v := schemadiff.Sample(s.doc, append(s.schemas, jsonv.NewBool(true))...); usable(v) {
 		return v
 	}
 	return nil
-}
-
-// witness returns a small value of s: one that a client could no longer send if
-// the schema gave way to one that admits only null.
-func witness(s shape) *jsonv.Value {
-	const id = "mcpsnap:///input.json"
-	refs := make([]*jsonv.Value, len(s.schemas))
-	for i, sub := range s.schemas {
-		refs[i] = object("$ref", jsonv.NewString(id+"#"+strings.ReplaceAll(s.doc.PointerOf(sub), "%", "%25")))
-	}
-	input := rewrite(s.doc, withinLimits).With("$id", jsonv.NewString(id))
-	before := object("definitions", object("input", input)).With("$schema", s.doc.Root.Get("$schema"))
-	before = before.With("allOf", jsonv.NewArray(append(refs, jsonv.NewBool(true))...))
-	for _, difference := range schemadiff.Diff(schema.New(before), schema.New(object("type", jsonv.NewString("null"))), schemadiff.Sent) {
-		if v, _ := difference.Prove(); v != nil {
-			return v
-		}
-	}
-	return nil
-}
-
-// withinLimits closes a subschema whose smallest value is already too large.
-func withinLimits(s *jsonv.Value) *jsonv.Value {
-	exceeds := func(keyword string, limit int64) bool {
-		n := s.Get(keyword).Rat()
-		return n != nil && n.Cmp(big.NewRat(limit, 1)) > 0
-	}
-	if exceeds("minLength", maxLength) || exceeds("minItems", maxItems) || exceeds("minProperties", maxItems) {
-		return jsonv.NewBool(false)
-	}
-	return s
 }
 
 // rewrite returns the root of doc with each subschema replaced by what edit
@@ -82,10 +51,6 @@ func rewrite(doc *schema.Doc, edit func(*jsonv.Value) *jsonv.Value) *jsonv.Value
 		return v.Map(visit)
 	}
 	return visit(doc.Root)
-}
-
-func object(key string, value *jsonv.Value) *jsonv.Value {
-	return jsonv.NewObject(jsonv.Member{Key: key, Value: value})
 }
 
 // harmless reports whether a made-up value is within the limits, and names no
