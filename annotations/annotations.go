@@ -13,10 +13,10 @@ import (
 type Expected = annotations.Expected
 
 // Rules returns the rules of the check.
-func Rules() []*contract.Rule { return annotations.New(nil).Rules }
+func Rules() []*contract.Rule { return annotations.New(annotations.Options{}).Rules }
 
 // Check returns the faults in the annotations of each tool. If expected is not
 // nil, the server must have exactly its tools, with exactly its annotations.
 func Check(s *contract.Snapshot, expected map[string]Expected) []contract.Finding {
-	return annotations.New(expected).On(s)
+	return annotations.New(annotations.Options{Expected: expected}).On(s)
 }

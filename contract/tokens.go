@@ -8,9 +8,18 @@ type Tokens struct {
 	// Tools holds the counts by name. Tools that share a name add up.
 	Tools        map[string]int
 	Instructions int
+	// KeyOrder is what the list costs, as the server sends it, beyond the sum of
+	// Tools. Those are counted one by one, with their keys in the goldens' order.
+	KeyOrder int
+	// Whole marks the counts of format 1, which include icons and app-only
+	// tools, and have no KeyOrder.
+	Whole bool
 }
 
-// Sum returns the total of all the counts.
+// Total returns what the server costs.
+func (t Tokens) Total() int { return t.Sum() + t.KeyOrder }
+
+// Sum returns the sum of the counts of the tools and the instructions.
 func (t Tokens) Sum() int {
 	sum := t.Instructions
 	for _, n := range t.Tools {

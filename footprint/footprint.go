@@ -37,6 +37,7 @@ type (
 const (
 	UnusedDefinition    = tokens.UnusedDefinition
 	RestatedName        = tokens.RestatedName
+	GeneratedPattern    = tokens.GeneratedPattern
 	DuplicateDefinition = tokens.DuplicateDefinition
 	RepeatedDefinition  = tokens.RepeatedDefinition
 	RepeatedSchema      = tokens.RepeatedSchema
@@ -47,7 +48,7 @@ const (
 // "cl100k_base". It is safe for concurrent use, and costs nothing until it counts.
 func Encoding(name string) (Counter, error) { return tokens.Encoding(name) }
 
-// Measure counts the tools and instructions of s.
+// Measure counts the tools and instructions of s, without icons and app-only tools.
 func Measure(s *contract.Snapshot, c Counter) Measurement { return tokens.Measure(check.NewPass(s), c) }
 
 // Lines counts only what tokens.tsv records: each tool, and the instructions.

@@ -125,6 +125,20 @@ func TestInputsWarnAndRootsDiffer(t *testing.T) {
 	}
 }
 
+func TestOnlyAnOptionalArgumentThatDefaultsToNullIsLetBe(t *testing.T) {
+	const nullable = `{"type":"object","properties":{"a":{"anyOf":[{"type":"string"},{"type":"null"}],"default":`
+	for _, c := range []struct{ part, schema, want string }{
+		{"inputSchema", nullable + `null}}}`, ""},
+		{"inputSchema", nullable + `"x"}}}`, "input-nullable a"},
+		{"inputSchema", nullable + `null}},"required":["a"]}`, "input-nullable a"},
+		{"outputSchema", nullable + `null}}}`, "output-nullable a"},
+	} {
+		if got := summary(check(c.part, c.schema)); got != c.want {
+			t.Errorf("%s %s: got %q, want %q", c.part, c.schema, got, c.want)
+		}
+	}
+}
+
 func TestExponentiallyManyPathsEnd(t *testing.T) {
 	var defs strings.Builder
 	for i := range 50 {

@@ -98,7 +98,7 @@ func shiftsOf(diffs ...Diff) tokenShifts {
 		if d.Old.Encoding != d.New.Encoding && d.Old.Encoding != "" && d.New.Encoding != "" {
 			t.Comparable = false
 		}
-		t.shift = t.plus(d.Old.Sum(), d.New.Sum())
+		t.shift = t.plus(d.Old.Total(), d.New.Total())
 		t.Instructions = t.Instructions.plus(d.Old.Instructions, d.New.Instructions)
 		tools := slices.AppendSeq(slices.Collect(maps.Keys(d.Old.Tools)), maps.Keys(d.New.Tools))
 		slices.Sort(tools)

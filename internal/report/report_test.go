@@ -35,7 +35,9 @@ func diffs(all ...Diff) writer {
 }
 
 func tokenReport(m tokens.Measurement, waste []tokens.Wasted) writer {
-	return func(w io.Writer, opts Options) error { return WriteTokens(w, m, waste, "o200k_base", opts) }
+	return func(w io.Writer, opts Options) error {
+		return WriteTokens(w, []Footprint{{Encoding: "o200k_base", Cost: m, Waste: waste}}, opts)
+	}
 }
 
 func (write writer) as(t testing.TB, opts Options) string {

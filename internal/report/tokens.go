@@ -3,19 +3,72 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
 const barWidth = 20
 
-// WriteTokens writes where a server's tokens go, and which of them are wasted.
-// encoding names the vocabulary that counted.
-func WriteTokens(w io.Writer, m tokens.Measurement, waste []tokens.Wasted, encoding string, opts Options) error {
-	blocks := append(costBlocks(m, encoding), wasteBlocks(waste)...)
-	return writeListing(w, blocks, tokensJSON(m, waste, encoding), opts)
+// A Footprint is where the tokens of one server go.
+type Footprint struct {
+	Name string
+	// Encoding names the vocabulary that counted.
+	Encoding string
+	Cost     tokens.Measurement
+	Unread   tokens.Unread
+	Waste    []tokens.Wasted
+}
+
+// WriteTokens writes where each server's tokens go and which of them are
+// wasted, and then the total of several servers.
+func WriteTokens(w io.Writer, servers []Footprint, opts Options) error {
+	if len(servers) == 1 {
+		return writeListing(w, servers[0].blocks(), servers[0].json(), opts)
+	}
+	var blocks []block
+	var all []jsonTokens
+	total := 0
+	for _, s := range servers {
+		blocks = slices.Concat(blocks, []block{line(heading, 2, span{name, s.Name})}, s.blocks(), []block{line(gap, 0)})
+		all, total = append(all, s.json()), total+s.Cost.Total
+		all[len(all)-1].Name = s.Name
+	}
+	rows := [][]span{{{number, "tokens"}, {number, "share"}, {number, "tools"}, words("server")}}
+	for _, s := range servers {
+		rows = append(rows, []span{{number, thousands(s.Cost.Total)}, percent(s.Cost.Total, total), {number, thousands(len(s.Cost.PerTool))}, {name, s.Name}})
+	}
+	blocks = append(blocks, line(paragraph, 0, span{strong, count(total, "token")}, words(" in "+count(len(servers), "server"))), line(gap, 0), block{kind: table, rows: rows})
+	return writeListing(w, blocks, object{"total": total, "servers": all}, opts)
+}
+
+func (f Footprint) blocks() []block {
+	return slices.Concat(costBlocks(f.Cost, f.Encoding), unreadBlocks(f.Unread), wasteBlocks(f.Waste))
+}
+
+func percent(part, whole int) span {
+	return span{number, fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(whole, 1)))}
+}
+
+func unreadBlocks(u tokens.Unread) []block {
+	var parts, names []string
+	if u.Icons > 0 {
+		parts = append(parts, count(u.Icons, "token")+" in icons")
+	}
+	total := 0
+	for _, tool := range u.AppOnly {
+		total, names = total+tool.Total, append(names, tool.Name)
+	}
+	if names != nil {
+		parts = append(parts, count(total, "token")+" in "+count(len(names), "app-only tool")+" ("+text.List(names, headlineNames)+")")
+	}
+	if parts == nil {
+		return nil
+	}
+	return []block{line(gap, 0), line(paragraph, 0, words("Not counted, since no model reads them: "+strings.Join(parts, "; ")))}
 }
 
 // Costs returns the cost of each tool as text, costliest first, with no final newline.
@@ -41,7 +94,7 @@ func costBlocks(m tokens.Measurement, encoding string) []block {
 	for _, tool := range ranked {
 		rows = append(rows, []span{
 			{number, thousands(tool.Total)},
-			{number, fmt.Sprintf("%.0f%%", 100*float64(tool.Total)/float64(max(m.Total, 1)))},
+			percent(tool.Total, m.Total),
 			{bar, barOf(tool.Total, ranked[0].Total)},
 			{number, thousands(tool.Description)}, {number, thousands(tool.Input)}, {number, thousands(tool.Output)},
 			{name, tool.Name},
@@ -72,12 +125,17 @@ func wasteBlocks(waste []tokens.Wasted) []block {
 			words(strings.ReplaceAll(string(w.Kind), "-", " ")), words(w.Name + " in " + whereabouts(w.Places)),
 		})
 	}
-	return []block{
+	blocks := []block{
 		line(gap, 0),
 		line(paragraph, 0, span{strong, count(total, "token")}, words(" on what is repeated or unused")),
 		line(gap, 0),
 		{kind: table, rows: rows},
 	}
+	if slices.ContainsFunc(waste, func(w tokens.Wasted) bool { return w.Kind == tokens.GeneratedPattern }) {
+		blocks = append(blocks, line(gap, 0), line(paragraph, 0, words("A generated pattern repeats the format beside it. In zod 4, "),
+			span{literal, ".meta({pattern: undefined})"}, words(" leaves it out of the schema, and the value is still checked.")))
+	}
+	return blocks
 }
 
 // whereabouts names the first few tools of places, and counts the others.
@@ -98,15 +156,17 @@ type jsonWaste struct {
 }
 
 type jsonTokens struct {
+	Name string `json:"name,omitempty"`
 	tokens.Measurement
-	Encoding string      `json:"encoding"`
-	Waste    []jsonWaste `json:"waste"`
+	Unread   tokens.Unread `json:"unread"`
+	Encoding string        `json:"encoding"`
+	Waste    []jsonWaste   `json:"waste"`
 }
 
-func tokensJSON(m tokens.Measurement, waste []tokens.Wasted, encoding string) jsonTokens {
-	m.PerTool = list(m.Ranked())
-	out := jsonTokens{m, encoding, []jsonWaste{}}
-	for _, w := range waste {
+func (f Footprint) json() jsonTokens {
+	out := jsonTokens{Measurement: f.Cost, Unread: f.Unread, Encoding: f.Encoding, Waste: []jsonWaste{}}
+	out.PerTool, out.Unread.AppOnly = list(f.Cost.Ranked()), list(f.Unread.AppOnly)
+	for _, w := range f.Waste {
 		places := []jsonPlace{}
 		for _, p := range w.Places {
 			places = append(places, placeJSON("", p))

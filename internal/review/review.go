@@ -91,19 +91,35 @@ func countTokens(before, after *contract.Snapshot, encoding string) (a, b contra
 		return a, b, err
 	}
 	listsOnly := before.Origin == contract.ToolList || after.Origin == contract.ToolList
-	count := func(s *contract.Snapshot) (counts contract.Tokens) {
-		switch {
-		case s.Tokens != nil && s.Tokens.Encoding == encoding:
-			counts = *s.Tokens
-		case recorded != nil:
-			counts = tokens.Lines(store.Canonical(check.NewPass(s)), counter)
-		default:
-			counts = tokens.Lines(check.NewPass(s), counter)
-		}
+	count := func(s *contract.Snapshot) contract.Tokens {
+		counts := countVersion(s, counter, encoding, recorded != nil)
 		if listsOnly {
 			counts.Instructions = 0
 		}
 		return counts
 	}
-	return count(before), count(after), nil
+	a, b = count(before), count(after)
+	switch { // the order of keys is no change, and format 1 does not record it
+	case before.Tokens != nil && before.Tokens.Whole:
+		a.KeyOrder = b.KeyOrder
+	case after.Tokens != nil && after.Tokens.Whole:
+		b.KeyOrder = a.KeyOrder
+	case recorded != nil:
+		a = tokens.Steady(a, b)
+	}
+	return a, b, nil
+}
+
+func countVersion(s *contract.Snapshot, counter tokens.Counter, encoding string, likeGoldens bool) contract.Tokens {
+	if s.Tokens != nil && s.Tokens.Encoding == encoding && !s.Tokens.Whole {
+		return *s.Tokens
+	}
+	pass := check.NewPass(s)
+	ordered := pass
+	if likeGoldens {
+		ordered = store.Canonical(pass)
+	}
+	counts := tokens.Lines(ordered, counter)
+	counts.KeyOrder = tokens.Total(pass, counter) - counts.Sum()
+	return counts
 }

@@ -30,7 +30,7 @@ func sample() *contract.Snapshot {
 	s.Prompts = []json.RawMessage{[]byte(`{"name":"summary"}`), []byte(`{"arguments":[{"required":true,"name":"topic"}],"name":"draft"}`)}
 	s.Resources = []json.RawMessage{[]byte(`{"uri":"notes://logo","name":"logo"}`)}
 	s.Templates = []json.RawMessage{[]byte(`{"uriTemplate":"notes://{id}","name":"note"}`)}
-	s.Tokens = &contract.Tokens{Encoding: "o200k_base", Instructions: 9, Tools: map[string]int{"find-notes": 90, "addNote": 12, "files/read": 13, "": 1}}
+	s.Tokens = &contract.Tokens{Encoding: "o200k_base", Whole: true, Instructions: 9, Tools: map[string]int{"find-notes": 90, "addNote": 12, "files/read": 13, "": 1}}
 	s.Calls = []contract.Call{
 		call("find-notes", result(`{"notes":[{"text":"milk\neggs","id":"<uuid-1>"}]}`, "Found 1 note.")),
 		{Method: contract.CallTool, Name: "addNote", Label: "empty", Arguments: []byte(`{"text":""}`), WantError: true,

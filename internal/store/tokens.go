@@ -17,11 +17,24 @@ import (
 // name with a parenthesis is quoted, so none can pass for these.
 const (
 	encodingRow     = "(encoding)"
+	keyOrderRow     = "(key order)"
 	instructionsRow = "(instructions)"
 )
 
-func writeTokens(t *contract.Tokens) []byte {
-	out := fmt.Appendf(nil, "%s\t%s\n%s\t%d\n", encodingRow, writeCell(t.Encoding), instructionsRow, t.Instructions)
+// Tokens returns the counts in tokens.tsv, or nil if they cannot be read.
+func (f Files) Tokens() *contract.Tokens {
+	t, _ := readTokens(f[tokensFile])
+	return t
+}
+
+// PutTokens replaces tokens.tsv.
+func (f Files) PutTokens(t *contract.Tokens) { f[tokensFile] = writeTokens(t) }
+
+func writeTokens(t *contract.Tokens) (out []byte) {
+	if !t.Whole {
+		out = fmt.Appendf(out, "%s\t%+d\n", keyOrderRow, t.KeyOrder)
+	}
+	out = fmt.Appendf(out, "%s\t%s\n%s\t%d\n", encodingRow, writeCell(t.Encoding), instructionsRow, t.Instructions)
 	for _, name := range slices.Sorted(maps.Keys(t.Tools)) {
 		out = fmt.Appendf(out, "%s\t%d\n", writeCell(name), t.Tools[name])
 	}
@@ -44,7 +57,7 @@ func readCell(cell string) string {
 }
 
 func readTokens(data []byte) (*contract.Tokens, error) {
-	t := &contract.Tokens{Tools: map[string]int{}}
+	t := &contract.Tokens{Tools: map[string]int{}, Whole: true}
 	named := false
 	for i, line := range strings.Split(string(data), "\n") {
 		// An editor may have made spaces of the tab.
@@ -56,6 +69,8 @@ func readTokens(data []byte) (*contract.Tokens, error) {
 		case line == "":
 		case isEncoding:
 			t.Encoding, named = readCell(strings.TrimSpace(encoding)), true
+		case name == keyOrderRow && err == nil:
+			t.KeyOrder, t.Whole = count, false
 		case name == "" || err != nil || count < 0:
 			return nil, fmt.Errorf("line %d is not a name, a tab and a count", i+1)
 		case name == instructionsRow:

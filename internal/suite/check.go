@@ -71,12 +71,12 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 		o.Cost = tokens.Measure(public, o.plan.Counter)
 	})
 	o.lines = tokens.Lines(store.Canonical(public), o.plan.Counter)
-	o.Snapshot.Tokens = &o.lines
 	o.Fresh, renderErr = store.Render(public)
 	beside.Wait()
 	if err := errors.Join(loadErr, renderErr); err != nil {
 		return err
 	}
+	o.recordTokens(public)
 	o.mismatches = store.Compare(o.Stored, o.Fresh)
 	// What the server has lost needs no entry in accepted.txt once its golden is gone.
 	if len(o.mismatches) > 0 && o.plan.Mode != Accept {

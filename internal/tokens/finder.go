@@ -12,6 +12,7 @@ import (
 // The least sizes, in bytes of JSON, of what is worth naming as a repeat.
 const (
 	minDefinition  = 48
+	minPattern     = 60
 	minDescription = 100
 	minSchema      = 200
 )
@@ -108,6 +109,9 @@ func (s *search) visit(at site, original bool) {
 		s.add(groupKey{kind: UnusedDefinition, hash: s.prints.of(n.Value).hash, name: n.Key}, at)
 		return
 	}
+	if pattern := generatedPattern(n); pattern != "" {
+		s.add(groupKey{kind: GeneratedPattern, hash: maphash.String(s.seed, pattern)}, at)
+	}
 	original = original && s.addSchema(at)
 	if original {
 		s.addDescription(at)
@@ -126,10 +130,18 @@ func (s *search) addSchema(at site) bool {
 	case schema.HoldsDefinitions(at.node.Keyword) && p.size >= minDefinition:
 		return s.add(groupKey{kind: DuplicateDefinition, hash: p.hash, doc: s.doc}, at) &&
 			s.add(groupKey{kind: RepeatedDefinition, hash: p.hash}, at)
-	case p.size >= minSchema:
+	case p.size-len(generatedPattern(at.node)) >= minSchema:
 		return s.add(groupKey{kind: RepeatedSchema, hash: p.hash}, at)
 	}
 	return true
+}
+
+// generatedPattern returns the pattern of n if it is long and a format goes with it.
+func generatedPattern(n *schema.Node) string {
+	if pattern := n.Get("pattern").Text(); len(pattern) >= minPattern && n.Get("format").Text() != "" {
+		return pattern
+	}
+	return ""
 }
 
 func (s *search) readField(at site) {

@@ -17,14 +17,14 @@ type Measurement struct {
 	Instructions int `json:"instructions"`
 	// Total is Tools plus Instructions.
 	Total int `json:"total"`
-	// PerTool is in the server's order.
+	// PerTool has the tools that a model sees, in the server's order.
 	PerTool []ToolCost `json:"perTool"`
 }
 
 // A ToolCost is what one tool costs, in tokens.
 type ToolCost struct {
 	Name string `json:"name"`
-	// Total is the cost of the whole entry, name and annotations included.
+	// Total is the cost of the entry, with its name and annotations but not its icons.
 	Total int `json:"total"`
 	// The costs of the description and of the two schemas, each as JSON.
 	Description int `json:"description"`
@@ -39,37 +39,46 @@ func (m Measurement) Ranked() []ToolCost {
 	return ranked
 }
 
-// Measure counts the tools and instructions of s. Tools are counted as compact
-// JSON, with their keys in the server's order and no needless escapes.
+// Measure counts what a model reads of s: the instructions, and the tools as
+// compact JSON, with their keys in the server's order and no needless escapes.
+// For goldens it gives the figures of the server that they record.
 func Measure(s *check.Pass, c Counter) Measurement {
 	c = orDefault(c)
-	m := Measurement{Instructions: count(c, s.Instructions), PerTool: make([]ToolCost, len(s.Tools))}
-	entries := make([]string, len(s.Tools))
-	for i, tool := range s.Tools {
-		entries[i] = tool.String()
-		m.PerTool[i] = ToolCost{
-			Name:        tool.Name,
-			Total:       count(c, entries[i]),
-			Description: count(c, tool.Get("description").String()),
-			Input:       count(c, tool.Get("inputSchema").String()),
-			Output:      count(c, tool.Get("outputSchema").String()),
-		}
+	tools := forModel(s.Tools)
+	entries := entriesOf(tools)
+	m := Measurement{Instructions: count(c, s.Instructions), Total: total(s, entries, c), PerTool: make([]ToolCost, len(tools))}
+	m.Tools = m.Total - m.Instructions
+	for i, tool := range tools {
+		m.PerTool[i] = costOf(tool, entries[i], c)
+		m.PerTool[i].Total -= filledIn(s, tool)
 	}
-	m.Tools = count(c, "["+strings.Join(entries, ",")+"]")
-	m.Total = m.Tools + m.Instructions
 	return m
 }
 
-// Lines counts only what tokens.tsv records: each tool, and the instructions.
-func Lines(s *check.Pass, c Counter) contract.Tokens {
-	c = orDefault(c)
-	lines := contract.Tokens{
-		Encoding:     nameOf(c),
-		Tools:        make(map[string]int, len(s.Tools)),
-		Instructions: count(c, s.Instructions),
+// Total returns only the Total of [Measure].
+func Total(s *check.Pass, c Counter) int { return total(s, entriesOf(forModel(s.Tools)), orDefault(c)) }
+
+func total(s *check.Pass, entries []string, c Counter) int {
+	if s.Origin == contract.Goldens {
+		return Lines(s, c).Sum() + cmp.Or(s.Tokens, new(contract.Tokens)).KeyOrder
 	}
-	for _, tool := range s.Tools {
-		lines.Tools[tool.Name] += count(c, tool.String())
+	return count(c, "["+strings.Join(entries, ",")+"]") + count(c, s.Instructions)
+}
+
+func entriesOf(tools []*check.Tool) []string {
+	entries := make([]string, len(tools))
+	for i, tool := range tools {
+		entries[i] = withoutIcons(tool.Value).String()
 	}
-	return lines
+	return entries
+}
+
+func costOf(tool *check.Tool, entry string, c Counter) ToolCost {
+	return ToolCost{
+		Name:        tool.Name,
+		Total:       count(c, entry),
+		Description: count(c, tool.Get("description").String()),
+		Input:       count(c, tool.Get("inputSchema").String()),
+		Output:      count(c, tool.Get("outputSchema").String()),
+	}
 }

@@ -21,6 +21,9 @@ const (
 	// those of the field's name, in a schema where that holds for three
 	// descriptions or for half of them.
 	RestatedName WasteKind = "restated-name"
+	// GeneratedPattern is a long pattern beside a format that says the same,
+	// as zod 4 writes for a date, an e-mail address or a UUID.
+	GeneratedPattern WasteKind = "generated-pattern"
 )
 
 // The kinds of waste in which the first copy is needed.
@@ -38,8 +41,8 @@ const (
 // Wasted is one thing that is unused or repeated, with all of its copies.
 type Wasted struct {
 	Kind WasteKind `json:"kind"`
-	// Name is that of the definition. For other kinds it is the path of the
-	// first copy, or its part if it has no path.
+	// Name is that of the definition, or the format of a pattern. For other kinds
+	// it is the path of the first copy, or its part if it has no path.
 	Name string `json:"name"`
 	// Places has the place of each copy, in the server's order.
 	Places []contract.Place `json:"places"`
@@ -56,7 +59,9 @@ func Waste(s *check.Pass, c Counter) []Wasted {
 	c = orDefault(c)
 	f := newFinder()
 	for i, tool := range s.Tools {
-		f.searchTool(i, tool)
+		if !appOnly(tool) {
+			f.searchTool(i, tool)
+		}
 	}
 	var found []Wasted
 	for _, g := range f.groups {
@@ -76,7 +81,7 @@ func Waste(s *check.Pass, c Counter) []Wasted {
 // needless returns the number of copies that are waste.
 func (g *group) needless() int {
 	switch {
-	case g.kind == UnusedDefinition, g.kind == RestatedName:
+	case g.kind == UnusedDefinition, g.kind == RestatedName, g.kind == GeneratedPattern:
 		return len(g.copies)
 	case g.kind == DuplicateDefinition, g.copies[0].tool != g.copies[len(g.copies)-1].tool:
 		return len(g.copies) - 1
@@ -90,6 +95,8 @@ func (g *group) text() string {
 	switch g.kind {
 	case RepeatedSchema:
 		return n.String()
+	case GeneratedPattern:
+		return `"pattern":` + n.Get("pattern").String()
 	case RestatedName, RepeatedDescription:
 		return `"description":` + n.Get("description").String()
 	}
@@ -100,6 +107,8 @@ func (g *group) name(first contract.Place) string {
 	switch g.kind {
 	case UnusedDefinition, DuplicateDefinition, RepeatedDefinition:
 		return g.copies[0].node.Key
+	case GeneratedPattern:
+		return g.copies[0].node.Get("format").Text()
 	}
 	return cmp.Or(first.Path, string(first.In))
 }

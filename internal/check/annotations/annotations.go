@@ -14,7 +14,7 @@ var (
 	hintMissing = &contract.Rule{
 		ID: "hint-missing", Check: contract.CheckAnnotations, Severity: contract.Error,
 		Reason: "Clients then assume that the tool destroys data and ask before every call, and directories refuse it.",
-		Fix: "State readOnlyHint and, if that is false, destructiveHint. " +
+		Fix: "State readOnlyHint and, if that is false, destructiveHint, and give the tool a title. " +
 			"In Go, set Annotations on the mcp.Tool, or Hints on a core.Tool.",
 	}
 	hintContradiction = &contract.Rule{
@@ -23,8 +23,8 @@ var (
 		Fix:    "Set whichever of the two is untrue to false. mcp-go sets destructiveHint to true unless told otherwise.",
 	}
 	hintUnstated = &contract.Rule{
-		ID: "hint-unstated", Check: contract.CheckAnnotations, Severity: contract.Warning,
-		Reason: "Clients then assume the worse: that the tool reaches the open world, or is not safe to repeat.",
+		ID: "hint-unstated", Check: contract.CheckAnnotations, Severity: contract.Off,
+		Reason: "Clients then assume the cautious default: that the tool reaches the open world, or is not safe to repeat.",
 		Fix:    "State the hint, as true or false.",
 	}
 	titleMissing = &contract.Rule{
@@ -34,27 +34,49 @@ var (
 	}
 )
 
-// New returns the check. If expected is not nil, the server must have exactly
-// its tools, with exactly its annotations.
-func New(expected map[string]Expected) check.Check {
+// Options adjust the check. The zero value is the default.
+type Options struct {
+	// Expected, if not nil, has exactly the server's tools, with exactly their annotations.
+	Expected map[string]Expected
+	// Severities are those that the user has set, by rule ID.
+	Severities map[string]contract.Severity
+}
+
+// New returns the check.
+func New(opts Options) check.Check {
 	return check.Check{
 		Name:  contract.CheckAnnotations,
 		Rules: []*contract.Rule{hintMissing, hintContradiction, hintUnstated, titleMissing, nameContradictsHints, unexpected},
-		Run:   func(p *check.Pass) []contract.Finding { return run(p, expected) },
+		Run:   opts.run,
 	}
 }
 
-func run(p *check.Pass, expected map[string]Expected) []contract.Finding {
+func (o Options) run(p *check.Pass) []contract.Finding {
 	var findings []contract.Finding
 	tools := make([]tool, len(p.Tools))
 	for i, listed := range p.Tools {
-		tools[i] = read(listed, p.Origin)
-		findings = append(findings, tools[i].check()...)
+		t := read(listed, p.Origin)
+		for _, f := range t.check() {
+			if f.Severity = o.severity(f.Rule); f.Severity != contract.Off && !o.impliedByHintMissing(t, f) {
+				findings = append(findings, f)
+			}
+		}
+		tools[i] = t
 	}
-	if expected != nil {
-		findings = append(findings, checkTable(tools, expected)...)
+	if o.Expected != nil {
+		findings = append(findings, checkTable(tools, o.Expected)...)
 	}
 	return findings
+}
+
+func (o Options) severity(r *contract.Rule) contract.Severity {
+	return cmp.Or(o.Severities[r.ID], r.Severity)
+}
+
+// impliedByHintMissing reports whether f only repeats that a tool has no
+// annotations at all, which is one thing to mend. An error is never dropped.
+func (o Options) impliedByHintMissing(t tool, f contract.Finding) bool {
+	return t.bare() && f.Rule != hintMissing && f.Severity != contract.Error && o.severity(hintMissing) != contract.Off
 }
 
 // A tool is the part of a tool's definition that this check reads.
@@ -73,6 +95,9 @@ func read(listed *check.Tool, origin contract.Origin) tool {
 	}
 	return t
 }
+
+// bare reports whether the tool has no annotations, or an empty object of them.
+func (t tool) bare() bool { return len(t.hints.Members()) == 0 }
 
 func (t tool) states(h contract.Hint) bool { return t.hints.Get(h.Key).Kind() == jsonv.Bool }
 
@@ -113,6 +138,8 @@ func (t tool) checkHints() []contract.Finding {
 	}
 	readOnly := t.is(contract.ReadOnlyHint)
 	switch destructive := contract.DestructiveHint; {
+	case t.bare():
+		add(hintMissing, contract.ReadOnlyHint.Key, "the tool has no annotations")
 	case !t.states(contract.ReadOnlyHint):
 		add(hintMissing, contract.ReadOnlyHint.Key, "annotations do not say whether the tool is read-only")
 	case !readOnly && !t.states(destructive):

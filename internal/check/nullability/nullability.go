@@ -2,8 +2,11 @@
 package nullability
 
 import (
+	"slices"
+
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 )
 
@@ -43,6 +46,9 @@ func run(p *check.Pass) []contract.Finding {
 	for _, tool := range p.Tools {
 		for _, part := range check.SchemaParts() {
 			for _, f := range find(tool.Schema(part)) {
+				if part.In == contract.InInput && f.verdict == spelt && f.defaultsToNull() {
+					continue
+				}
 				// What the root of a schema must be is for other checks to say.
 				if f.path != "" || f.verdict == spelt && part.In == contract.InOutput {
 					findings = append(findings, f.finding(tool.Name, part))
@@ -51,6 +57,15 @@ func run(p *check.Pass) []contract.Finding {
 		}
 	}
 	return findings
+}
+
+// defaultsToNull reports whether the field is optional and has null as its
+// default. Null and leaving it out then mean the same, which is how Python
+// spells an optional argument.
+func (f field) defaultsToNull() bool {
+	n := f.node
+	isName := func(name *jsonv.Value) bool { return name.Text() == n.Key }
+	return n.Keyword == "properties" && n.Get("default").Kind() == jsonv.Null && !slices.ContainsFunc(n.Parent.Get("required").Items(), isName)
 }
 
 func (f field) finding(tool string, part check.SchemaPart) contract.Finding {
