@@ -1,17 +1,11 @@
 package store
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
-	"runtime"
 	"strconv"
-	"strings"
-
-	"github.com/gofrs/flock"
 )
 
 // An update first writes every new file under stageDir, which git is told to
@@ -22,22 +16,6 @@ const (
 	stagedFiles    = stageDir + "/new"
 	unfinishedFile = stageDir + "/unfinished"
 )
-
-// lockFor returns the lock of a golden folder, which dies with its process. It
-// is on the folder itself or, since Windows locks only files, on one far from it.
-func lockFor(dir string) *flock.Flock {
-	if runtime.GOOS != "windows" {
-		return flock.New(dir, flock.SetFlag(os.O_RDONLY))
-	}
-	if abs, err := filepath.Abs(dir); err == nil {
-		dir = abs
-	}
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	sum := sha256.Sum256([]byte(strings.ToLower(dir)))
-	return flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("mcpsnap-%x.lock", sum[:12])))
-}
 
 // commit writes and removes files in a folder whose lock is held.
 func commit(root *os.Root, fresh Files, writes, removals []string) error {

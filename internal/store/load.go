@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -21,24 +22,29 @@ const maxFileSize = 256 << 20
 // however it was saved. Load waits for an update that is under way, follows no
 // link inside the folder, and refuses a newer format. After an interrupted update,
 // the files include its marker, which [Compare] and [Files.Snapshot] report.
-func Load(dir string) (Files, error) {
-	root, err := os.OpenRoot(dir)
+func (f Folder) Load(ctx context.Context) (Files, error) {
+	root, err := os.OpenRoot(f.Dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Files{}, nil
 	} else if err != nil {
 		return nil, err
 	}
 	defer root.Close() //nolint:errcheck // only read from
+	lock := lockFor(f.Dir)
+	defer lock.Close() //nolint:errcheck // closing frees the lock in any case
+	var files Files
 	// Where locks do not work, Update refuses to run and none is needed.
-	if lock := lockFor(dir); lock.RLock() == nil {
-		defer lock.Close() //nolint:errcheck // closing frees the lock in any case
+	if err = f.await(ctx, lock.TryRLock); err == nil || errors.Is(err, errNoLocks) {
+		files, err = LoadFS(root.FS())
 	}
-	files, err := LoadFS(root.FS())
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", dir, err)
+		return nil, fmt.Errorf("%s: %w", f.Dir, err)
 	}
 	return files, nil
 }
+
+// Load is [Folder.Load] with no limit on the wait.
+func Load(dir string) (Files, error) { return Folder{Dir: dir}.Load(context.Background()) }
 
 // LoadFS is [Load] for a golden folder at the root of fsys.
 func LoadFS(fsys fs.FS) (Files, error) {
@@ -49,22 +55,22 @@ func LoadFS(fsys fs.FS) (Files, error) {
 	return found.files, nil
 }
 
-// A folder is what a golden folder holds.
-type folder struct {
+// contents are what a golden folder holds.
+type contents struct {
 	files   Files
 	foreign []string // what is neither ours nor litter
 	staged  bool     // an update left its staging folder
 }
 
-func scan(fsys fs.FS) (*folder, error) {
-	found := &folder{files: Files{}}
+func scan(fsys fs.FS) (*contents, error) {
+	found := &contents{files: Files{}}
 	if err := found.readDir(fsys, "."); err != nil {
 		return nil, err
 	}
 	return found, found.files.checkFormat()
 }
 
-func (d *folder) readDir(fsys fs.FS, dir string) error {
+func (c *contents) readDir(fsys fs.FS, dir string) error {
 	entries, err := fs.ReadDir(fsys, dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -72,33 +78,33 @@ func (d *folder) readDir(fsys fs.FS, dir string) error {
 		return err
 	}
 	for _, entry := range entries {
-		if err := d.readEntry(fsys, path.Join(dir, entry.Name()), entry); err != nil {
+		if err := c.readEntry(fsys, path.Join(dir, entry.Name()), entry); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d *folder) readEntry(fsys fs.FS, name string, entry fs.DirEntry) (err error) {
+func (c *contents) readEntry(fsys fs.FS, name string, entry fs.DirEntry) (err error) {
 	isDir := name == toolsDir || name == callsDir || name == stageDir
 	isFile := generated(name) || name == AcceptedFile || name == BreaksFile || name == unfinishedFile
 	switch {
 	case !isDir && !isFile:
 		if !isLitter(name) {
-			d.foreign = append(d.foreign, name)
+			c.foreign = append(c.foreign, name)
 		}
 		return nil
 	case entry.Type()&fs.ModeSymlink != 0:
 		return fmt.Errorf("%q is a symbolic link, and those in a golden folder are not followed", name)
 	case isDir && entry.IsDir():
-		d.staged = d.staged || name == stageDir
-		return d.readDir(fsys, name)
+		c.staged = c.staged || name == stageDir
+		return c.readDir(fsys, name)
 	case isDir:
 		return fmt.Errorf("%q is not a folder", name)
 	case !entry.Type().IsRegular():
 		return fmt.Errorf("%q is not a regular file", name)
 	}
-	d.files[name], err = readText(fsys, name, entry)
+	c.files[name], err = readText(fsys, name, entry)
 	return err
 }
 

@@ -2,13 +2,14 @@ package store
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
@@ -18,42 +19,53 @@ type Written struct {
 	Added, Changed, Removed []string
 }
 
-// Update makes dir hold the goldens in fresh, and leaves alone each file that
-// already means the same. It writes [AcceptedFile] only if fresh has it, and
-// removes it if it is empty there. It never touches [BreaksFile].
+// Update is [Folder.Update] with goldens that do not depend on the old ones,
+// and no limit on the wait.
+func Update(dir string, fresh Files) (Written, error) {
+	if err := checkFresh(fresh); err != nil { // before the folder is made
+		return Written{}, fmt.Errorf("%s: %w", dir, err)
+	}
+	return Folder{Dir: dir}.Update(context.Background(), func(Files) (Files, error) { return fresh, nil })
+}
+
+// Update makes the folder hold the goldens that decide returns, and leaves alone
+// each file that already means the same. Decide is given what the folder holds
+// once it is locked, since another run may have changed it since it was loaded.
+// [AcceptedFile] is written only if the new goldens have it, and removed if it is
+// empty there. [BreaksFile] is never touched.
 //
 // It refuses a folder that holds other things or a newer format, and a call that
-// got no answer. Updates of one folder take turns. If one fails or is killed, the
-// folder holds the old goldens or the new, or else [Compare] says that it is
-// half updated until the next update.
-func Update(dir string, fresh Files) (Written, error) {
-	written, err := update(dir, fresh)
+// got no answer. If it fails or is killed, the folder holds the old goldens or
+// the new, or else [Compare] says that it is half updated until the next update.
+func (f Folder) Update(ctx context.Context, decide func(stored Files) (Files, error)) (Written, error) {
+	written, err := f.update(ctx, decide)
 	if err != nil {
-		return Written{}, fmt.Errorf("%s: %w", dir, err)
+		return Written{}, fmt.Errorf("%s: %w", f.Dir, err)
 	}
 	return written, nil
 }
 
-func update(dir string, fresh Files) (Written, error) {
-	if err := checkFresh(fresh); err != nil {
+func (f Folder) update(ctx context.Context, decide func(Files) (Files, error)) (Written, error) {
+	if err := os.MkdirAll(f.Dir, 0o777); err != nil {
 		return Written{}, err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return Written{}, err
-	}
-	root, err := os.OpenRoot(dir)
+	root, err := os.OpenRoot(f.Dir)
 	if err != nil {
 		return Written{}, err
 	}
 	defer root.Close() //nolint:errcheck // holds no data
-	lock := lockFor(dir)
-	if err := lock.Lock(); err != nil {
-		return Written{}, fmt.Errorf("cannot lock the folder: %w", err)
-	}
+	lock := lockFor(f.Dir)
 	defer lock.Close() //nolint:errcheck // closing frees the lock in any case
+	if err := f.await(ctx, lock.TryLock); err != nil {
+		return Written{}, err
+	}
 
 	found, err := scan(root.FS())
 	if err != nil {
+		return Written{}, err
+	}
+	fresh, err := decide(found.files)
+	if err = cmp.Or(err, checkFresh(fresh)); err != nil {
 		return Written{}, err
 	}
 	fresh = fresh.keepProtocols(found.files)
@@ -110,47 +122,4 @@ func plan(stored, fresh Files) (w Written) {
 		}
 	}
 	return w
-}
-
-// permit refuses an update that could lose something of the user's.
-func (d *folder) permit(w Written) error {
-	foreign := d.foreign
-	ours := d.files.has(ServerFile) || d.files.has(unfinishedFile)
-	for _, name := range slices.Concat(w.Changed, w.Removed) {
-		data := d.files[name]
-		_, removed := slices.BinarySearch(w.Removed, name)
-		if name == AcceptedFile {
-			if err := checkMerged(data); err != nil {
-				return fmt.Errorf("%s has %w; it holds your decisions, so resolve them by hand", name, err)
-			}
-		} else if !ours || (removed || name == ServerFile) && !looksGenerated(name, data) {
-			foreign = append(foreign, name)
-		}
-	}
-	if len(foreign) == 0 {
-		return nil
-	}
-	const shown = 5
-	slices.Sort(foreign)
-	names := fmt.Sprintf("%q", foreign[:min(len(foreign), shown)])
-	if len(foreign) > shown {
-		names += fmt.Sprintf(" and %d more", len(foreign)-shown)
-	}
-	return fmt.Errorf("the folder holds files that are not goldens: %s; move them away or choose another folder", names)
-}
-
-// looksGenerated tells a golden, even a damaged one, from a user's file that
-// happens to have the name of one.
-func looksGenerated(name string, data []byte) bool {
-	if len(data) == 0 || checkMerged(data) != nil {
-		return true
-	}
-	v := jsonv.Of(data)
-	switch path.Dir(name) {
-	case toolsDir: // Only a tool without a name can lack one, and its file has a hash.
-		return v.Get("name") != nil || v != nil && strings.Contains(name, "~")
-	case callsDir:
-		return v.Get("result") != nil || v.Get("error") != nil
-	}
-	return name != ServerFile || v == nil || v.Get("format").Kind() == jsonv.Number
 }

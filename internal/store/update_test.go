@@ -2,6 +2,8 @@ package store
 
 import (
 	"bufio"
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -49,7 +51,7 @@ func TestUpdate(t *testing.T) {
 func TestUpdateMendsDamage(t *testing.T) {
 	fresh := must(render(sample()))
 	for name, stored := range map[string]Files{
-		"merge markers":  fresh.with(ServerFile, conflict).with(tokensFile, conflict).with("tools/gone.json", conflict),
+		"merge markers":  fresh.with(ServerFile, conflict).with(tokensFile, conflict+string(fresh[tokensFile])).with("tools/gone.json", conflict),
 		"cut short":      fresh.with(ServerFile, `{"for`).with("tools/addNote.json", ""),
 		"no server.json": fresh.less(ServerFile),
 		"staged":         fresh.with(stagedName(0), "x"),
@@ -66,13 +68,16 @@ func TestUpdateRefuses(t *testing.T) {
 	old, fresh := must(render(named("a"))), must(render(named("b")))
 	unanswered := renderCalls(contract.Call{Name: "t", Answer: contract.Answer{Failure: "panic: boom\nstack"}})
 	for words, c := range map[string]struct{ stored, fresh Files }{
-		`not goldens: ["main.go"]`:                  {old.with("main.go", "package main"), fresh},
-		`not goldens: ["fixtures"]`:                 {old.with("fixtures/a.json", "{}"), fresh},
-		`not goldens: ["tools/notes.txt"]`:          {old.with("tools/notes.txt", "x"), fresh},
-		`not goldens: ["tools/mine.json"]`:          {old.with("tools/mine.json", `{"mine":1}`), fresh},
-		`not goldens: ["calls/mine.json"]`:          {old.with("calls/mine.json", `[]`), fresh},
-		`not goldens: ["server.json"]`:              {Files{ServerFile: []byte(`{"name":"io.example/mine"}`)}, fresh},
-		`not goldens: ["instructions.md"]`:          {Files{instructionsFile: []byte("mine")}, fresh},
+		`not goldens: "main.go";`:                   {old.with("main.go", "package main"), fresh},
+		`not goldens: "fixtures";`:                  {old.with("fixtures/a.json", "{}"), fresh},
+		`not goldens: "tools/notes.txt";`:           {old.with("tools/notes.txt", "x"), fresh},
+		`not goldens: "tools/mine.json";`:           {old.with("tools/mine.json", `{"mine":1}`), fresh},
+		`not goldens: "calls/mine.json";`:           {old.with("calls/mine.json", `[]`), fresh},
+		`not goldens: "server.json";`:               {Files{ServerFile: []byte(`{"name":"io.example/mine"}`)}, fresh},
+		`not goldens: "instructions.md";`:           {Files{instructionsFile: []byte("mine")}, fresh},
+		`not goldens: "prompts.json";`:              {old.with(promptsFile, `{"greetings":["Hi."]}`), fresh},
+		`not goldens: "tokens.tsv";`:                {old.with(tokensFile, "user\tsecret\n"), fresh},
+		`not goldens: "calls/job.json";`:            {old.with("calls/job.json", `{"result":1}`), fresh},
 		`"tools" is not a folder`:                   {Files{toolsDir: []byte("mine")}, fresh},
 		"accepted.txt has unresolved merge markers": {old.with(AcceptedFile, conflict), fresh.with(AcceptedFile, "x")},
 		"have no server.json":                       {old, nil},
@@ -85,6 +90,51 @@ func TestUpdateRefuses(t *testing.T) {
 		wantError(t, err, words)
 		equal(t, words, onDisk(t, dir), c.stored.texts())
 	}
+}
+
+func TestUpdateLeavesAUsersFolderAlone(t *testing.T) {
+	fresh := must(render(sample())).with(AcceptedFile, "")
+	mine := Files{instructionsFile: []byte("Mine."), "tools/mine.json": []byte(`{"name":"mine"}`), tokensFile: []byte("a\t1\n")}
+	folders := []Files{
+		{AcceptedFile: []byte("Invitations accepted\n")},
+		fresh.less(AcceptedFile).with(ServerFile, "// mine\n{}"),
+	}
+	for _, server := range []string{
+		"// mine\n{\"name\": \"x\"}", `{"name": "x",}`, "name: x\n", "", "\n", "{", conflict, `{"format": 1}`,
+		`{"format": 1, "name": "x", "port": 80}`, `{"format": 1, "name": "x",}`, `{"format": "1", "name": "x"}`,
+	} {
+		folders = append(folders, mine.with(ServerFile, server), Files{ServerFile: []byte(server)})
+	}
+	for _, stored := range folders {
+		dir := t.TempDir()
+		writeFiles(t, dir, stored)
+		_, err := Update(dir, fresh)
+		wantError(t, err, "not goldens")
+		equal(t, "folder", onDisk(t, dir), stored.texts())
+	}
+}
+
+func TestUpdateTakesAFolderOfDecisionsAlone(t *testing.T) {
+	dir := t.TempDir()
+	writeFiles(t, dir, Files{AcceptedFile: []byte("# mine\n\nhint-missing old\nhint-missing a")})
+	equal(t, "changed", must(Update(dir, must(render(named("a"))).with(AcceptedFile, "hint-missing a\n"))).Changed, []string{AcceptedFile})
+}
+
+func TestAWaitForTheLockIsToldAndEnds(t *testing.T) {
+	dir, fresh := t.TempDir(), must(render(named("a")))
+	other := lockFor(dir)
+	equal(t, "error", other.Lock(), nil)
+	decide := func(Files) (Files, error) { return fresh, nil }
+	for _, use := range []func(context.Context, Folder) error{
+		func(ctx context.Context, f Folder) error { _, err := f.Load(ctx); return err },
+		func(ctx context.Context, f Folder) error { _, err := f.Update(ctx, decide); return err },
+	} {
+		wantError(t, use(t.Context(), Folder{Dir: dir, Timeout: time.Millisecond}), "did not free it within 1ms")
+		ctx, cancel := context.WithCancelCause(t.Context())
+		wantError(t, use(ctx, Folder{Dir: dir, Notify: func(notice string) { cancel(errors.New(notice)) }}), "waiting for "+filepath.ToSlash(dir))
+	}
+	written := must(Folder{Dir: dir, Notify: func(string) { _ = other.Close() }}.Update(t.Context(), decide))
+	equal(t, "added once the lock is free", len(written.Added), 2)
 }
 
 func TestLinksAreNotFollowed(t *testing.T) {
