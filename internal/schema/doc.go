@@ -109,3 +109,11 @@ func TypeNames(s *jsonv.Value) []string {
 	}
 	return names
 }
+
+// Listed returns the values in the const or enum of s.
+func Listed(s *jsonv.Value) []*jsonv.Value {
+	if only := s.Get("const"); only != nil {
+		return []*jsonv.Value{only}
+	}
+	return s.Get("enum").Items()
+}

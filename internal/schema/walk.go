@@ -25,6 +25,9 @@ type Node struct {
 // Node returns the root as a node.
 func (d *Doc) Node() *Node { return &Node{Value: d.Root, doc: d} }
 
+// Doc returns the schema that n is part of.
+func (n *Node) Doc() *Doc { return n.doc }
+
 // Children calls visit for each subschema written directly in n, in order.
 // Values that are neither an object nor a boolean are passed over.
 func (n *Node) Children(visit func(*Node)) {

@@ -7,7 +7,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
-	"github.com/mcpsnap/mcpsnap/internal/schema/fields"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
@@ -29,7 +29,7 @@ func checkArguments(call *check.Call) []contract.Finding {
 		if len(schemas) == 0 || len(v.Members())+len(v.Items()) == 0 {
 			return
 		}
-		set := fields.Of(schemas...)
+		set := applied.Possibly(schemas...)
 		// A nested object that declares nothing is free-form.
 		fixed := !set.Open && (len(set.Names) > 0 || set.Closed || len(keys) == 0)
 		for _, m := range v.Members() {

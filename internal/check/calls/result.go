@@ -10,7 +10,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
-	"github.com/mcpsnap/mcpsnap/internal/schema/fields"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
@@ -79,12 +79,12 @@ func checkStructure(call *check.Call, origin contract.Origin) []contract.Finding
 // path stands for every item of a list and every entry of a map, so that it
 // stays the same when the data moves.
 func pathsIn(call *check.Call) func(keys []string) string {
-	sets := map[string]*fields.Set{} // by path
+	sets := map[string]*applied.Fields{} // by path
 	return func(keys []string) string {
 		path, value, schemas := "structuredContent", call.Structured(), []*schema.Node{call.Output().Node()}
 		for _, key := range keys {
 			if sets[path] == nil {
-				sets[path] = fields.Of(schemas...)
+				sets[path] = applied.Possibly(schemas...)
 			}
 			switch set := sets[path]; {
 			case value.Kind() == jsonv.Array:

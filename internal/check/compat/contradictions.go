@@ -7,8 +7,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/schema"
-	"github.com/mcpsnap/mcpsnap/internal/schema/fields"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 )
 
 var requiredUndeclared = &rule{
@@ -41,36 +40,11 @@ func checkRequired(p *pass, n node) {
 
 // fields returns what n and the branches around it declare for one object. It
 // returns nil where n only tests for members, and asks for none.
-func (n node) fields() *fields.Set { return n.part.fieldsAround(n.use()) }
-
-func (p *part) fieldsAround(n *schema.Node) *fields.Set {
-	set, known := p.fields[n.Value]
-	if known || n.Keyword == "not" || n.Keyword == "if" || n.Keyword == "contains" {
-		return set
+func (n node) fields() *applied.Fields {
+	if n.part.fields == nil {
+		n.part.fields = applied.Index{}
 	}
-	// Other branches of the value around n may describe the same member or item.
-	alike := []*schema.Node{n}
-	if n.Parent != nil {
-		switch set = p.fieldsAround(n.Parent); {
-		case set == nil, schema.InPlace(n.Keyword):
-			return p.noteFields(set, n)
-		case n.Keyword == "properties":
-			alike = set.Member(n.Key)
-		case n.Keyword == "items" && n.Key == "":
-			alike = set.Item(-1)
-		}
-	}
-	return p.noteFields(fields.Of(alike...), alike...)
-}
-
-func (p *part) noteFields(set *fields.Set, nodes ...*schema.Node) *fields.Set {
-	if p.fields == nil {
-		p.fields = map[*jsonv.Value]*fields.Set{}
-	}
-	for _, n := range nodes {
-		p.fields[n.Value] = set
-	}
-	return set
+	return n.part.fields.Around(n.use())
 }
 
 var boundsCrossed = &rule{

@@ -9,7 +9,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
-	"github.com/mcpsnap/mcpsnap/internal/schema/fields"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 )
 
 // A tool is one entry of the tool list, walked once for all rules.
@@ -52,7 +52,7 @@ type part struct {
 	// uses has the first way from the root to each subschema in use. It is nil
 	// where nothing refers or is defined, and so all is used where it is written.
 	uses   map[*jsonv.Value]*schema.Node
-	fields map[*jsonv.Value]*fields.Set
+	fields applied.Index
 	// faulty reports whether the schema is invalid, or has a broken reference.
 	faulty func() bool
 	// unchecked is the last cause of a value-unchecked finding.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 )
 
 // maxWays is how many of the ways to one shared definition are followed.
@@ -21,9 +22,6 @@ type field struct {
 	node    *schema.Node
 	verdict verdict
 }
-
-// A slot is where a schema describes one of its members or items.
-type slot struct{ keyword, key string }
 
 type finder struct {
 	judge
@@ -83,79 +81,45 @@ func (f *finder) record(found field) {
 
 // inside judges the members and items of the value that nodes describe.
 func (f *finder) inside(nodes []*schema.Node, outer []*jsonv.Value) {
-	p := parts{finder: f}
-	for _, n := range nodes {
-		p.add(n)
+	var opened []*jsonv.Value
+	set := applied.Always(func(target *schema.Node) bool {
+		if f.open[target.Value] || f.ways[target.Value] == maxWays {
+			return false
+		}
+		f.open[target.Value] = true
+		f.ways[target.Value]++
+		opened = append(opened, target.Value)
+		return true
+	}, nodes...)
+	for _, slot := range set.Slots {
+		f.value(set.At(slot), childrenAt(outer, slot))
 	}
-	for _, s := range p.order {
-		f.value(p.slots[s], childrenAt(outer, s))
+	if set.Branches != nil {
+		outer = slices.Clip(outer)
+		for _, n := range set.Schemas[:min(len(set.Schemas), maxOuter-len(outer))] {
+			outer = append(outer, n.Value)
+		}
 	}
-	if p.branches != nil {
-		outer = slices.Concat(outer, p.schemas[:min(len(p.schemas), maxOuter-len(outer))])
+	for _, branch := range set.Branches {
+		if branch.Keyword != "if" { // which only tests the value
+			f.inside([]*schema.Node{branch}, outer)
+		}
 	}
-	for _, branch := range p.branches {
-		f.inside([]*schema.Node{branch}, outer)
-	}
-	for _, target := range p.opened {
+	for _, target := range opened {
 		delete(f.open, target)
 	}
 }
 
-func childrenAt(parents []*jsonv.Value, s slot) []*jsonv.Value {
+func childrenAt(parents []*jsonv.Value, s applied.Slot) []*jsonv.Value {
 	var children []*jsonv.Value
 	for _, parent := range parents {
-		child := parent.Get(s.keyword)
-		if schema.Holds(s.keyword) == schema.HoldsMap || child.Kind() == jsonv.Array {
-			child = child.Child(s.key)
+		child := parent.Get(s.Keyword)
+		if schema.Holds(s.Keyword) == schema.HoldsMap || child.Kind() == jsonv.Array {
+			child = child.Child(s.Key)
 		}
 		if child != nil {
 			children = append(children, child)
 		}
 	}
 	return children
-}
-
-// parts sorts out all that is said of one value, through $ref and allOf.
-type parts struct {
-	*finder
-	schemas  []*jsonv.Value // that always hold
-	branches []*schema.Node // that hold only for some values
-	slots    map[slot][]*schema.Node
-	order    []slot
-	opened   []*jsonv.Value
-}
-
-func (p *parts) add(n *schema.Node) {
-	if target := n.Target(); target != nil && !p.open[target.Value] && p.ways[target.Value] < maxWays {
-		p.open[target.Value] = true
-		p.ways[target.Value]++
-		p.opened = append(p.opened, target.Value)
-		p.add(target)
-	}
-	if p.doc.OnlyRef(n.Value) {
-		return
-	}
-	p.schemas = append(p.schemas, n.Value)
-	n.Children(func(child *schema.Node) {
-		switch child.Keyword {
-		case "allOf":
-			p.add(child)
-		case "anyOf", "oneOf", "then", "else", "dependentSchemas", "dependencies":
-			p.branches = append(p.branches, child)
-		case "properties", "patternProperties", "additionalProperties", "unevaluatedProperties",
-			"items", "prefixItems", "additionalItems", "unevaluatedItems":
-			p.addSlot(child)
-		}
-	})
-}
-
-func (p *parts) addSlot(child *schema.Node) {
-	s := slot{child.Keyword, child.Key}
-	if p.slots == nil {
-		p.slots = map[slot][]*schema.Node{}
-	}
-	if p.slots[s] == nil {
-		p.order = append(p.order, s)
-	}
-	p.slots[s] = append(p.slots[s], child)
 }

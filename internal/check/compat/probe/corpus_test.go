@@ -8,6 +8,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 	"github.com/mcpsnap/mcpsnap/internal/testutil/corpus"
 )
 
@@ -17,7 +18,7 @@ func TestEnforcedCorpusSchemasAreQuiet(t *testing.T) {
 	for _, name := range corpus.Files(t) {
 		for _, entry := range jsonv.Of(corpus.Read(t, name)).Get("tools").Items() {
 			doc := schema.New(entry.Get("inputSchema"))
-			sample := example(rootShape(doc))
+			sample := example(applied.Root(doc))
 			if sample == nil {
 				continue // It requires an address.
 			}

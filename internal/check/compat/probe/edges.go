@@ -10,6 +10,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 )
 
 // The limits on the calls that one tool gets.
@@ -104,7 +105,7 @@ func (p *prober) run(first reply, readOnly bool) error {
 		return fmt.Errorf("a repeat of the sample call failed\n%s", p.control.text)
 	}
 	p.steady = p.control == first
-	for s := range sitesOf(p.sample, rootShape(p.doc)) {
+	for s := range sitesOf(p.sample, applied.Root(p.doc)) {
 		if p.broken[s] = p.broken[s.parent]; p.broken[s] {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 	"github.com/mcpsnap/mcpsnap/internal/schemadiff"
 )
 
@@ -20,16 +21,20 @@ const (
 )
 
 // example returns a value for an argument that the sample leaves out, or nil.
-func example(written shape) *jsonv.Value {
-	s := written.around(nil)
+func example(written *applied.Set) *jsonv.Value {
+	s := written.For(nil)
 	usable := func(v *jsonv.Value) bool {
-		return v != nil && v.Kind() != jsonv.Null && harmless(v, written) && written.accepts(v)
+		return v != nil && v.Kind() != jsonv.Null && harmless(v, written) && written.Accepts(v)
 	}
-	given := slices.Concat([]*jsonv.Value{s.get("default")}, s.get("examples").Items(), s.choices())
+	given := slices.Concat([]*jsonv.Value{s.Get("default")}, s.Get("examples").Items(), s.Choices())
 	if i := slices.IndexFunc(given, usable); i >= 0 {
 		return given[i]
 	}
-	if v := schemadiff.Sample(s.doc, append(s.schemas, jsonv.NewBool(true))...); usable(v) {
+	doc, subschemas := schema.New(jsonv.NewBool(true)), []*jsonv.Value(nil)
+	for _, n := range s.Schemas {
+		doc, subschemas = n.Doc(), append(subschemas, n.Value)
+	}
+	if v := schemadiff.Sample(doc, subschemas...); usable(v) {
 		return v
 	}
 	return nil
@@ -55,15 +60,15 @@ func rewrite(doc *schema.Doc, edit func(*jsonv.Value) *jsonv.Value) *jsonv.Value
 
 // harmless reports whether a made-up value is within the limits, and names no
 // host or person that the server might then contact.
-func harmless(v *jsonv.Value, written shape) bool {
-	s := written.around(v)
+func harmless(v *jsonv.Value, written *applied.Set) bool {
+	s := written.For(v)
 	for i, item := range v.Items() {
-		if i == maxItems || !harmless(item, s.item(i)) {
+		if i == maxItems || !harmless(item, s.Item(i)) {
 			return false
 		}
 	}
 	for i, m := range v.Members() {
-		if i == maxItems || !harmless(m.Value, s.member(m.Key)) {
+		if i == maxItems || !harmless(m.Value, s.Member(m.Key)) {
 			return false
 		}
 	}
@@ -77,8 +82,8 @@ func modest(n *big.Rat) bool {
 	return n != nil && new(big.Rat).Abs(n).Cmp(big.NewRat(maxNumber, 1)) <= 0
 }
 
-func isAddress(v *jsonv.Value, s shape) bool {
-	hasFormat := func(name string) bool { return strings.Contains(s.get("format").Text(), name) }
+func isAddress(v *jsonv.Value, s *applied.Set) bool {
+	hasFormat := func(name string) bool { return strings.Contains(s.Get("format").Text(), name) }
 	return strings.Contains(v.Text(), "://") || strings.Contains(v.Text(), "@") ||
 		slices.ContainsFunc([]string{"uri", "url", "iri", "email", "hostname", "ipv"}, hasFormat)
 }

@@ -144,7 +144,7 @@ func (f *filler) standIn(v reflect.Value) bool {
 	}
 	found := false
 	f.doc.Walk(func(n *schema.Node) bool {
-		for _, value := range listed(n.Value) {
+		for _, value := range schema.Listed(n.Value) {
 			found = found || decode(value, v) && encodes(v)
 		}
 		return !found

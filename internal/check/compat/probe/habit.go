@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 )
 
 // A habit is a way in which Go code comes to break a schema. The zero habit is
@@ -59,7 +60,7 @@ func undeclared(m member) habit {
 }
 
 // sentNull judges a null that the schema refuses.
-func sentNull(at spot, s shape) habit {
+func sentNull(at spot, s *applied.Set) habit {
 	const orOmit = ", or tag the field omitempty and make it optional in the schema."
 	h := habit{rule: zeroValue, doubtful: at.nesting > 0}
 	switch t := at.value.Type(); {
@@ -85,7 +86,7 @@ func sentNull(at spot, s shape) habit {
 }
 
 // leftOut judges a field that is required, and was not sent.
-func leftOut(at spot, s shape) habit {
+func leftOut(at spot, s *applied.Set) habit {
 	switch kind := at.value.Kind(); {
 	case isPlaceholder(at.value, s):
 		return habit{}
@@ -114,7 +115,7 @@ func leftOut(at spot, s shape) habit {
 
 // isPlaceholder reports whether v is a zero that the handler has to overwrite,
 // as the schema would refuse it even if it were spelt out.
-func isPlaceholder(v reflect.Value, s shape) bool {
+func isPlaceholder(v reflect.Value, s *applied.Set) bool {
 	var empty *jsonv.Value
 	switch {
 	case marshals(v.Type()):
@@ -130,11 +131,11 @@ func isPlaceholder(v reflect.Value, s shape) bool {
 	default:
 		return false
 	}
-	return s.around(empty).admits(empty) && !s.accepts(empty)
+	return s.For(empty).AdmitsType(empty) && !s.Accepts(empty)
 }
 
 // wrongType judges a value of a JSON type that the schema has no room for.
-func wrongType(at spot, sent *jsonv.Value, s shape) habit {
+func wrongType(at spot, sent *jsonv.Value, s *applied.Set) habit {
 	const orSchema = ", or set the field's type in the schema to %s."
 	refused := fmt.Sprintf("is sent as a JSON %s, which the schema refuses", sent.Kind())
 	h := habit{rule: wrongEncoding, what: refused, fix: "Change the Go type" + orSchema}
@@ -157,9 +158,9 @@ func wrongType(at spot, sent *jsonv.Value, s shape) habit {
 
 // ownEncoding judges what a marshaler wrote. What a json.RawMessage holds is up
 // to the handler, so only a schema that takes it for bytes is a fault.
-func ownEncoding(at spot, sent *jsonv.Value, s shape) habit {
+func ownEncoding(at spot, sent *jsonv.Value, s *applied.Set) habit {
 	if at.value.Type() == rawMessage() {
-		if item := s.item(0); !item.is("integer") || item.get("maximum").String() != "255" {
+		if item := s.Item(0); !item.Is("integer") || item.Get("maximum").String() != "255" {
 			return habit{}
 		}
 		return habit{
@@ -168,7 +169,7 @@ func ownEncoding(at spot, sent *jsonv.Value, s shape) habit {
 		}
 	}
 	for _, m := range sent.Members() {
-		if s.member(m.Key).forbidden() {
+		if s.Member(m.Key).Forbidden() {
 			return habit{
 				rule: wrongEncoding, what: fmt.Sprintf("has its own marshaler, which sends the key %q that the schema forbids", m.Key),
 				fix: "Describe what MarshalJSON writes in the schema: one that is inferred has only the struct's fields.",

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 )
 
 // maxDepth is how far into the arguments the probe goes.
@@ -12,9 +13,9 @@ const maxDepth = 8
 
 // A site is a place in the arguments at which a value is varied.
 type site struct {
-	parent *site // nil for the arguments as a whole
-	path   string
-	shape  shape
+	parent  *site // nil for the arguments as a whole
+	path    string
+	schemas *applied.Set
 	// value is the sample's, or one that stands in where the sample has none.
 	value    *jsonv.Value
 	madeUp   bool
@@ -28,8 +29,8 @@ type site struct {
 type lazySite func() *site
 
 // sitesOf yields the sites of the arguments, level by level.
-func sitesOf(arguments *jsonv.Value, root shape) iter.Seq[*site] {
-	whole := &site{shape: root.around(arguments), value: arguments, put: func(v *jsonv.Value) *jsonv.Value { return v }}
+func sitesOf(arguments *jsonv.Value, root *applied.Set) iter.Seq[*site] {
+	whole := &site{schemas: root.For(arguments), value: arguments, put: func(v *jsonv.Value) *jsonv.Value { return v }}
 	return func(yield func(*site) bool) {
 		level := []lazySite{func() *site { return whole }}
 		for range maxDepth + 1 {
@@ -52,27 +53,27 @@ func (s *site) members() (sites []lazySite) {
 	if s.value.Kind() != jsonv.Object {
 		return nil
 	}
-	required, declared := s.shape.required(), s.shape.declared()
+	required := s.schemas.Required()
 	add := func(key, path string) {
 		put := func(v *jsonv.Value) *jsonv.Value { return s.put(s.value.With(key, v)) }
 		sites = append(sites, func() *site {
-			return s.inner(path, s.shape.member(key), s.value.Get(key), slices.Contains(required, key), put)
+			return s.inner(path, s.schemas.Member(key), s.value.Get(key), slices.Contains(required, key), put)
 		})
 	}
-	for _, property := range declared.Members() {
+	for _, name := range s.schemas.Names() {
 		// Within a made-up value, only scalars are added: a recursive schema has no end.
-		if !s.madeUp || s.value.Get(property.Key) != nil || isScalar(s.shape.member(property.Key).around(nil)) {
-			add(property.Key, jsonv.FieldPath(s.path, property.Key))
+		if !s.madeUp || s.value.Get(name) != nil || isScalar(s.schemas.Member(name).For(nil)) {
+			add(name, jsonv.FieldPath(s.path, name))
 		}
 	}
 	entries := s.value.Members()
-	if i := slices.IndexFunc(entries, func(m jsonv.Member) bool { return declared.Get(m.Key) == nil }); i >= 0 {
+	if i := slices.IndexFunc(entries, func(m jsonv.Member) bool { return !s.schemas.Declares(m.Key) }); i >= 0 {
 		add(entries[i].Key, jsonv.AnyFieldPath(s.path))
 	}
 	return sites
 }
 
-func isScalar(s shape) bool { return !s.is("object") && !s.is("array") }
+func isScalar(s *applied.Set) bool { return !s.Is("object") && !s.Is("array") }
 
 // items returns a site for each position of a tuple, and one for the first of
 // the items that follow.
@@ -81,7 +82,7 @@ func (s *site) items() (sites []lazySite) {
 		return nil
 	}
 	items := s.value.Items()
-	tuple := max(len(s.shape.get("prefixItems").Items()), len(s.shape.get("items").Items()))
+	tuple := max(len(s.schemas.Get("prefixItems").Items()), len(s.schemas.Get("items").Items()))
 	for i := range min(tuple, len(items)) + 1 {
 		var value *jsonv.Value
 		if i < len(items) {
@@ -96,16 +97,16 @@ func (s *site) items() (sites []lazySite) {
 		put := func(v *jsonv.Value) *jsonv.Value {
 			return s.put(jsonv.NewArray(slices.Concat(items[:i], []*jsonv.Value{v}, items[min(i+1, len(items)):])...))
 		}
-		sites = append(sites, func() *site { return s.inner(path, s.shape.item(i), value, true, put) })
+		sites = append(sites, func() *site { return s.inner(path, s.schemas.Item(i), value, true, put) })
 	}
 	return sites
 }
 
-func (s *site) inner(path string, written shape, value *jsonv.Value, required bool, put func(*jsonv.Value) *jsonv.Value) *site {
+func (s *site) inner(path string, written *applied.Set, value *jsonv.Value, required bool, put func(*jsonv.Value) *jsonv.Value) *site {
 	inner := &site{parent: s, path: path, value: value, madeUp: s.madeUp, required: required, put: put}
 	if value == nil || value.Kind() == jsonv.Null {
 		inner.value, inner.madeUp = example(written), true
 	}
-	inner.shape = written.around(inner.value)
+	inner.schemas = written.For(inner.value)
 	return inner
 }

@@ -59,7 +59,7 @@ func (t trial) verdict() (*contract.Rule, contract.Severity) {
 }
 
 func (t trial) finding(tool string, rule *contract.Rule, severity contract.Severity) contract.Finding {
-	place := check.InputPart.Place(tool, t.site.path, t.site.shape.pointer())
+	place := check.InputPart.Place(tool, t.site.path, t.site.schemas.Pointer())
 	deed := "crashes on"
 	switch rule {
 	case allowedRefused:

@@ -48,35 +48,35 @@ func (s *site) changes(readOnly bool) []change {
 			}
 		}
 	}
-	choices := s.shape.choices()
-	if !readOnly && (s.shape.is("boolean") || s.madeUp && choices != nil) {
+	choices := s.schemas.Choices()
+	if !readOnly && (s.schemas.Is("boolean") || s.madeUp && choices != nil) {
 		return nil
 	}
 	if s.madeUp {
 		add(none, s.value)
 	}
 	if s.parent.value.Kind() == jsonv.Object {
-		all = append(all, change{nil, when(s.shape.get("default") != nil, defaulting)})
+		all = append(all, change{nil, when(s.schemas.Get("default") != nil, defaulting)})
 	}
 	if readOnly {
 		for _, choice := range choices[:min(len(choices), maxChoices)] {
-			if harmless(choice, s.shape) {
+			if harmless(choice, s.schemas) {
 				add(none, choice)
 			}
 		}
 	}
-	if choices == nil && (s.shape.is("number") || s.shape.is("integer")) {
+	if choices == nil && (s.schemas.Is("number") || s.schemas.Is("integer")) {
 		add(clamping, s.numbers()...)
 		add(coercing, s.fraction())
 	}
-	if choices == nil && s.shape.is("string") {
+	if choices == nil && s.schemas.Is("string") {
 		add(when(!s.required, coercing), jsonv.NewString(""))
 		add(none, s.strings()...)
 	}
-	if s.shape.is("array") {
+	if s.schemas.Is("array") {
 		add(none, s.arrays()...)
 	}
-	if s.shape.is("object") && s.shape.required() == nil {
+	if s.schemas.Is("object") && s.schemas.Required() == nil {
 		add(none, jsonv.NewObject())
 	}
 	add(none, s.outsider())
@@ -93,12 +93,12 @@ func when(condition bool, l leniency) leniency {
 }
 
 func (s *site) lists(value *jsonv.Value) bool {
-	return slices.ContainsFunc(s.shape.choices(), func(choice *jsonv.Value) bool { return jsonv.Equal(choice, value) })
+	return slices.ContainsFunc(s.schemas.Choices(), func(choice *jsonv.Value) bool { return jsonv.Equal(choice, value) })
 }
 
 // outsider returns a value of the enum's own type that the enum lacks.
 func (s *site) outsider() *jsonv.Value {
-	members := s.shape.choices()
+	members := s.schemas.Choices()
 	if len(members) == 0 {
 		return nil
 	}
@@ -116,7 +116,7 @@ func (s *site) outsider() *jsonv.Value {
 // that no server could convert to what it wants.
 func (s *site) wrongType() *jsonv.Value {
 	for _, v := range []*jsonv.Value{jsonv.NewString(probeWord), jsonv.NewObject(), jsonv.NewArray()} {
-		if !s.shape.admits(v) {
+		if !s.schemas.AdmitsType(v) {
 			return v
 		}
 	}
@@ -124,7 +124,7 @@ func (s *site) wrongType() *jsonv.Value {
 }
 
 func (s *site) unknownKey() []change {
-	closed := s.shape.member(probeWord).forbidden() || s.shape.get("unevaluatedProperties").IsFalse()
+	closed := s.schemas.Member(probeWord).Forbidden() || s.schemas.Get("unevaluatedProperties").IsFalse()
 	if s.value.Kind() != jsonv.Object || !closed {
 		return nil
 	}
@@ -134,15 +134,15 @@ func (s *site) unknownKey() []change {
 // numbers returns those on both sides of each bound, zero and a negative one.
 func (s *site) numbers() (values []*jsonv.Value) {
 	step := big.NewRat(1, 1)
-	if !s.shape.is("integer") {
+	if !s.schemas.Is("integer") {
 		step = big.NewRat(1, 1000)
 	}
 	for _, keyword := range [...]string{"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"} {
-		bound := s.shape.get(keyword).Rat()
+		bound := s.schemas.Get(keyword).Rat()
 		if !modest(bound) {
 			continue
 		}
-		if s.shape.is("integer") {
+		if s.schemas.Is("integer") {
 			bound.SetInt(new(big.Int).Quo(bound.Num(), bound.Denom()))
 		}
 		inside, outside := new(big.Rat).Sub(bound, step), new(big.Rat).Add(bound, step)
@@ -151,7 +151,7 @@ func (s *site) numbers() (values []*jsonv.Value) {
 		}
 		values = append(values, number(inside), number(bound), number(outside))
 	}
-	if unit := s.shape.get("multipleOf").Rat(); modest(unit) {
+	if unit := s.schemas.Get("multipleOf").Rat(); modest(unit) {
 		values = append(values, number(unit), number(new(big.Rat).Add(unit, step)))
 	}
 	return append(values, jsonv.NewNumber("0"), jsonv.NewNumber("-1"))
@@ -174,7 +174,7 @@ func number(n *big.Rat) *jsonv.Value {
 // sizes returns those on both sides of the two bounds, up to a limit.
 func (s *site) sizes(least, most string, limit int64) (sizes []int) {
 	for outward, keyword := range [...]string{least, most} {
-		if n := s.shape.get(keyword).Rat(); n != nil && n.IsInt() && n.Sign() > 0 && n.Cmp(big.NewRat(limit, 1)) <= 0 {
+		if n := s.schemas.Get(keyword).Rat(); n != nil && n.IsInt() && n.Sign() > 0 && n.Cmp(big.NewRat(limit, 1)) <= 0 {
 			size := int(n.Num().Int64())
 			sizes = append(sizes, size, size+2*outward-1)
 		}
@@ -187,7 +187,7 @@ func (s *site) sizes(least, most string, limit int64) (sizes []int) {
 // name another host or person. No text is cut to a part of itself either: that
 // could be most of a secret, which reports would no longer recognise.
 func (s *site) strings() (values []*jsonv.Value) {
-	if !isAddress(s.value, s.shape) {
+	if !isAddress(s.value, s.schemas) {
 		text := []rune(s.value.Text())
 		if len(text) == 0 || strings.ContainsAny(s.value.Text(), `/\.:*`) { // A path, cut short, is a whole folder.
 			text = []rune{'a'}
@@ -200,7 +200,7 @@ func (s *site) strings() (values []*jsonv.Value) {
 			values = append(values, jsonv.NewString(string(resize(kept, n))))
 		}
 	}
-	if s.shape.get("pattern") != nil || s.shape.get("format") != nil {
+	if s.schemas.Get("pattern") != nil || s.schemas.Get("format") != nil {
 		values = append(values, jsonv.NewString(noMatch))
 	}
 	return values
@@ -212,7 +212,7 @@ func (s *site) arrays() []*jsonv.Value {
 	values := []*jsonv.Value{jsonv.NewArray()}
 	items := s.value.Items()
 	if len(items) == 0 {
-		item := example(s.shape.item(0))
+		item := example(s.schemas.Item(0))
 		if item == nil {
 			return values
 		}
@@ -221,7 +221,7 @@ func (s *site) arrays() []*jsonv.Value {
 	for _, n := range s.sizes("minItems", "maxItems", maxItems) {
 		values = append(values, jsonv.NewArray(resize(items, n)...))
 	}
-	if s.shape.get("uniqueItems").IsTrue() {
+	if s.schemas.Get("uniqueItems").IsTrue() {
 		values = append(values, jsonv.NewArray(resize(items, len(items)+1)...))
 	}
 	return values

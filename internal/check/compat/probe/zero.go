@@ -12,6 +12,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
 )
 
 // An Output is the Go side of a tool's structured output.
@@ -51,9 +52,9 @@ func (o Output) check(tool string, doc *schema.Doc) []contract.Finding {
 		root.name = cmp.Or(root.value.Type().Name(), "Out")
 		data, err := guarded(func() (json.RawMessage, error) { return o.Wire(value.Interface()) })
 		if unsupported := new(json.UnsupportedTypeError); errors.As(err, &unsupported) {
-			a.blame(root, rootShape(doc), unencodable(unsupported.Type))
+			a.blame(root, applied.Root(doc), unencodable(unsupported.Type))
 		} else if sent := jsonv.Of(data); err == nil && sent != nil {
-			a.value(root, sent, rootShape(doc))
+			a.value(root, sent, applied.Root(doc))
 		}
 	}
 	return a.findings
@@ -75,7 +76,7 @@ type cause struct {
 
 // blame records a habit of the field at a spot. Each field keeps the first of
 // its gravest ones.
-func (a *audit) blame(at spot, s shape, h habit) {
+func (a *audit) blame(at spot, s *applied.Set, h habit) {
 	if h.rule == nil {
 		return
 	}
@@ -84,7 +85,7 @@ func (a *audit) blame(at spot, s shape, h habit) {
 	if again && (h.doubtful || a.findings[i].Severity == contract.Error) {
 		return
 	}
-	place := check.SchemaParts()[1].Place(a.tool, at.path, s.pointer())
+	place := check.SchemaParts()[1].Place(a.tool, at.path, s.Pointer())
 	f := h.rule.At(place, place.Where()+": "+at.name+" "+h.what)
 	f.Fix = h.fix
 	if h.doubtful {
@@ -98,13 +99,13 @@ func (a *audit) blame(at spot, s shape, h habit) {
 	a.findings = append(a.findings, f)
 }
 
-func (a *audit) value(at spot, sent *jsonv.Value, written shape) {
+func (a *audit) value(at spot, sent *jsonv.Value, written *applied.Set) {
 	at = at.deref()
-	s := written.around(sent)
+	s := written.For(sent)
 	switch kind := at.value.Kind(); {
-	case !s.admits(sent) && sent.Kind() == jsonv.Null:
+	case !s.AdmitsType(sent) && sent.Kind() == jsonv.Null:
 		a.blame(at, written, sentNull(at, written))
-	case !s.admits(sent):
+	case !s.AdmitsType(sent):
 		a.blame(at, written, wrongType(at, sent, s))
 	case marshals(at.value.Type()):
 		a.blame(at, written, ownEncoding(at, sent, s))
@@ -117,28 +118,28 @@ func (a *audit) value(at spot, sent *jsonv.Value, written shape) {
 
 // element judges the one entry that a list or map was given. Its key and its
 // presence are made up, so the schema may refuse those.
-func (a *audit) element(at spot, sent *jsonv.Value, s shape) {
+func (a *audit) element(at spot, sent *jsonv.Value, s *applied.Set) {
 	at, ok := at.element()
 	if !ok {
 		return
 	}
 	var item *jsonv.Value
 	if items := sent.Items(); len(items) > 0 {
-		item, s = items[0], s.item(0)
+		item, s = items[0], s.Item(0)
 	} else if members := sent.Members(); len(members) > 0 {
-		item, s = members[0].Value, s.member(members[0].Key)
+		item, s = members[0].Value, s.Member(members[0].Key)
 	}
-	if item != nil && !s.forbidden() {
+	if item != nil && !s.Forbidden() {
 		a.value(at, item, s)
 	}
 }
 
-func (a *audit) object(at spot, sent *jsonv.Value, s shape) {
+func (a *audit) object(at spot, sent *jsonv.Value, s *applied.Set) {
 	members := at.members()
-	for _, key := range s.required() {
+	for _, key := range s.Required() {
 		if sent.Get(key) == nil {
-			culprit, h := missing(at, members, key, s.member(key))
-			a.blame(culprit, s.member(key), h)
+			culprit, h := missing(at, members, key, s.Member(key))
+			a.blame(culprit, s.Member(key), h)
 		}
 	}
 	for _, entry := range sent.Members() {
@@ -146,7 +147,7 @@ func (a *audit) object(at spot, sent *jsonv.Value, s shape) {
 		if !ok || m.absent != nil || m.value.IsZero() && omits(m.field) {
 			continue // a default, which the server added
 		}
-		if inner := s.member(entry.Key); inner.forbidden() {
+		if inner := s.Member(entry.Key); inner.Forbidden() {
 			a.blame(m.spot, s, undeclared(m))
 		} else {
 			a.value(m.spot, entry.Value, inner)
@@ -155,7 +156,7 @@ func (a *audit) object(at spot, sent *jsonv.Value, s shape) {
 }
 
 // missing returns the field that is to blame for a required key not being sent.
-func missing(at spot, members []member, key string, s shape) (spot, habit) {
+func missing(at spot, members []member, key string, s *applied.Set) (spot, habit) {
 	hasKey := func(m member) bool { return m.key == key }
 	if m, ok := find(members, hasKey); ok && m.absent != nil {
 		return *m.absent, nilEmbedded
