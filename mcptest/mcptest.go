@@ -55,7 +55,7 @@ func Run(t *testing.T, target Target, options ...Option) {
 	pkg := packageDir()
 	request, requestErr := handoff.Requested()
 	job, err := newJob(t, pkg, target, options)
-	if err = errors.Join(err, requestErr); err != nil {
+	if err = errors.Join(err, requestErr, request.TellSecrets(job.Sources())); err != nil {
 		t.Fatal(err)
 	}
 	job.Overlay(request.Settings)

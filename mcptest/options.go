@@ -192,10 +192,10 @@ func Env(name, value string) Option {
 // place, as they do for a variable in mcpsnap.yaml.
 func Secret(name, value string) Option {
 	return option(func(s *settings) {
-		if s.Variables == nil {
-			s.Variables = map[string]string{}
+		if s.Secrets == nil {
+			s.Secrets = map[string]string{}
 		}
-		s.Variables[name] = value
+		s.Secrets[name] = value
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
 	"github.com/mcpsnap/mcpsnap/internal/review"
+	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 	"github.com/mcpsnap/mcpsnap/internal/text"
@@ -34,7 +35,7 @@ func (inv *invocation) sources(commands ...[]string) ([]source, error) {
 		sources = append(sources, source{label, path, job})
 	}
 	addURL := func(address string) {
-		add(capture.URL(address, nil).Name(), "", config.Server{URL: address, Header: inv.header})
+		add(secret.New(secret.Sources{URL: address}).Text(capture.URL(address, nil).Name()), "", config.Server{URL: address, Header: inv.header})
 	}
 	for _, operand := range inv.operands {
 		if config.IsURL(operand) {

@@ -10,8 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"os"
+
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check/annotations"
+	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
@@ -33,10 +36,20 @@ type Server struct {
 	Header  http.Header
 	// Variables are those that were expanded into the config, and are kept secret.
 	Variables map[string]string
+	// Secrets are the values that a test has declared secret.
+	Secrets map[string]string
 
 	Settings
 	Calls       []Call
 	Annotations map[string]annotations.Expected
+}
+
+// Sources returns all that the server is handed, and that may hold a secret.
+func (s Server) Sources() secret.Sources {
+	return secret.Sources{
+		Variables: s.Variables, Declared: s.Secrets, Header: s.Header, URL: s.URL,
+		Command: s.Command, Env: s.Env, Inherited: os.Environ(),
+	}
 }
 
 // IsURL reports whether text names an HTTP server.

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"io/fs"
+
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
@@ -29,6 +31,8 @@ type Request struct {
 	Settings config.Settings
 	// ReportDir is where reports go. It is empty under a plain go test.
 	ReportDir string
+	// Key locks the secrets that suites leave in ReportDir.
+	Key []byte
 }
 
 // An Answer is the result of one suite.
@@ -65,13 +69,13 @@ func (r Request) Answer(dir string, run suite.Result) error {
 
 // ReadAnswers returns the answers in a request's ReportDir, in order.
 func ReadAnswers(dir string) ([]Answer, error) {
-	files, err := os.ReadDir(dir)
+	files, err := fs.Glob(os.DirFS(dir), "*.json")
 	if err != nil {
 		return nil, err
 	}
 	answers := make([]Answer, len(files))
 	for i, file := range files {
-		data, err := os.ReadFile(filepath.Join(dir, file.Name()))
+		data, err := os.ReadFile(filepath.Join(dir, file))
 		if err == nil {
 			err = json.Unmarshal(data, &answers[i])
 		}

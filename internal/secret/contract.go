@@ -3,38 +3,52 @@ package secret
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
-// Snapshot returns what goldens record of a snapshot, without the secrets.
+// Snapshot returns what goldens record of a snapshot, without the set's values.
 func (s *Set) Snapshot(in *contract.Snapshot) *contract.Snapshot {
-	if s == nil {
-		return in
-	}
 	out := *in
-	out.Name, out.Instructions = s.Text(in.Name), s.Text(in.Instructions)
-	out.Info, out.Capabilities = s.json(in.Info), s.json(in.Capabilities)
-	out.Tools = each(in.Tools, func(t contract.Tool) contract.Tool {
-		return contract.Tool{Name: s.Text(t.Name), Raw: s.json(t.Raw)}
-	})
-	out.Prompts, out.Resources, out.Templates = each(in.Prompts, s.json), each(in.Resources, s.json), each(in.Templates, s.json)
-	out.Calls = each(in.Calls, s.call)
 	out.ToolPages, out.Relisted, out.Previous = nil, nil, nil
+	if s == nil || s.secrets == nil {
+		return &out
+	}
+	out.Name, out.Instructions = s.hide(in.Name, everywhere), s.hide(in.Instructions, inProse)
+	out.Info, out.Capabilities = s.entry(in.Info), s.entry(in.Capabilities)
+	out.Tools = each(in.Tools, func(t contract.Tool) contract.Tool {
+		return contract.Tool{Name: s.hide(t.Name, everywhere), Raw: s.entry(t.Raw)}
+	})
+	out.Prompts, out.Resources, out.Templates = each(in.Prompts, s.entry), each(in.Resources, s.entry), each(in.Templates, s.entry)
+	out.Calls = each(in.Calls, s.call)
 	return &out
 }
 
-// Finding returns f without the secrets.
+// Finding returns f without the secrets, and with its place spelt as in the goldens.
 func (s *Set) Finding(f contract.Finding) contract.Finding {
-	for _, text := range []*string{&f.Tool, &f.Path, &f.Pointer, &f.Fault, &f.Message, &f.Detail, &f.Reason, &f.Fix} {
+	where := everywhere
+	if f.In == contract.InResult || f.In == contract.InArguments {
+		where = inResults
+	}
+	f.Tool, f.Path, f.Pointer = s.subject(f.Tool), s.hide(f.Path, where), s.hide(f.Pointer, where)
+	for _, text := range []*string{&f.Fault, &f.Message, &f.Detail, &f.Reason, &f.Fix} {
 		*text = s.Text(*text)
 	}
 	return f
 }
 
+// subject takes the name of a tool or prompt, or the URI of a resource.
+func (s *Set) subject(name string) string {
+	if strings.Contains(name, ":") {
+		return s.hide(name, inResults)
+	}
+	return s.hide(name, everywhere)
+}
+
 func (s *Set) call(c contract.Call) contract.Call {
-	c.Name, c.Arguments, c.Sent, c.Answer = s.Text(c.Name), s.json(c.Arguments), s.json(c.Sent), s.answer(c.Answer)
+	c.Name, c.Arguments, c.Sent, c.Answer = s.subject(c.Name), s.JSON(c.Arguments), s.JSON(c.Sent), s.answer(c.Answer)
 	if c.Again != nil {
 		again := s.answer(*c.Again)
 		c.Again = &again
@@ -43,24 +57,46 @@ func (s *Set) call(c contract.Call) contract.Call {
 }
 
 func (s *Set) answer(a contract.Answer) contract.Answer {
-	return contract.Answer{Result: s.json(a.Result), Error: s.json(a.Error), Failure: s.Text(a.Failure)}
+	a.Result, a.Error, a.Failure = s.JSON(a.Result), s.JSON(a.Error), s.Text(a.Failure)
+	return a
 }
 
-func (s *Set) json(raw json.RawMessage) json.RawMessage { return s.value(jsonv.Of(raw)).Raw() }
+// JSON returns data, such as a result, without the set's values.
+func (s *Set) JSON(raw json.RawMessage) json.RawMessage { return s.json(raw, inResults, inResults) }
 
-func (s *Set) value(v *jsonv.Value) *jsonv.Value {
+// entry is JSON for an entry of a list.
+func (s *Set) entry(raw json.RawMessage) json.RawMessage { return s.json(raw, inProse, everywhere) }
+
+func (s *Set) json(raw json.RawMessage, prose, exact scope) json.RawMessage {
+	if !s.MayBeIn(raw) {
+		return raw
+	}
+	return s.value(jsonv.Of(raw), prose, exact).Raw()
+}
+
+// exactKeys are the members of a list's entry whose text a client must spell exactly.
+const exactKeys = " name enum const required type format pattern $ref $anchor mimeType dependentRequired "
+
+// value hides what reaches as far as prose in ordinary strings, and as far as
+// exact in keys, numbers and the strings under exactKeys.
+func (s *Set) value(v *jsonv.Value, prose, exact scope) *jsonv.Value {
 	switch v.Kind() {
 	case jsonv.String:
-		return jsonv.NewString(s.Text(v.Text()))
+		return jsonv.NewString(s.hide(v.Text(), prose))
 	case jsonv.Number:
-		if i := slices.IndexFunc(s.secrets, func(known secret) bool { return known.text == v.String() }); i >= 0 {
+		if i := slices.IndexFunc(s.secrets, func(known secret) bool { return known.scope >= exact && known.text == v.String() }); i >= 0 {
 			return jsonv.NewString(s.secrets[i].standIn)
 		}
 	case jsonv.Array:
-		return v.Map(s.value)
+		return v.Map(func(item *jsonv.Value) *jsonv.Value { return s.value(item, prose, exact) })
 	case jsonv.Object:
 		return jsonv.NewObject(each(v.Members(), func(m jsonv.Member) jsonv.Member {
-			return jsonv.Member{Key: s.Text(m.Key), Value: s.value(m.Value)}
+			inner := prose
+			// An object under such a key is the schema of a property of that name.
+			if has(exactKeys, m.Key) && m.Value.Kind() != jsonv.Object {
+				inner = exact
+			}
+			return jsonv.Member{Key: s.hide(m.Key, exact), Value: s.value(m.Value, inner, exact)}
 		})...)
 	}
 	return v

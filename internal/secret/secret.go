@@ -1,167 +1,104 @@
-// Package secret keeps the values of headers, variables and URL credentials out
-// of goldens, reports and errors, even when a server echoes them.
+// Package secret is the one detector of credentials, and keeps them out of
+// goldens, reports, errors and first configs.
+//
+// It knows a credential in two ways. A [Set] holds the values that the user
+// handed to a server, and finds them however the server escapes them. [Detect]
+// finds those that a text shows by itself, by their form or by the name that
+// they stand under.
+//
+// A Set also holds settings that are no credentials, such as a variable with an
+// account's name. Those are kept out of results and messages too, but never
+// alter what a client must spell exactly: see [scope].
 package secret
 
 import (
-	"cmp"
-	"maps"
-	"net/http"
-	"net/url"
+	"bytes"
 	"slices"
 	"strings"
-
-	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
-// ordinary lists the values that hide nothing, and that healthy servers use for
-// reasons of their own: switches, modes, and the words of schemas and of HTTP.
-const ordinary = ` true false null none auto enabled disabled default latest public private
-	local localhost 127.0.0.1 test testing development staging production sandbox main
-	trace debug info warn warning error verbose silent read write readonly read-only user admin
-	type name title description properties required items enum format content text
-	string number integer boolean object array json markdown http https stdio utf-8 gzip
-	application/json text/event-stream text/plain no-cache keep-alive mcpsnap `
+// A scope is how far the hiding of a value goes. Each includes those before it.
+type scope int
 
-// CouldBe reports whether a value is neither very short nor an ordinary word.
-func CouldBe(value string) bool {
-	return len(value) >= shortest && !slices.Contains(strings.Fields(ordinary), strings.ToLower(value))
+const (
+	inResults  scope = iota // and in messages
+	inProse                 // of lists: descriptions, defaults, URIs and the instructions
+	everywhere              // names, keys, enums and numbers too
+)
+
+// A Set replaces each of its values with a stand-in that names where it came
+// from. No two values have the same one. The nil Set has none.
+type Set struct {
+	secrets []secret
+	// carried hides what results were seen to carry: see [Set.WithCarried].
+	carried *strings.Replacer
 }
 
-// NamedBy reports whether the name of a header, flag or key says that its value
-// is a credential.
-func NamedBy(name string) bool {
-	name = strings.ReplaceAll(strings.ToLower(name), "tokens", "") // those are counted
-	return slices.ContainsFunc([]string{"key", "token", "secret", "pass", "auth", "credential", "header", "bearer", "cookie"},
-		func(word string) bool { return strings.Contains(name, word) })
-}
-
-// A Set replaces each of its secrets with a stand-in that names where it came
-// from. The nil Set has none.
-type Set struct{ secrets []secret }
-
-// New returns the secrets among expanded variables, the headers, and the query
-// and userinfo of a URL. It returns nil if there are none.
-func New(variables map[string]string, header http.Header, rawURL string) *Set {
-	s := &Set{}
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		s.addValue(name, variables[name], "${"+name+"}")
-	}
-	for _, name := range slices.Sorted(maps.Keys(header)) {
-		for _, value := range header[name] {
-			s.addValue(name, value, "<"+http.CanonicalHeaderKey(name)+" header>")
-		}
-	}
-	if u, err := url.Parse(rawURL); err != nil {
-		s.add(rawURL, "<URL>")
-	} else {
-		s.addQuery(u, "<URL query>", func(string) bool { return true })
-		s.addUserinfo(u, "<URL userinfo>")
-	}
-	if s.secrets == nil {
-		return nil
-	}
-	return s
-}
-
-// addValue adds a value, and the pieces of it that a server may echo alone.
-func (s *Set) addValue(name, value, standIn string) {
-	s.add(value, standIn)
-	if NamedBy(name) || strings.HasPrefix(value, "Bearer ") {
-		s.addCredentials(value, standIn)
-	}
-	if u, err := url.Parse(value); err == nil && u.Host != "" {
-		s.addQuery(u, standIn, NamedBy)
-		s.addUserinfo(u, standIn)
-	}
-	if object := jsonv.Of([]byte(value)); object.Kind() == jsonv.Object {
-		object.Walk(func(keys []string, v *jsonv.Value) {
-			if v.Kind() == jsonv.String && NamedBy(keys[len(keys)-1]) {
-				s.addValue(keys[len(keys)-1], v.Text(), standIn)
-			}
-		})
-		return
-	}
-	for line := range strings.Lines(value) {
-		if len(line) > distinctive {
-			s.add(line, standIn)
-		}
-	}
-}
-
-// addCredentials adds a token without its scheme, the value of each cookie or
-// parameter, and what Basic credentials hold.
-func (s *Set) addCredentials(value, standIn string) {
-	if words := strings.Fields(value); len(words) == 2 {
-		s.add(words[1], standIn)
-	}
-	for _, piece := range strings.FieldsFunc(value, func(c rune) bool { return c == ';' || c == ',' }) {
-		_, content, _ := strings.Cut(piece, "=")
-		s.add(strings.Trim(content, `"`), standIn)
-	}
-	if user, password, ok := (&http.Request{Header: http.Header{"Authorization": {value}}}).BasicAuth(); ok {
-		s.addUserinfo(&url.URL{User: url.UserPassword(user, password)}, standIn)
-	}
-}
-
-// addQuery adds a whole query, and the values of the keys that are wanted.
-func (s *Set) addQuery(u *url.URL, standIn string, wanted func(key string) bool) {
-	s.add(u.RawQuery, standIn)
-	for pair := range strings.SplitSeq(u.RawQuery, "&") {
-		if key, value, paired := strings.Cut(pair, "="); !paired {
-			s.add(pair, standIn)
-		} else if wanted(key) {
-			decoded, _ := url.QueryUnescape(value)
-			s.add(decoded, standIn)
-			s.add(value, standIn)
-		}
-	}
-}
-
-func (s *Set) addUserinfo(u *url.URL, standIn string) {
-	if u.User != nil {
-		password, _ := u.User.Password()
-		for _, value := range []string{u.User.Username() + ":" + password, u.User.Username(), password} {
-			s.add(value, standIn)
-		}
-	}
-}
-
-// add records a value and its base64 forms. Of two stand-ins the first stands.
-func (s *Set) add(value, standIn string) {
-	if value = strings.TrimSpace(value); !CouldBe(value) {
-		return
-	}
-	for _, text := range append(base64Forms(value), value) {
-		if !slices.ContainsFunc(s.secrets, func(known secret) bool { return known.text == text }) {
-			s.secrets = append(s.secrets, newSecret(text, standIn))
-		}
-	}
-}
-
-// Text returns text without the secrets. A second pass changes nothing.
+// Text returns a message without the secrets, and without any credential that
+// it shows by itself. A second pass changes nothing.
 func (s *Set) Text(text string) string {
+	if text = s.Known(text); s != nil && s.carried != nil {
+		text = s.carried.Replace(text)
+	}
+	return replace(text, Detect(text), func(m Match) string { return "<" + m.Kind + ">" })
+}
+
+// Known returns text without the values that the set was made from.
+func (s *Set) Known(text string) string { return s.hide(text, inResults) }
+
+// hide replaces the values whose scope reaches as far as the given one.
+func (s *Set) hide(text string, where scope) string {
 	if s == nil {
 		return text
 	}
-	var spans []span
+	var matches []Match
 	for _, secret := range s.secrets {
-		spans = append(spans, secret.find(text)...)
+		if secret.scope >= where {
+			matches = append(matches, secret.find(text)...)
+		}
 	}
-	if spans == nil {
+	if matches == nil {
 		return text
 	}
 	for _, secret := range s.secrets {
-		spans = append(spans, secret.occurrences(text, secret.standIn)...)
+		matches = append(matches, secret.occurrences(text, secret.standIn)...)
 	}
-	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
-	var out strings.Builder
-	done := 0
-	for _, sp := range spans {
-		if sp.end > done {
-			out.WriteString(text[done:max(done, sp.start)])
-			out.WriteString(sp.standIn)
-			done = sp.end
+	return replace(text, matches, func(m Match) string { return m.Kind })
+}
+
+// CredentialsIn returns the stand-ins of the set's credentials that text shows.
+func (s *Set) CredentialsIn(text string) (standIns []string) {
+	if s == nil {
+		return nil
+	}
+	for _, secret := range s.secrets {
+		if secret.credential && !slices.Contains(standIns, secret.standIn) && secret.find(text) != nil {
+			standIns = append(standIns, secret.standIn)
 		}
 	}
-	return out.String() + text[done:]
+	return standIns
+}
+
+// MayBeIn tells at little cost whether some JSON could hold one of the values.
+func (s *Set) MayBeIn(raw []byte) bool {
+	if s == nil || s.secrets == nil {
+		return false
+	}
+	cut := bytes.Contains(raw, []byte(ellipsis)) || bytes.Contains(raw, []byte(`\u2026`))
+	return hasEscapedWord(raw) || slices.ContainsFunc(s.secrets, func(known secret) bool {
+		return bytes.Contains(raw, []byte(known.anchor)) || cut && bytes.Contains(raw, []byte(known.text[:shortest]))
+	})
+}
+
+// hasEscapedWord reports whether JSON spells a letter or a digit as an escape.
+func hasEscapedWord(raw []byte) bool {
+	for {
+		_, after, found := bytes.Cut(raw, []byte(`\u00`))
+		if !found || len(after) < 2 {
+			return false
+		}
+		if raw = after; '4' <= raw[0] && raw[0] <= '7' || raw[0] == '3' && raw[1] <= '9' {
+			return true
+		}
+	}
 }

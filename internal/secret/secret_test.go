@@ -9,16 +9,16 @@ import (
 )
 
 func sample() *Set {
-	return New(
-		map[string]string{
+	return New(Sources{
+		Variables: map[string]string{
 			"KEY": "k3y/with&more", "ZONE": "west", "MODE": "production",
 			"ODD": `pä"ss w\ord'<😀>`, "PIN": "hunter2", "PEM": "first line of a key\nsecond line of a key", "AUTH": "Bearer inner-t0ken",
 			"DB": "postgres://admin:db-passw0rd@localhost/notes?sslmode=disable", "JSON": `{"api_key": "json-s3cret", "kind": "account"}`,
 			"DEBUG": "true", "N": "1", "ACCOUNT": "20481024",
 		},
-		http.Header{"authorization": {"Bearer t0ken-value"}, "Cookie": {"a=crumbs-1; b=crumbs-2"}, "Content-Type": {"application/json"}, "X-Team": {"field notes"}},
-		"http://ada:pa%20ssword@localhost/mcp?sig=abc%2Bdefgh",
-	)
+		Header: http.Header{"authorization": {"Bearer t0ken-value"}, "Cookie": {"a=crumbs-1; b=crumbs-2"}, "Content-Type": {"application/json"}, "X-Team": {"field notes"}},
+		URL:    "http://ada:pa%20ssword@localhost/mcp?sig=abc%2Bdefgh",
+	})
 }
 
 func TestText(t *testing.T) {
@@ -28,14 +28,14 @@ func TestText(t *testing.T) {
 		"xt0ken-valuex":                "x<Authorization header>x",
 		`value "t0ken-v…`:              `value "<Authorization header>…`,
 		"t0ken-v is only a prefix":     "t0ken-v is only a prefix",
-		"crumbs-2":                     "<Cookie header>",
+		"crumbs-2":                     "<Cookie header b>",
 		"k3y%2Fwith%26more":            "${KEY}",
 		`{"k":"k3y/with\u0026more"}`:   `{"k":"${KEY}"}`,
 		"azN5L3dpdGgmbW9yZQ==":         "${KEY}==",
 		"west, not western or my_west": "${ZONE}, not western or my_west",
 		"true in 1 case":               "true in 1 case",
 		"/mcp?sig=abc%2Bdefgh":         "/mcp?<URL query>",
-		"abc+defgh and pa ssword":      "<URL query> and <URL userinfo>",
+		"abc+defgh and pa ssword":      "<URL query> and <URL password>",
 
 		// Any escaping of the punctuation.
 		`p\u00e4\"ss w\\ord'<\ud83d\ude00>`:             "${ODD}",
@@ -48,8 +48,8 @@ func TestText(t *testing.T) {
 		"eDp0MGtlbi12YWx1ZTp5":                          "eDp<Authorization header>Tp5", // x:t0ken-value:y
 		"YWRhOnBhIHNzd29yZA==":                          "<URL userinfo>==",
 		// Pieces.
-		"second line of a key":                "${PEM}",
-		"inner-t0ken db-passw0rd json-s3cret": "${AUTH} ${DB} ${JSON}",
+		"second line of a key":                "${PEM line 2}",
+		"inner-t0ken db-passw0rd json-s3cret": "${AUTH} ${DB password} ${JSON api_key}",
 		// What healthy servers say for reasons of their own.
 		"In production, an admin may disable the notes of an account, as application/json.": "In production, an admin may disable the notes of an account, as application/json.",
 	} {
@@ -72,14 +72,79 @@ func FuzzText(f *testing.F) {
 	f.Add("s3cret/\xff\\", "é…", `\`)
 	f.Fuzz(func(t *testing.T, value, before, after string) {
 		value = "Zq" + value + "7Zq7Zq"
-		if got := New(map[string]string{"V": value}, nil, "").Text(before + " " + value + " " + after); strings.Count(got, "${V}") == 0 {
+		if got := New(Sources{Variables: map[string]string{"V": value}}).Text(before + " " + value + " " + after); strings.Count(got, "${V}") == 0 {
 			t.Errorf("%q is not replaced in %q", value, got)
 		}
 	})
 }
 
-func TestNoSecrets(t *testing.T) {
-	if s := New(nil, nil, "http://localhost/mcp"); s != nil || s.Text("text") != "text" {
-		t.Errorf("got %+v", s)
+func TestSettingsLeaveTheContractAlone(t *testing.T) {
+	s := New(Sources{
+		URL:       "http://localhost/mcp?toolset=database&toolset=functions&key=k3y-0f-url",
+		Variables: map[string]string{"TIMEOUT_MS": "5000", "TEAM": "platform"},
+		Declared:  map[string]string{"TENANT": "acme"},
+		Inherited: []string{"PGPASSWORD=postgres"},
+	})
+	tool := `{"name":"list_database","description":"Lists the postgres database of platform, in 5000 ms.","inputSchema":{"properties":` +
+		`{"platform":{"enum":["platform","functions","acme","k3y-0f-url"],"maxLength":5000},"name":{"default":"platform"}},"required":["platform"]}}`
+	want := strings.NewReplacer("of platform, in 5000", "of ${TEAM}, in ${TIMEOUT_MS}", `"default":"platform"`, `"default":"${TEAM}"`,
+		"acme", "${TENANT}", "k3y-0f-url", "<URL query key>").Replace(tool)
+	got := s.Snapshot(&contract.Snapshot{Tools: []contract.Tool{{Name: "list_database", Raw: []byte(tool)}}}).Tools[0]
+	if got.Name != "list_database" || string(got.Raw) != want {
+		t.Errorf("got  %s %s\nwant %s", got.Name, got.Raw, want)
+	}
+	if got, want := s.Text("list_database: database, functions, postgres"), "list_database: <URL query toolset>, <URL query toolset 2>, ${PGPASSWORD}"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got := s.CredentialsIn("database platform acme postgres k3y-0f-url"); len(got) != 1 || got[0] != "<URL query key>" {
+		t.Errorf("the credentials are %q", got)
+	}
+}
+
+func TestCredentialsInWhatAServerIsHanded(t *testing.T) {
+	const pw = "Xq7vLm2Rk9Tz4Wd8"
+	for _, form := range []string{
+		"postgres://app:PW@db.test/app", "redis://:PW@db.test:6379/0", "mongodb+srv://app:PW@a.test,b.test/app?w=1", "https://PW@log.test/42",
+		"host=db.test user=app password=PW sslmode=off", "host=db.test password='PW'", "app:PW@tcp(db.test:3306)/app",
+		"Server=db.test;User Id=app;Password=PW;", "Driver={SQL};Uid=app;Pwd={PW}", "jdbc:postgresql://db.test/app?user=app&password=PW",
+		"jdbc:sqlserver://db.test:1433;user=app@corp;password=PW", "jdbc:oracle:thin:app/PW@db.test:1521/app", "app/PW@db.test:1521/app",
+		"AccountName=app;AccountKey=PW;EndpointSuffix=x.test", "Endpoint=sb://x.test/;SharedAccessKeyName=root;SharedAccessKey=PW",
+		"https://x.test/c?sv=2020&sig=PW", "https://hooks.chat.test/services/T01/B02/PW", `{"db":{"apiKey":"PW"}}`, "user: app\npassword: PW",
+		"Authorization: Bearer PW", "X-Api-Key: PW", "serve --api-key PW --port 1", "GITHUB_PAT=PW", "curl -u app:PW x",
+	} {
+		value := strings.Replace(form, "PW", pw, 1)
+		for name, from := range map[string]Sources{
+			"variable": {Variables: map[string]string{"X": value}}, "env": {Env: []string{"X=" + value}},
+			"inherited": {Inherited: []string{"X=" + value}}, "word": {Command: []string{"srv", "--x", value}}, "flag": {Command: []string{"srv", "--x=" + value}},
+		} {
+			s := New(from)
+			if got := s.Known("denied for " + pw + "!"); strings.Contains(got, pw[:4]) || s.CredentialsIn(pw) == nil {
+				t.Errorf("%s as %s: got %s", form, name, got)
+			}
+		}
+	}
+	s := New(Sources{
+		Command: []string{"npx", "@scope/srv@1.2.3", "--api-key", "flag-k3y", "--max-tokens", "4096", "--key-file", "/etc/key.pem", "--no-auth", "image:tag@sha256:0a1b"},
+		Env:     []string{"API_KEY=env-k3y", "PROJECT_KEY=PROJ2024", "DB=postgres://app:p@ss/w0rd@db.test/app"},
+		Inherited: []string{
+			"API_KEY=other-k3y", "GITHUB_TOKEN=inherited-t0ken", "PWD=/home/ada", "TOKEN_URL=https://id.test/t", "SSH_AUTH_SOCK=agent.4021", "KEYMAP=de-latin1",
+			"JOB=https://ci.test/run/0a1b2c3d4e5f60718293", "GIT_AUTHOR_NAME=somebody", "REPO=git@host.test:a/b.git",
+		},
+	})
+	const quiet = " @scope/srv@1.2.3 4096 /etc/key.pem image:tag@sha256:0a1b PROJ2024 /home/ada https://id.test/t agent.4021 de-latin1 0a1b2c3d4e5f60718293 somebody git@host.test:a/b.git"
+	if got, want := s.Known("flag-k3y env-k3y other-k3y inherited-t0ken p@ss/w0rd"+quiet), "<--api-key> ${API_KEY} ${API_KEY 2} ${GITHUB_TOKEN} ${DB password}"+quiet; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestAKeyInThePathOfAURL(t *testing.T) {
+	const address = "http://localhost:1/s/shortkey/mcp?v=2"
+	for want, from := range map[string]Sources{
+		"${URL address} failed":                      {URL: address, Variables: map[string]string{"URL": address}},
+		"http://localhost:1/s/<URL path>/mcp failed": {URL: strings.Replace(address, "shortkey", "Xq7vLm2Rk9Tz4Wd8", 1)},
+	} {
+		if got := New(from).Text(strings.TrimSuffix(from.URL, "?v=2") + " failed"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/capture"
+	"github.com/mcpsnap/mcpsnap/internal/check"
 )
 
 // capture records the server, probes it if the user asked for that, and lists it
@@ -54,6 +55,6 @@ func Capture(ctx context.Context, job Job) (*contract.Snapshot, error) {
 	if err != nil {
 		return nil, p.redact(err)
 	}
-	public, _ := p.publish(s)
+	public, _ := p.publish(check.NewPass(s))
 	return public, nil
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/check/snapshot"
 	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
@@ -21,7 +23,7 @@ import (
 func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 	p, pass := o.plan, check.NewPass(s)
 	var masking *calls.Masking
-	o.Snapshot, masking = p.publish(s)
+	o.Snapshot, masking = p.publish(pass)
 	o.Name, o.Dir = o.Snapshot.Name, filepath.ToSlash(p.Goldens)
 	if public := pass.Derive(o.Snapshot); p.Mode == Lint {
 		o.Cost = tokens.Measure(public, p.Counter)
@@ -48,15 +50,24 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 	return slices.Concat(found...), nil
 }
 
-// publish returns s as goldens and reports may show it: without its secrets,
+// publish returns the server as goldens and reports may show it: without its secrets,
 // and with its results masked.
-func (p *plan) publish(s *contract.Snapshot) (*contract.Snapshot, *calls.Masking) {
-	public := *p.secrets.Snapshot(s)
+func (p *plan) publish(pass *check.Pass) (*contract.Snapshot, *calls.Masking) {
+	public := *p.secrets.Snapshot(pass.Snapshot)
 	m := &calls.Masking{All: p.Masks, Own: make([][]store.Mask, len(public.Calls)), Spell: p.SpellMasks, Updating: p.Mode.Writes()}
 	for i, c := range p.Calls {
 		m.Own[i] = c.Masks
 	}
 	m.Calls, m.Faults = store.ApplyMasks(public.Calls, m.All, m.Own)
+	// What results carry comes after the masks, which may be written for it.
+	var answers []*jsonv.Value
+	for _, c := range pass.Calls {
+		answers = append(answers, c.Result, jsonv.Of(c.Call.Error))
+	}
+	var carried bool
+	if p.secrets, carried = p.secrets.WithCarried(answers); carried {
+		m.Calls = secret.HideCarried(m.Calls)
+	}
 	public.Calls = m.Calls
 	return &public, m
 }

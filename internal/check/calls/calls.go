@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
@@ -22,6 +23,8 @@ type Options struct {
 	ResultTokens int
 	// Masking is what the user's masks made of the results. It is nil in a lint.
 	Masking *Masking
+	// Secrets are the values that the server was handed.
+	Secrets *secret.Set
 }
 
 // New returns the check.
@@ -31,6 +34,7 @@ func New(opts Options) check.Check {
 		Rules: []*contract.Rule{
 			maskUnused, maskInvalid, callUnanswered, callFailed, callSucceeded, callUnknownTool,
 			resultInvalid, resultUnstructured, argumentUndeclared, resultLarge, resultUnstable, resultRandom,
+			credentialLeaked, credentialInResult,
 		},
 		Blocking: []*contract.Rule{resultUnstable},
 		Run:      opts.run,
@@ -44,12 +48,13 @@ func (opts Options) run(s *check.Pass) []contract.Finding {
 		opts.Counter, _ = tokens.Encoding("") // the default always exists
 	}
 	limit := cmp.Or(opts.ResultTokens, defaultResultTokens)
-	var findings []contract.Finding
+	findings := checkListedCredentials(s, opts.Secrets)
 	for _, call := range s.Calls {
 		findings = append(findings, checkOutcome(s.Snapshot, call)...)
 		findings = append(findings, checkArguments(call)...)
 		findings = append(findings, checkStructure(call, s.Origin)...)
 		findings = append(findings, checkSize(call, opts.Counter, limit)...)
+		findings = append(findings, checkCredentials(call, opts.Secrets, s.Origin)...)
 	}
 	if m := opts.Masking; m != nil {
 		findings = slices.Concat(findings, MaskFindings(m.Faults), m.unstable())

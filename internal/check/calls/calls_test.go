@@ -76,7 +76,7 @@ func TestRules(t *testing.T) {
 	hung := contract.Call{Method: contract.CallTool, Name: "plain", Answer: contract.Answer{Failure: "no answer in 5s"}}
 	prompt := contract.Call{Method: contract.GetPrompt, Name: "find_pots", Arguments: []byte(`{"a":1}`), Answer: contract.Answer{Result: []byte(`{}`)}}
 	untripped := slices.DeleteFunc(New(Options{}).Rules, func(r *contract.Rule) bool {
-		return slices.Contains([]*contract.Rule{maskUnused, maskInvalid, resultUnstable, resultRandom}, r) // the scripts trip these
+		return slices.Contains([]*contract.Rule{maskUnused, maskInvalid, credentialLeaked, credentialInResult, resultUnstable, resultRandom}, r) // the scripts trip these
 	})
 	for _, c := range []struct {
 		fault, nearMiss contract.Call
@@ -158,7 +158,7 @@ func TestUncalled(t *testing.T) {
 
 func TestACutMessageHidesItsSecret(t *testing.T) {
 	const key = "k3y0123456789abcdefghijklmnopqrstuvwxyzA"
-	secrets := secret.New(map[string]string{"KEY": key}, nil, "")
+	secrets := secret.New(secret.Sources{Variables: map[string]string{"KEY": key}})
 	for _, before := range []int{265, 3965} {
 		f := secrets.Finding(findingsOf(server(refused("plain", strings.Repeat("-", before)+key)), Options{})[0])
 		if text := f.Message + f.Detail; strings.Contains(text, key[:8]) || !strings.Contains(text, "${KEY}") {

@@ -29,6 +29,7 @@ func Run(ctx context.Context, patterns []string, mode suite.Mode, request handof
 		return nil, err
 	}
 	defer os.RemoveAll(request.ReportDir) //nolint:errcheck // it is in the temporary folder
+	request.Key = handoff.NewKey()
 	encoded, err := json.Marshal(request)
 	if err != nil {
 		return nil, err
@@ -51,7 +52,12 @@ func Run(ctx context.Context, patterns []string, mode suite.Mode, request handof
 		runs = append(runs, a.Run)
 	}
 	tests := readTranscript(events)
-	runs = append(runs, tests.otherFailures(found, answers)...)
+	for _, failed := range tests.otherFailures(found, answers) {
+		if failed.Failure, err = request.Redact(failed.Failure); err != nil {
+			return nil, fmt.Errorf("%s failed, and its output may hold secrets: %w", failed.Name, err)
+		}
+		runs = append(runs, failed)
+	}
 	switch {
 	case testErr != nil && !slices.ContainsFunc(runs, suite.Result.Fails):
 		return nil, commandError("go test", testErr)

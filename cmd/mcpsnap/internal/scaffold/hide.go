@@ -18,10 +18,6 @@ var (
 	reference = pattern(`\$\{[^}]*\}`)
 	// indirect matches a variable with no more around it than a header's name, a scheme or a path.
 	indirect = pattern(`^([\w-]+: ?)?(\w+ )?\$\{[^}]*\}(/[\w./-]*)?$`)
-	// harmless matches a path or a small number.
-	harmless = pattern(`^(\.{0,2}/[\w.-]*(/.*)?|[A-Za-z]:[\\/].*|\d{1,5})$`)
-	// longWord matches a run that may be a generated key.
-	longWord = pattern(`[\w-]{24,}`)
 )
 
 func pattern(expr string) func() *regexp.Regexp {
@@ -37,7 +33,7 @@ func (h hidden) server(s config.Server) config.Server {
 	s.Command = h.command(s.Name, s.Command)
 	s.Env = slices.Clone(s.Env)
 	for i, pair := range s.Env {
-		if key, value, _ := strings.Cut(pair, "="); secret.NamedBy(key) || !harmless().MatchString(value) || looksGenerated(value) {
+		if key, value, _ := strings.Cut(pair, "="); !isHarmless(key, value) {
 			s.Env[i] = key + "=" + h.value(key, value)
 		}
 	}
@@ -53,10 +49,18 @@ func (h hidden) server(s config.Server) config.Server {
 	return s
 }
 
+// isHarmless reports whether the value of a variable is a path or a small number.
+// Any other may be a credential under a name that does not say so.
+func isHarmless(name, value string) bool {
+	const longestNumber = 5
+	isNumber := len(value) <= longestNumber && strings.Trim(value, "0123456789") == ""
+	return (isNumber || secret.IsPath(value)) && !secret.IsCredential(name, value) && secret.DetectInSetting(value) == nil
+}
+
 // value returns a variable to stand for a value, unless that hides nothing or
 // is behind a variable already.
 func (h hidden) value(name, value string) string {
-	if !secret.CouldBe(value) || indirect().MatchString(value) && !looksGenerated(value) {
+	if !secret.CouldBe(value) || indirect().MatchString(value) && !secret.LooksGenerated(reference().ReplaceAllString(value, "")) {
 		return value
 	}
 	name = variableName(name)
@@ -69,7 +73,7 @@ func (h hidden) value(name, value string) string {
 
 // url hides the whole of an address that has a query, userinfo or a key in its path.
 func (h hidden) url(name, address string) string {
-	if u, err := url.Parse(address); err != nil || u.RawQuery != "" || u.User != nil || looksGenerated(u.Path) {
+	if u, err := url.Parse(address); err != nil || u.RawQuery != "" || u.User != nil || secret.LooksGenerated(u.Path) || secret.DetectInSetting(address) != nil {
 		return h.value(name+"_url", address)
 	}
 	return address
@@ -77,37 +81,47 @@ func (h hidden) url(name, address string) string {
 
 func (h hidden) command(name string, argv []string) []string {
 	words := slices.Clone(argv)
-	for i, word := range argv {
-		switch key, value, paired := strings.Cut(word, "="); {
-		case i > 0 && takesSecret(argv[i-1]) && !strings.HasPrefix(word, "-"):
-			words[i] = h.value(name+"_"+argv[i-1], word)
-		case strings.Contains(key, "://"):
-			words[i] = h.url(name, word)
-		case paired && strings.Contains(value, "://") && !secret.NamedBy(key):
-			words[i] = key + "=" + h.url(key, value)
-		case paired && strings.Trim(value, "=") != "" && (secret.NamedBy(key) || isBareKey(value)):
-			words[i] = key + "=" + h.value(key, value)
-		case i > 0 && isBareKey(word):
-			words[i] = h.value(name+"_key", word)
+	for i := 1; i < len(argv); i++ {
+		flag := ""
+		if secret.TakesValue(argv[i-1], argv[i]) {
+			flag = argv[i-1]
 		}
+		words[i] = h.word(name, flag, argv[i])
 	}
 	return words
 }
 
-// takesSecret reports whether a word is a flag whose value is a credential.
-func takesSecret(word string) bool {
-	return strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--no-") && !strings.Contains(word, "=") &&
-		(secret.NamedBy(word) || word == "-H")
+// word hides the credentials in one word of a command, which may be the value of a flag.
+func (h hidden) word(name, flag, word string) string {
+	key, value, paired := strings.Cut(word, "=")
+	paired = paired && strings.Trim(value, "=") != "" && !strings.ContainsAny(key, ` :/{"`)
+	switch {
+	case secret.IsCredential(flag, word) || flag == "-H" || flag == "--header":
+		return h.value(name+"_"+flag, word)
+	case paired && (secret.IsCredential(key, value) || isBareKey(value)) && !strings.ContainsAny(value, "; "):
+		return key + "=" + h.value(key, value)
+	case paired && isURL(value):
+		return key + "=" + h.url(key, value)
+	case isURL(word):
+		return h.url(name, word)
+	case isBareKey(word):
+		return h.value(name+"_key", word)
+	}
+	// A connection string, JSON or a line for a shell keeps all but its credentials.
+	for _, m := range slices.Backward(secret.DetectInArgument(flag, word)) {
+		word = word[:m.Start] + h.value(name+"_"+m.Kind, word[m.Start:m.End]) + word[m.End:]
+	}
+	return word
 }
 
-// isBareKey tells a key from a path, a package or an image with a digest.
-func isBareKey(word string) bool { return !strings.ContainsAny(word, `/\@`) && looksGenerated(word) }
+func isURL(word string) bool {
+	scheme, _, found := strings.Cut(word, "://")
+	return found && !strings.ContainsAny(scheme, `={"`) && !strings.Contains(word, " ")
+}
 
-// looksGenerated reports whether text has a long run of letters and digits.
-func looksGenerated(text string) bool {
-	return slices.ContainsFunc(longWord().FindAllString(text, -1), func(run string) bool {
-		return strings.ContainsFunc(run, unicode.IsDigit) && strings.ContainsFunc(run, unicode.IsLetter)
-	})
+// isBareKey tells a key from a path, a package, an image with a digest, or a sentence.
+func isBareKey(word string) bool {
+	return !strings.ContainsAny(word, `/\@ ;{`) && secret.LooksGenerated(word)
 }
 
 // variableName spells a name as shells accept it.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/secret"
 )
 
 const extras = `    # budget: 5000           # the most tokens that tools and instructions may cost
@@ -92,7 +93,7 @@ func nameOf(s config.Server) string {
 		case "index", "main", "docker":
 			return ""
 		default:
-			if strings.HasPrefix(base, "-") || looksGenerated(base) || strings.ContainsAny(word, "=$") || strings.Contains(word, "://") {
+			if strings.HasPrefix(base, "-") || secret.LooksGenerated(base) || strings.ContainsAny(word, "=$") || strings.Contains(word, "://") {
 				return "" // this, or what follows, may be a credential
 			}
 			return base

@@ -22,17 +22,16 @@ const (
 // A secret is one text to find, however its punctuation is escaped.
 type secret struct {
 	text, standIn string
+	scope         scope
+	// credential marks a value that no model should be shown.
+	credential bool
 	// anchor is the longest part that every spelling has, which spares most
 	// texts the pattern.
 	anchor  string
 	pattern func() *regexp.Regexp
 }
 
-// A span is a part of a text to replace.
-type span struct {
-	start, end int
-	standIn    string
-}
+const ellipsis = "…"
 
 func newSecret(text, standIn string) secret {
 	s := secret{text: text, standIn: standIn}
@@ -93,26 +92,25 @@ func base64Forms(value string) (forms []string) {
 }
 
 // find returns the places where text shows the secret.
-func (s secret) find(text string) []span {
-	spans := s.findCut(text)
+func (s secret) find(text string) []Match {
+	matches := s.findCut(text)
 	if !strings.Contains(text, s.anchor) {
-		return spans
+		return matches
 	}
 	if len(s.text) > longest {
-		return append(spans, s.occurrences(text, s.text)...)
+		return append(matches, s.occurrences(text, s.text)...)
 	}
 	for _, at := range s.pattern().FindAllStringIndex(text, -1) {
 		if s.isDistinctive() || !endsInWord(text[:at[0]]) && !isWordAt(text, at[1]) {
-			spans = append(spans, span{at[0], at[1], s.standIn})
+			matches = append(matches, Match{at[0], at[1], s.standIn})
 		}
 	}
-	return spans
+	return matches
 }
 
 // findCut returns the places where a message has cut the secret short, which
 // ours mark with an ellipsis.
-func (s secret) findCut(text string) (spans []span) {
-	const ellipsis = "…"
+func (s secret) findCut(text string) (matches []Match) {
 	if !strings.Contains(text, ellipsis) {
 		return nil
 	}
@@ -123,19 +121,19 @@ func (s secret) findCut(text string) (spans []span) {
 				n++
 			}
 			if strings.HasPrefix(text[start+n:], ellipsis) && (n >= distinctive || !endsInWord(text[:start])) {
-				spans = append(spans, span{start, start + n, s.standIn})
+				matches = append(matches, Match{start, start + n, s.standIn})
 			}
 		}
 	}
-	return spans
+	return matches
 }
 
 // occurrences returns the places where text has part, for the stand-in to take.
-func (s secret) occurrences(text, part string) (spans []span) {
+func (s secret) occurrences(text, part string) (matches []Match) {
 	for _, start := range indexes(text, part) {
-		spans = append(spans, span{start, start + len(part), s.standIn})
+		matches = append(matches, Match{start, start + len(part), s.standIn})
 	}
-	return spans
+	return matches
 }
 
 // indexes returns where part is in text, without overlaps.
@@ -155,6 +153,9 @@ func indexes(text, part string) (starts []int) {
 func (s secret) isDistinctive() bool {
 	const digits = "0123456789"
 	mixed := strings.ContainsAny(s.text, digits) && strings.Trim(s.text, digits+".") != ""
+	if s.scope == inResults && isPlain(s.text) {
+		return false
+	}
 	return len(s.text) >= distinctive || mixed && len(s.text) >= distinctive-2
 }
 

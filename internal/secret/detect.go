@@ -1,0 +1,313 @@
+package secret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A Match is a credential in a text, which is text[Start:End].
+type Match struct {
+	Start, End int
+	// Kind is its form, such as "JWT", or else the name that it stands under.
+	Kind string
+}
+
+// Detect returns the credentials that a server's text shows by itself, in order:
+// a provider's token, a JWT, a private key, the password in a URL, and a value
+// under a name that means a password or a token. As most text has none, it wants
+// a value to look the part too. Its time is linear in the text.
+func Detect(text string) []Match { return detector{text: text}.run() }
+
+// DetectInSetting is [Detect] for a value that the user hands to a server, such
+// as a connection string or a command line. There, a name is evidence enough.
+func DetectInSetting(text string) []Match { return detector{text: text, setting: true}.run() }
+
+// DetectInArgument is [DetectInSetting] for a word of a command, after a flag or "".
+func DetectInArgument(flag, word string) []Match {
+	if user, _, paired := strings.Cut(word, ":"); paired && isUserFlag(flag) && CouldBe(word[len(user)+1:]) {
+		return []Match{{len(user) + 1, len(word), "password"}}
+	}
+	return DetectInSetting(word)
+}
+
+func isUserFlag(flag string) bool { return flag == "-u" || flag == "--user" }
+
+type detector struct {
+	text    string
+	setting bool
+}
+
+// run looks at what follows each word, and goes on after each match.
+func (d detector) run() (matches []Match) {
+	for start := 0; start < len(d.text); {
+		end := d.skip(start, isWordByte)
+		if end == start {
+			start++
+			continue
+		}
+		if m := d.at(start, end); m.End > m.Start {
+			matches, end = append(matches, m), max(end, m.End)
+		}
+		start = end
+	}
+	return matches
+}
+
+func isWordByte(c byte) bool { return c == '_' || c == '-' || isAlphanumeric(rune(c)) }
+
+// skip returns the first place from i on whose byte is not wanted.
+func (d detector) skip(i int, wanted func(byte) bool) int {
+	for i < len(d.text) && wanted(d.text[i]) {
+		i++
+	}
+	return i
+}
+
+// until returns the first place from i on that has one of the bytes in stops. It
+// looks no further than a credential is long, which keeps the whole search linear.
+func (d detector) until(i int, stops string) int {
+	const furthest = 4 << 10
+	window := d.text[i:min(len(d.text), i+furthest)]
+	if n := strings.IndexAny(window, stops); n >= 0 {
+		return i + n
+	}
+	return i + len(window)
+}
+
+// at returns the credential that the word text[start:end] is, or introduces.
+func (d detector) at(start, end int) Match {
+	word, rest := d.text[start:end], d.text[end:]
+	if start > 0 && d.text[start-1] == '\\' && len(word) > 1 && strings.ContainsRune("nrt", rune(word[0])) {
+		start, word = start+1, word[1:] // the letter of an escape
+	}
+	if len(word) >= shortestToken {
+		if kind := providerOf(word); kind != "" {
+			return Match{start, end, kind}
+		}
+	}
+	switch {
+	case strings.HasPrefix(word, "eyJ"):
+		return d.jwt(start, end)
+	case word == "-----BEGIN":
+		return d.privateKey(start)
+	case strings.HasPrefix(rest, "://"):
+		return d.inURL(end + len("://"))
+	case (word == "Bearer" || word == "Basic") && strings.HasPrefix(rest, " "):
+		return d.value(end+1, word+" token", token, false)
+	case d.setting && word[0] == '-' && strings.HasPrefix(rest, " "):
+		return d.afterFlag(word, end+1)
+	}
+	m := d.afterName(word, end)
+	if m.End == 0 && d.setting && (start == 0 || strings.ContainsRune(" =:", rune(d.text[start-1]))) {
+		return d.inLogin(end)
+	}
+	return m
+}
+
+// jwt takes three parts in base64, or five if it is encrypted, with dots between.
+func (d detector) jwt(start, end int) Match {
+	const shortestHeader = 10
+	parts, header := 1, end-start
+	for ; parts < 5 && strings.HasPrefix(d.text[end:], ".") && end+1 < len(d.text) && isWordByte(d.text[end+1]); parts++ {
+		end = d.skip(end+1, isWordByte)
+	}
+	if parts < 3 || header < shortestHeader {
+		return Match{}
+	}
+	return Match{start, end, "JWT"}
+}
+
+func (d detector) privateKey(start int) Match {
+	const dashes = "-----"
+	labelEnd := d.until(start+len(dashes), "-\n")
+	if !strings.Contains(d.text[start:labelEnd], "PRIVATE KEY") {
+		return Match{}
+	}
+	// A key that was cut short has no last line.
+	end := d.skip(labelEnd, func(c byte) bool { return isWordByte(c) || strings.IndexByte("+/=\\ \t\r\n:,", c) >= 0 })
+	if body, _, closed := strings.Cut(d.text[labelEnd:end], dashes+"END"); closed {
+		end = labelEnd + len(body) + len(dashes)
+		end = min(d.until(end, "-")+len(dashes), len(d.text))
+	}
+	if !LooksGenerated(d.text[labelEnd:end]) {
+		return Match{}
+	}
+	return Match{start, end, "private key"}
+}
+
+// inURL finds the password in the URL whose host starts at i, or the key in the
+// path of a webhook. Its query is read as any other names and values are.
+func (d detector) inURL(i int) Match {
+	address := d.text[i:d.until(i, " \t\r\n\"'<>`\\")]
+	host, _, _ := strings.Cut(address, "/")
+	if start, end := d.passwordIn(address, host); start < end {
+		return d.accept(Match{i + start, i + end, "password"}, password, true)
+	}
+	if name, _, ok := strings.Cut(host, "@"); ok && LooksGenerated(name) {
+		return Match{i, i + len(name), "URL key"}
+	}
+	path, _, _ := strings.Cut(address[len(host):], "?")
+	if place := host + path; strings.Contains(place, "hooks.") || strings.Contains(place, "webhook") || strings.HasPrefix(place, "api.telegram.org/bot") {
+		return lastKey(path, i+len(host))
+	}
+	return Match{}
+}
+
+// passwordIn returns where the password is in a URL without its scheme.
+func (d detector) passwordIn(address, host string) (start, end int) {
+	user, afterColon, _ := strings.Cut(host, ":")
+	isPort := strings.Trim(afterColon, "0123456789") == ""
+	first := strings.IndexByte(address, '@')
+	if isPort || first <= len(user) || strings.ContainsAny(user, "[?") || strings.Contains(address[:first], ";") {
+		return 0, 0
+	}
+	// People leave a slash or an @ in a password as it is. In a setting, that is
+	// likelier than an @ in the path.
+	stop := "/"
+	if d.setting {
+		stop = "?"
+	}
+	toHost, _, _ := strings.Cut(address[first:], stop)
+	return len(user) + 1, first + strings.LastIndexByte(toHost, '@')
+}
+
+// lastKey returns the last segment of a path that looks generated.
+func lastKey(path string, offset int) (m Match) {
+	for segment := range strings.SplitSeq(path, "/") {
+		if LooksGenerated(segment) {
+			m = Match{offset, offset + len(segment), "URL key"}
+		}
+		offset += len(segment) + 1
+	}
+	return m
+}
+
+// inLogin finds the password in user:password@tcp(host), or in Oracle's
+// user/password@host, given the end of the user's name.
+func (d detector) inLogin(i int) Match {
+	login := d.text[i:d.until(i, " \t\r\n")]
+	at := strings.LastIndexByte(login, '@')
+	switch {
+	case at < 2 || strings.Contains(login[:at], "://") || strings.HasPrefix(login[at:], "@sha256:"):
+	case login[0] == ':' && !strings.Contains(d.text[:i], "jdbc") && !strings.HasPrefix(login, ":@"),
+		login[0] == '/' && (strings.Contains(d.text[:i], "oracle") || strings.Contains(login[at:], ":")):
+		return d.accept(Match{i + 1, i + at, "password"}, password, true)
+	}
+	return Match{}
+}
+
+// afterFlag finds the value of a flag such as --api-key in a command line.
+func (d detector) afterFlag(flag string, i int) Match {
+	if word := d.text[i:d.until(i, " ")]; isUserFlag(flag) && strings.Contains(word, ":") {
+		return d.value(i+strings.IndexByte(word, ':')+1, "password", password, true)
+	} else if strings.HasPrefix(word, "-") || strings.HasPrefix(flag, "--no-") {
+		return Match{}
+	}
+	return d.value(i, strings.TrimLeft(flag, "-"), meaningOf(flag), true)
+}
+
+// afterName finds the value in name=value, name: value and "name": "value",
+// also where the quotes are escaped.
+func (d detector) afterName(name string, i int) Match {
+	i = d.skip(i, func(c byte) bool { return c == '"' || c == '\'' || c == '\\' })
+	sign := d.skip(i, func(c byte) bool { return c == ' ' })
+	if sign == len(d.text) || d.text[sign] != '=' && d.text[sign] != ':' {
+		return Match{}
+	}
+	start := d.skip(sign+1, func(c byte) bool { return c == ' ' })
+	m := meaningOf(name)
+	// A signed URL is a credential, where a commit's signature is none.
+	if inQuery := i > len(name) && strings.ContainsRune("?&", rune(d.text[i-len(name)-1])); m == perhaps && inQuery {
+		m = token
+	}
+	return d.value(start, strings.TrimLeft(name, "-"), m, d.setting && (d.text[sign] == '=' || start > sign+1))
+}
+
+// value reads the value that starts at i, under a name of the given meaning.
+// Sure says that it is a value, and no word of a sentence or of a program.
+func (d detector) value(i int, name string, m meaning, sure bool) Match {
+	if m == harmless {
+		return Match{}
+	}
+	open := d.skip(i, func(c byte) bool { return c == '\\' })
+	end := d.until(i, " \t\r\n;&,\"'`\\<>)]}")
+	switch {
+	case open == len(d.text):
+		return Match{}
+	case d.text[open] == '"' || d.text[open] == '\'':
+		i, end, sure = open+1, d.closing(open+1, d.text[i:open+1]), true
+	case d.setting && d.text[i] == '{' && !strings.HasPrefix(d.text[i:], `{"`):
+		i, end = i+1, d.until(i, "}")
+	case strings.ContainsRune("{[", rune(d.text[i])) || strings.HasPrefix(d.text[i:], "${"):
+		return Match{}
+	case d.setting && strings.Contains(d.text, ";"):
+		end = d.until(i, ";&\r\n") // in a connection string, a password may have spaces
+	case d.setting:
+		end = d.until(i, " \t\r\n&\"'")
+	}
+	// In "Authorization: Bearer abc" the credential is the last word.
+	if scheme, _, ok := strings.Cut(d.text[i:d.until(i, "\r\n")], " "); ok && has(" bearer basic token bot apikey ", strings.ToLower(scheme)) {
+		return d.value(i+len(scheme)+1, name, max(m, token), sure)
+	}
+	return d.accept(Match{i, end, name}, m, sure)
+}
+
+// closing returns where the quoted text that starts at i ends, given its quote.
+func (d detector) closing(i int, quote string) int {
+	for end := i; ; end++ {
+		if end = d.until(end, quote[len(quote)-1:]+"\n"); end == len(d.text) || d.text[end] != quote[len(quote)-1] {
+			return end
+		}
+		if escapes := end - i - len(strings.TrimRight(d.text[i:end], `\`)); escapes%(2*len(quote)) == len(quote)-1 {
+			return end - (len(quote) - 1)
+		}
+	}
+}
+
+// accept returns the match if its value could be what its name says.
+func (d detector) accept(match Match, m meaning, sure bool) Match {
+	if !fits(d.text[match.Start:match.End], m, d.setting, sure) {
+		return Match{}
+	}
+	return match
+}
+
+// fits reports whether a value could be a credential of the given meaning.
+func fits(value string, m meaning, setting, sure bool) bool {
+	const shortestKey = 12
+	switch {
+	case m == harmless || !CouldBe(value) || isStandIn(value) || IsPath(value):
+		return false
+	case setting && m == perhaps:
+		return len(value) >= distinctive && !isPlain(value) && !strings.Contains(value, "://")
+	case setting:
+		return sure || !isPlain(value)
+	case m == perhaps || strings.ContainsAny(value, " \n") || strings.Contains(value, "://") || !sure && strings.ContainsAny(value, `([\`):
+		return false
+	case m == password:
+		return sure || !isPlain(value)
+	}
+	// The address of a token on a blockchain is public.
+	isAddress := strings.HasPrefix(value, "0x") && len(value) == 42
+	return len(value) >= shortestKey && !isPlain(value) && (hasDigit(value) || LooksGenerated(value)) && !isAddress
+}
+
+// replace returns text with what standIn gives in place of each match.
+func replace(text string, matches []Match, standIn func(Match) string) string {
+	if matches == nil {
+		return text
+	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Or(a.Start-b.Start, b.End-a.End) })
+	var out strings.Builder
+	done := 0
+	for _, m := range matches {
+		if m.End > done {
+			out.WriteString(text[done:max(done, m.Start)])
+			out.WriteString(standIn(m))
+			done = m.End
+		}
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
