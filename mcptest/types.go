@@ -9,7 +9,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/mcpsnap/mcpsnap/core"
-	"github.com/mcpsnap/mcpsnap/internal/check/compat/probe"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat/zerovalue"
 	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
 )
 
@@ -27,7 +27,7 @@ func Types[In, Out any](tool string) Option {
 		}
 		s.expect(tool, equivalence.Expected{Input: in, Output: out})
 		if out != nil {
-			s.Outputs[tool] = probe.Output{Type: reflect.TypeFor[Out]()}
+			s.Outputs[tool] = zerovalue.Output{Type: reflect.TypeFor[Out]()}
 		}
 	})
 }
@@ -47,7 +47,7 @@ func Tools[C any](registry ...core.Entry[C]) Option {
 				Input: converted(info.In, info.InputSchema), Output: converted(info.Out, info.OutputSchema),
 			})
 			if info.Out != nil {
-				s.Outputs[info.Name] = probe.Output{Type: info.Out, Wire: info.Encode}
+				s.Outputs[info.Name] = zerovalue.Output{Type: info.Out, Wire: info.Encode}
 			}
 		}
 	})
@@ -55,7 +55,7 @@ func Tools[C any](registry ...core.Entry[C]) Option {
 
 func (s *settings) expect(tool string, types equivalence.Expected) {
 	if s.Outputs == nil {
-		s.Types.Expected, s.Outputs = map[string]equivalence.Expected{}, map[string]probe.Output{}
+		s.Types.Expected, s.Outputs = map[string]equivalence.Expected{}, map[string]zerovalue.Output{}
 	}
 	s.Types.Expected[tool] = types
 }

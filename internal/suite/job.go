@@ -19,7 +19,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/check/compat"
-	"github.com/mcpsnap/mcpsnap/internal/check/compat/probe"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat/zerovalue"
 	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
@@ -55,7 +55,7 @@ type Job struct {
 	Counter tokens.Counter
 	// Types and Outputs are what is known of the tools' Go types.
 	Types   equivalence.Options
-	Outputs map[string]probe.Output
+	Outputs map[string]zerovalue.Output
 
 	// UpdateCommand and SpellMasks put advice in the user's own terms.
 	UpdateCommand string

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/check/compat/probe"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat/zerovalue"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
@@ -24,7 +25,7 @@ type Options struct {
 	// Wanted reports whether a rule should run. Nil runs all that are not Off.
 	Wanted func(*contract.Rule) bool
 	// Outputs are the Go types of tools' results, by tool name.
-	Outputs map[string]probe.Output
+	Outputs map[string]zerovalue.Output
 	// Probing says that sample calls were to be varied, and Probed is what came of it.
 	Probing bool
 	Probed  []contract.Finding
@@ -56,8 +57,8 @@ var rules = []*rule{
 
 // New returns the check.
 func New(opts Options) check.Check {
-	c := check.Check{Name: checkName, Covers: probe.Covers(), Run: func(p *check.Pass) []contract.Finding {
-		return slices.Concat(probe.ZeroValues(p, opts.Outputs), opts.run(p), opts.Probed)
+	c := check.Check{Name: checkName, Covers: zerovalue.Covers(), Run: func(p *check.Pass) []contract.Finding {
+		return slices.Concat(zerovalue.Check(p, opts.Outputs), opts.run(p), opts.Probed)
 	}}
 	for _, r := range rules {
 		c.Rules, c.Covers[&r.Rule] = append(c.Rules, &r.Rule), r.covers
@@ -65,9 +66,9 @@ func New(opts Options) check.Check {
 			c.Skipped = append(c.Skipped, &r.Rule)
 		}
 	}
-	c.Rules = append(c.Rules, probe.Rules()...)
+	c.Rules = slices.Concat(c.Rules, zerovalue.Rules(), probe.Rules())
 	if !opts.Probing {
-		c.Skipped = append(c.Skipped, probe.EdgeRules()...)
+		c.Skipped = append(c.Skipped, probe.Rules()...)
 	}
 	return c
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -19,12 +18,13 @@ import (
 	"github.com/mcpsnap/mcpsnap/core"
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/check/compat/probe"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/probetest"
 )
 
 // edges probes the one tool that add registers.
 func edges(t *testing.T, sample string, add func(*mcp.Server)) []contract.Finding {
 	t.Helper()
-	session, snapshot := connect(t, add)
+	session, snapshot := probetest.Connect(t, add)
 	send := func(arguments json.RawMessage) contract.Answer {
 		return session.Call(t.Context(), contract.CallTool, "tool", arguments)
 	}
@@ -36,7 +36,7 @@ func edges(t *testing.T, sample string, add func(*mcp.Server)) []contract.Findin
 }
 
 func listing(rest string) *mcp.Tool {
-	return &mcp.Tool{Name: "tool", InputSchema: objectSchema(rest), Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
+	return &mcp.Tool{Name: "tool", InputSchema: probetest.ObjectSchema(rest), Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}
 }
 
 func text(s string) *mcp.CallToolResult {
@@ -51,7 +51,7 @@ func echo(args arguments) (string, error) { return fmt.Sprint(args), nil }
 func drifting(t *testing.T, advertised, enforced string, run func(arguments) (string, error)) func(*mcp.Server) {
 	t.Helper()
 	var s jsonschema.Schema
-	if err := json.Unmarshal(objectSchema(enforced), &s); err != nil {
+	if err := json.Unmarshal(probetest.ObjectSchema(enforced), &s); err != nil {
 		t.Fatal(err)
 	}
 	validator, err := s.Resolve(nil)
@@ -116,7 +116,7 @@ func TestValidatingServersAreQuiet(t *testing.T) {
 		"core": onCore(t, func(in In) string { return in.Query }),
 	}
 	for name, add := range servers {
-		t.Run(name, func(t *testing.T) { expect(t, edges(t, searchSample, add)) })
+		t.Run(name, func(t *testing.T) { probetest.Expect(t, edges(t, searchSample, add)) })
 	}
 }
 
@@ -154,7 +154,7 @@ func TestDrift(t *testing.T) {
 	} {
 		t.Run(c.advertised+c.enforced, func(t *testing.T) {
 			findings := edges(t, searchSample, drifting(t, search, strings.Replace(search, c.advertised, c.enforced, 1), echo))
-			expect(t, findings, strings.FieldsFunc(c.want, func(r rune) bool { return r == '\n' })...)
+			probetest.Expect(t, findings, strings.FieldsFunc(c.want, func(r rune) bool { return r == '\n' })...)
 		})
 	}
 }
@@ -165,7 +165,7 @@ func TestLenientServers(t *testing.T) {
 		limit, _ := args["limit"].(float64)
 		return fmt.Sprint(min(limit, 50)), nil
 	}
-	expect(t, edges(t, `{"limit":5}`, drifting(t, paged, `"properties":{"limit":{"type":"integer"}}`, clamp)),
+	probetest.Expect(t, edges(t, `{"limit":5}`, drifting(t, paged, `"properties":{"limit":{"type":"integer"}}`, clamp)),
 		lenient+"limit: the server takes 51"+forbids)
 }
 
@@ -173,7 +173,7 @@ func TestCrashes(t *testing.T) {
 	const ids = `"properties":{"ids":{"type":"array","items":{"type":"string"}}}`
 	first := func(args arguments) (string, error) { return args["ids"].([]any)[0].(string), nil }
 	findings := edges(t, `{"ids":["a"]}`, drifting(t, ids, `"properties":{}`, first))
-	expect(t, findings,
+	probetest.Expect(t, findings,
 		crashes+"ids: the server crashes on a call without it"+allows,
 		`error forbidden-input-crashes: input ids: the server crashes on "mcpsnap_probe"`+forbids,
 		"error forbidden-input-crashes: input ids[]: the server crashes on {}"+forbids,
@@ -183,13 +183,13 @@ func TestCrashes(t *testing.T) {
 	}
 
 	type In struct{ Parts int }
-	expect(t, edges(t, `{"Parts":2}`, onCore(t, func(in In) string { return fmt.Sprint(100 / in.Parts) })),
+	probetest.Expect(t, edges(t, `{"Parts":2}`, onCore(t, func(in In) string { return fmt.Sprint(100 / in.Parts) })),
 		crashes+"Parts: the server crashes on 0"+allows)
 }
 
 // scripted probes a tool whose answers a function gives, and returns what was sent.
 func scripted(rest string, readOnly bool, sample string, answer func(arguments string) contract.Answer) (_ []contract.Finding, sent []string) {
-	tool := contract.Tool{Name: "tool", Raw: fmt.Appendf(nil, `{"inputSchema":%s,"annotations":{"readOnlyHint":%t}}`, objectSchema(rest), readOnly)}
+	tool := contract.Tool{Name: "tool", Raw: fmt.Appendf(nil, `{"inputSchema":%s,"annotations":{"readOnlyHint":%t}}`, probetest.ObjectSchema(rest), readOnly)}
 	findings := probe.Edges(check.NewTool(tool), contract.Call{Sent: json.RawMessage(sample), Answer: ok()}, func(arguments json.RawMessage) contract.Answer {
 		sent = append(sent, string(arguments))
 		return answer(string(arguments))
@@ -246,7 +246,7 @@ func TestAnswers(t *testing.T) {
 				}
 				return rpcError(-32603, "refused")
 			})
-			expect(t, findings, c.want...)
+			probetest.Expect(t, findings, c.want...)
 		})
 	}
 }
@@ -262,17 +262,17 @@ func TestStopsOnceTheServerIsDead(t *testing.T) {
 	}
 	const rest = `"properties":{"n":{"type":"integer"}}`
 	findings, sent := scripted(rest, true, `{"n":1}`, mortal)
-	expect(t, findings, crashes+"n: the server crashes on 0"+allows, incomplete+"the server stopped answering the sample call")
+	probetest.Expect(t, findings, crashes+"n: the server crashes on 0"+allows, incomplete+"the server stopped answering the sample call")
 	if want := []string{`{"n":1}`, `{}`, `{"n":0}`, `{"n":1}`}; !slices.Equal(sent, want) {
 		t.Errorf("sent %q, want %q", sent, want)
 	}
 
 	findings, _ = scripted(rest, true, `{"n":1}`, mortal)
-	expect(t, findings, incomplete+"a repeat of the sample call failed")
+	probetest.Expect(t, findings, incomplete+"a repeat of the sample call failed")
 	findings, _ = scripted(rest, true, `{"n":"1"}`, mortal)
-	expect(t, findings, incomplete+"the sample call breaks the schema: n: got string, want integer")
+	probetest.Expect(t, findings, incomplete+"the sample call breaks the schema: n: got string, want integer")
 	findings, _ = scripted(`"properties":{"n":{"$ref":"#/properties/n"}}`, true, `{}`, mortal)
-	expect(t, findings, incomplete+"its schema is faulty: properties.n.$ref: leads back to itself")
+	probetest.Expect(t, findings, incomplete+"its schema is faulty: properties.n.$ref: leads back to itself")
 }
 
 func decline(string) contract.Answer { return isError("no") }
@@ -294,7 +294,7 @@ func TestLimits(t *testing.T) {
 	}
 	rest := `"properties":{` + strings.Join(many, ",") + `}`
 	findings, sent := scripted(rest, true, `{}`, decline)
-	expect(t, findings, "warning probe-incomplete: input was not probed in full: it has more edges than fit the limit of 300 calls")
+	probetest.Expect(t, findings, "warning probe-incomplete: input was not probed in full: it has more edges than fit the limit of 300 calls")
 	if _, again := scripted(rest, true, `{}`, decline); len(sent) > 300 || !slices.Equal(sent, again) {
 		t.Errorf("sent %d calls, and then %d or in another order", len(sent), len(again))
 	}
@@ -344,7 +344,7 @@ func TestNoPartOfTheSampleIsSent(t *testing.T) {
 
 func TestADeclinedRepeatIsNoPass(t *testing.T) {
 	findings, _ := scripted(`"properties":{"n":{"type":"integer"}}`, false, `{"n":1}`, func(string) contract.Answer { return isError("already exists") })
-	expect(t, findings, "warning probe-incomplete: input was not probed in full: the server declines a repeat of the sample call, so its other refusals prove nothing")
+	probetest.Expect(t, findings, "warning probe-incomplete: input was not probed in full: the server declines a repeat of the sample call, so its other refusals prove nothing")
 }
 
 func TestReadOnly(t *testing.T) {
@@ -357,9 +357,9 @@ func TestReadOnly(t *testing.T) {
 	}
 }
 
-// FuzzProbes checks that no schema makes a probe panic, run on, or send what is
+// FuzzEdges checks that no schema makes the probe panic, run on, or send what is
 // not a JSON object.
-func FuzzProbes(f *testing.F) {
+func FuzzEdges(f *testing.F) {
 	f.Add(search, searchSample)
 	f.Add(`"properties":{"a":{"anyOf":[{"$ref":"#/properties/a"},{"$ref":"#"}]}}`, `{}`)
 	f.Add(`"properties":{"Tasks":{"prefixItems":[{"const":1},{"type":"number","multipleOf":0.5}],"items":false}}`, `{"Tasks":[1,2]}`)
@@ -370,7 +370,5 @@ func FuzzProbes(f *testing.F) {
 				t.Errorf("sent %s", arguments)
 			}
 		}
-		tool := contract.Tool{Name: "tool", Raw: fmt.Appendf(nil, `{"outputSchema":%s}`, objectSchema(rest))}
-		probe.ZeroValues(check.NewPass(&contract.Snapshot{Tools: []contract.Tool{tool}}), map[string]probe.Output{"tool": {Type: reflect.TypeFor[board]()}})
 	})
 }

@@ -1,23 +1,11 @@
-// Package probe finds the faults that no sample call shows.
-//
-// [ZeroValues] encodes values of a tool's Go output type, and holds them against
-// the advertised output schema. [Edges] varies a sample call at the edges of the
-// advertised input schema, and holds the answers against what that schema says.
+// Package probe finds where a tool and its input schema disagree. [Edges] varies
+// a sample call at the edges of that schema, and holds each answer against what
+// the schema says of the arguments.
 package probe
 
 import "github.com/mcpsnap/mcpsnap/contract"
 
 var (
-	zeroValue = &contract.Rule{
-		ID: "output-zero-value", Check: contract.CheckCompatibility, Severity: contract.Error,
-		Reason: "Whenever the handler leaves the field empty, the result breaks the output schema, and the server or the client fails the call.",
-		Fix:    "Send [] or {} in place of null, or make the field optional and leave it out.",
-	}
-	wrongEncoding = &contract.Rule{
-		ID: "output-encoding", Check: contract.CheckCompatibility, Severity: contract.Error,
-		Reason: "What the Go type encodes to is not what the output schema describes, so the server or the client fails each call that sends it.",
-		Fix:    "Change the schema or the Go type so that they agree.",
-	}
 	allowedCrash = &contract.Rule{
 		ID: "allowed-input-crashes", Check: contract.CheckCompatibility, Severity: contract.Error,
 		Reason: "A model that keeps to the input schema can crash the handler, and is told nothing that helps it to correct the call.",
@@ -48,17 +36,7 @@ var (
 const validateFirst = "Validate the arguments against the schema before the handler runs. " +
 	"In Go, mcp.AddTool and core do so, and Server.AddTool does not."
 
-// Rules returns the rules of both probes.
+// Rules returns the rules of [Edges].
 func Rules() []*contract.Rule {
-	return append([]*contract.Rule{zeroValue, wrongEncoding}, EdgeRules()...)
-}
-
-// EdgeRules returns the rules of [Edges].
-func EdgeRules() []*contract.Rule {
 	return []*contract.Rule{allowedCrash, allowedRefused, forbiddenCrash, forbiddenTaken, incomplete}
-}
-
-// Covers gives the IDs of the rules that a probe's rule describes better.
-func Covers() map[*contract.Rule][]string {
-	return map[*contract.Rule][]string{wrongEncoding: {"output-bytes"}}
 }

@@ -1,4 +1,7 @@
-package probe
+// Package zerovalue finds the Go fields that break a tool's output schema, without
+// calling the tool. It makes values of the output type, from all zero to all
+// filled, encodes them as the server would, and holds them against the schema.
+package zerovalue
 
 import (
 	"cmp"
@@ -23,12 +26,12 @@ type Output struct {
 	Wire func(value any) (json.RawMessage, error)
 }
 
-// ZeroValues finds the Go fields that break their tool's output schema when
+// Check finds the Go fields that break their tool's output schema when
 // they are left empty, or whatever they hold. The outputs are by tool name.
 //
 // It judges types and keys, which the Go type decides, and not enums, bounds,
 // patterns or formats, which are up to the handler.
-func ZeroValues(s *check.Pass, outputs map[string]Output) []contract.Finding {
+func Check(s *check.Pass, outputs map[string]Output) []contract.Finding {
 	var findings []contract.Finding
 	for _, tool := range s.Tools {
 		output := outputs[tool.Name]

@@ -1,4 +1,5 @@
-package probe_test
+// Package probetest serves tools to the tests of the two probes, and checks their findings.
+package probetest
 
 import (
 	"encoding/json"
@@ -13,8 +14,8 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/capture"
 )
 
-// connect serves the tools that add registers, and lists them.
-func connect(t testing.TB, add func(*mcp.Server)) (*capture.Session, *contract.Snapshot) {
+// Connect serves the tools that add registers, and lists them.
+func Connect(t testing.TB, add func(*mcp.Server)) (*capture.Session, *contract.Snapshot) {
 	t.Helper()
 	session, err := capture.Open(t.Context(), capture.InMemory(func() (*mcp.Server, error) {
 		server := mcp.NewServer(&mcp.Implementation{Name: "probed"}, nil)
@@ -32,8 +33,8 @@ func connect(t testing.TB, add func(*mcp.Server)) (*capture.Session, *contract.S
 	return session, snapshot
 }
 
-// expect compares findings with lines of the form "error rule: message".
-func expect(t *testing.T, findings []contract.Finding, want ...string) {
+// Expect compares findings with lines of the form "error rule: message".
+func Expect(t *testing.T, findings []contract.Finding, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range findings {
@@ -47,6 +48,7 @@ func expect(t *testing.T, findings []contract.Finding, want ...string) {
 	}
 }
 
-func objectSchema(rest string) json.RawMessage {
+// ObjectSchema returns the schema of an object that has some more keywords.
+func ObjectSchema(rest string) json.RawMessage {
 	return json.RawMessage(`{"type":"object",` + rest + `}`)
 }

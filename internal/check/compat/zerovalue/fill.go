@@ -1,4 +1,4 @@
-package probe
+package zerovalue
 
 import (
 	"encoding/json"

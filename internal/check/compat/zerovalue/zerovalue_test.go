@@ -1,9 +1,10 @@
-package probe_test
+package zerovalue_test
 
 import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math/big"
 	"net"
 	"reflect"
@@ -15,7 +16,8 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/core"
 	"github.com/mcpsnap/mcpsnap/internal/check"
-	"github.com/mcpsnap/mcpsnap/internal/check/compat/probe"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat/zerovalue"
+	"github.com/mcpsnap/mcpsnap/internal/testutil/probetest"
 )
 
 // stock probes a tool of go-sdk's generic AddTool, whose output schema is
@@ -23,16 +25,16 @@ import (
 // returns value fails.
 func stock[Out any](t *testing.T, rest string, value Out) (_ []contract.Finding, fails bool) {
 	t.Helper()
-	session, snapshot := connect(t, func(s *mcp.Server) {
+	session, snapshot := probetest.Connect(t, func(s *mcp.Server) {
 		tool := &mcp.Tool{Name: "tool"}
 		if rest != "" {
-			tool.OutputSchema = objectSchema(rest)
+			tool.OutputSchema = probetest.ObjectSchema(rest)
 		}
 		mcp.AddTool(s, tool, func(context.Context, *mcp.CallToolRequest, any) (*mcp.CallToolResult, Out, error) {
 			return nil, value, nil
 		})
 	})
-	findings := probe.ZeroValues(check.NewPass(snapshot), map[string]probe.Output{"tool": {Type: reflect.TypeFor[Out]()}})
+	findings := zerovalue.Check(check.NewPass(snapshot), map[string]zerovalue.Output{"tool": {Type: reflect.TypeFor[Out]()}})
 	return findings, session.Call(t.Context(), contract.CallTool, "tool", nil).Failed()
 }
 
@@ -40,7 +42,7 @@ func stock[Out any](t *testing.T, rest string, value Out) (_ []contract.Finding,
 func faulty[Out any](t *testing.T, rest string, witness Out, want ...string) {
 	t.Helper()
 	findings, fails := stock(t, rest, witness)
-	expect(t, findings, want...)
+	probetest.Expect(t, findings, want...)
 	if !fails {
 		t.Errorf("go-sdk sends %+v without complaint", witness)
 	}
@@ -49,7 +51,7 @@ func faulty[Out any](t *testing.T, rest string, witness Out, want ...string) {
 func quiet[Out any](t *testing.T, rest string, value Out) {
 	t.Helper()
 	findings, fails := stock(t, rest, value)
-	expect(t, findings)
+	probetest.Expect(t, findings)
 	if fails {
 		t.Errorf("go-sdk fails on %+v", value)
 	}
@@ -223,7 +225,7 @@ func TestDenselyRecursiveType(t *testing.T) {
 		Node{A: &Node{G: []Node{{}}}}, zero+"A.G[].M: Node.A.G[].M is a map, and a nil map"+asNull)
 }
 
-func coreTool[Out any](t testing.TB) (*check.Pass, map[string]probe.Output) {
+func coreTool[Out any](t testing.TB) (*check.Pass, map[string]zerovalue.Output) {
 	t.Helper()
 	tool := &core.Tool[struct{}, Out, any]{
 		Name: "tool", Hints: core.ReadOnly,
@@ -233,11 +235,11 @@ func coreTool[Out any](t testing.TB) (*check.Pass, map[string]probe.Output) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, snapshot := connect(t, func(s *mcp.Server) { err = core.Registrar[any]{}.Register(s, tool) })
+	_, snapshot := probetest.Connect(t, func(s *mcp.Server) { err = core.Registrar[any]{}.Register(s, tool) })
 	if err != nil {
 		t.Fatal(err)
 	}
-	return check.NewPass(snapshot), map[string]probe.Output{"tool": {Type: info.Out, Wire: info.Encode}}
+	return check.NewPass(snapshot), map[string]zerovalue.Output{"tool": {Type: info.Out, Wire: info.Encode}}
 }
 
 type (
@@ -268,18 +270,28 @@ type (
 )
 
 func TestCoreTools(t *testing.T) {
-	expect(t, probe.ZeroValues(coreTool[board](t)))
-	expect(t, probe.ZeroValues(coreTool[*board](t)))
+	probetest.Expect(t, zerovalue.Check(coreTool[board](t)))
+	probetest.Expect(t, zerovalue.Check(coreTool[*board](t)))
 
 	type Out struct {
 		Task *task `required:"true"`
 	}
-	expect(t, probe.ZeroValues(coreTool[Out](t)), doubt+"Task: Out.Task is a pointer, and is not sent when nil, but the schema requires it")
+	probetest.Expect(t, zerovalue.Check(coreTool[Out](t)), doubt+"Task: Out.Task is a pointer, and is not sent when nil, but the schema requires it")
 }
 
 func BenchmarkZeroValues(b *testing.B) {
 	snapshot, outputs := coreTool[struct{ Tasks []task }](b)
 	for b.Loop() {
-		probe.ZeroValues(snapshot, outputs)
+		zerovalue.Check(snapshot, outputs)
 	}
+}
+
+// FuzzCheck checks that no schema makes the probe panic or run on.
+func FuzzCheck(f *testing.F) {
+	f.Add(`"properties":{"a":{"anyOf":[{"$ref":"#/properties/a"},{"$ref":"#"}]}}`)
+	f.Add(`"properties":{"Tasks":{"prefixItems":[{"const":1},{"type":"number","multipleOf":0.5}],"items":false}}`)
+	f.Fuzz(func(_ *testing.T, rest string) {
+		tool := contract.Tool{Name: "tool", Raw: fmt.Appendf(nil, `{"outputSchema":%s}`, probetest.ObjectSchema(rest))}
+		zerovalue.Check(check.NewPass(&contract.Snapshot{Tools: []contract.Tool{tool}}), map[string]zerovalue.Output{"tool": {Type: reflect.TypeFor[board]()}})
+	})
 }
