@@ -42,6 +42,8 @@ type Fields struct {
 	// List is in the order that encoding/json writes.
 	List  []*Field
 	ByKey map[string]*Field
+	// Hidden are the fields that lose their key to another, or tie for it.
+	Hidden []*Field
 }
 
 var cache sync.Map // reflect.Type → *Fields
@@ -61,6 +63,8 @@ func Of(t reflect.Type) *Fields {
 		if !slices.ContainsFunc(sameKey[f.Key], func(g *Field) bool { return g != f && !f.hides(g) }) {
 			fields.List = append(fields.List, f)
 			fields.ByKey[f.Key] = f
+		} else {
+			fields.Hidden = append(fields.Hidden, f)
 		}
 	}
 	slices.SortFunc(fields.List, func(f, g *Field) int { return slices.Compare(f.Index, g.Index) })

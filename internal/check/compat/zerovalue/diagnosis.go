@@ -41,7 +41,7 @@ func unencodable(t reflect.Type) habit {
 
 func misnamed(m member, key string) habit {
 	return habit{
-		rule: wrongEncoding, what: fmt.Sprintf("is sent as %q, but the schema requires %q", m.key, key),
+		rule: wrongEncoding, what: fmt.Sprintf("is sent as %q, but the schema requires %q", m.field.Key, key),
 		fix: fmt.Sprintf("Tag the field json:%q, or rename the property in the schema.", key),
 	}
 }
@@ -90,9 +90,9 @@ func leftOut(at spot, s *applied.Set) habit {
 	switch kind := at.value.Kind(); {
 	case isPlaceholder(at.value, s):
 		return habit{}
-	case omits(at.field):
+	case at.field.Omittable():
 		option := "omitempty"
-		if !hasOption(at.field, option) {
+		if !at.field.OmitEmpty {
 			option = "omitzero"
 		}
 		return habit{
@@ -149,7 +149,7 @@ func wrongType(at spot, sent *jsonv.Value, s *applied.Set) habit {
 	case t.Kind() == reflect.Slice && sent.Kind() == jsonv.String:
 		h.what = "is a []byte and is sent as a base64 string, which the schema refuses"
 		h.fix = "Encode it yourself into a string field" + orSchema
-	case hasOption(at.field, "string") && sent.Kind() == jsonv.String:
+	case at.field.Quoted && sent.Kind() == jsonv.String:
 		h.what, h.fix = "is tagged ,string and "+refused, "Drop the option"+orSchema
 	}
 	h.fix = fmt.Sprintf(h.fix, sent.Kind())

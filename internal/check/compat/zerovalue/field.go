@@ -1,21 +1,21 @@
 package zerovalue
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"reflect"
 	"slices"
-	"strings"
 
+	"github.com/mcpsnap/mcpsnap/internal/jsonfields"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
 // A spot is a place in a Go value, with the way to it in Go and in JSON.
 type spot struct {
 	value reflect.Value
-	// field is the nearest struct field on the way, and owner its struct.
-	field reflect.StructField
-	owner reflect.Type
+	// field is the nearest struct field on the way.
+	field jsonfields.Field
 	// nesting counts the lists and maps between field and value.
 	nesting int
 	name    string // FindOut.Notes[].Tags
@@ -48,92 +48,35 @@ func (s spot) element() (_ spot, ok bool) {
 // A member is a struct field that has a key in JSON.
 type member struct {
 	spot
-	key    string
-	tagged bool
 	// absent is the nil embedded pointer that the field would come through.
 	absent *spot
 }
 
-// members returns the fields of a struct, promoted ones included. Of those
-// that share a key, the one that encoding/json prefers comes first.
-func (s spot) members() (found []member) {
-	seen := map[reflect.Type]bool{}
-	for level := []member{{spot: s}}; len(level) > 0; {
-		var embedded, tagged, plain []member
-		for _, holder := range level {
-			for _, m := range holder.fields(seen) {
-				switch {
-				case m.tagged:
-					tagged = append(tagged, m)
-				case embedsStruct(m.field):
-					embedded = append(embedded, m)
-				default:
-					plain = append(plain, m)
-				}
+// members returns the fields of the struct that s is or points to, promoted ones
+// included. Those that encoding/json drops, for a key that they share, come last.
+func (s spot) members() []member {
+	fields := jsonfields.Of(jsonfields.Pointee(s.value.Type()))
+	var members []member
+	for _, f := range slices.Concat(fields.List, fields.Hidden) {
+		m := member{spot: s}
+		for _, i := range f.Index {
+			holder := m.deref().value
+			if holder.Kind() == reflect.Pointer {
+				embedded := m.spot
+				holder, m.absent = reflect.Zero(holder.Type().Elem()), cmp.Or(m.absent, &embedded)
 			}
+			field := holder.Type().Field(i)
+			m.spot = spot{value: holder.Field(i), field: jsonfields.Field{StructField: field, Owner: holder.Type()}, name: m.name + "." + field.Name, path: s.path}
 		}
-		for _, m := range slices.Concat(tagged, plain) {
-			m.path = jsonv.FieldPath(s.path, m.key)
-			found = append(found, m)
-		}
-		level = embedded
+		m.field, m.path = *f, jsonv.FieldPath(s.path, f.Key)
+		members = append(members, m)
 	}
-	return found
+	return members
 }
 
-// fields returns the encoded fields of the struct that holder is or points to,
-// unless its type has been seen.
-func (holder member) fields(seen map[reflect.Type]bool) (fields []member) {
-	v := holder.deref().value
-	if v.Kind() == reflect.Pointer {
-		v = reflect.Zero(v.Type().Elem())
-		if holder.absent == nil {
-			holder.absent = &holder.spot
-		}
-	}
-	if seen[v.Type()] {
-		return nil
-	}
-	seen[v.Type()] = true
-	for i := range v.NumField() {
-		field := v.Type().Field(i)
-		if !isEncoded(field) {
-			continue
-		}
-		m := member{key: field.Name, absent: holder.absent}
-		m.spot = spot{value: v.Field(i), field: field, owner: v.Type(), name: holder.name + "." + field.Name, path: holder.path}
-		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" {
-			m.key, m.tagged = key, true
-		}
-		fields = append(fields, m)
-	}
-	return fields
+func embedsStruct(f jsonfields.Field) bool {
+	return f.Anonymous && jsonfields.Pointee(f.Type).Kind() == reflect.Struct
 }
-
-// fieldOf returns a field of an addressable struct such that it can be set,
-// even if it embeds an unexported type.
-func fieldOf(v reflect.Value, i int) reflect.Value {
-	field := v.Field(i)
-	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
-}
-
-func isEncoded(f reflect.StructField) bool {
-	return (f.IsExported() || embedsStruct(f)) && f.Tag.Get("json") != "-"
-}
-
-func embedsStruct(f reflect.StructField) bool {
-	t := f.Type
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	return f.Anonymous && t.Kind() == reflect.Struct
-}
-
-func hasOption(f reflect.StructField, option string) bool {
-	return slices.Contains(strings.Split(f.Tag.Get("json"), ",")[1:], option)
-}
-
-func omits(f reflect.StructField) bool { return hasOption(f, "omitempty") || hasOption(f, "omitzero") }
 
 // marshals reports whether t, or a pointer to it, encodes itself.
 func marshals(t reflect.Type) bool {

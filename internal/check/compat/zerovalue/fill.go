@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/mcpsnap/mcpsnap/internal/jsonfields"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 )
@@ -59,10 +60,8 @@ func (f *filler) byKind(v reflect.Value, levels int) bool {
 	ok := true
 	switch v.Kind() {
 	case reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Type().Field(i); isEncoded(field) {
-				ok = (f.fill(fieldOf(v, i), levels) || omits(field)) && ok
-			}
+		for _, field := range jsonfields.Of(v.Type()).List {
+			ok = (f.field(v, field.Index, levels) || field.Omittable()) && ok
 		}
 	case reflect.Array:
 		for i := range min(v.Len(), maxFilled) {
@@ -76,6 +75,26 @@ func (f *filler) byKind(v reflect.Value, levels int) bool {
 		}
 	}
 	return ok
+}
+
+// field fills the field at an index of a struct. Each embedded pointer on the
+// way to it takes one level.
+func (f *filler) field(v reflect.Value, index []int, levels int) bool {
+	for _, i := range index {
+		if v.Kind() == reflect.Pointer {
+			if levels--; levels < 0 {
+				f.deeper = true
+				return true
+			}
+			if v.IsNil() {
+				v.Set(reflect.New(v.Type().Elem()))
+			}
+			v = v.Elem()
+		}
+		// This can be set even if it embeds an unexported type.
+		v = reflect.NewAt(v.Field(i).Type(), v.Field(i).Addr().UnsafePointer()).Elem()
+	}
+	return f.fill(v, levels)
 }
 
 // element is fill for the root or for an item. A pointer there is never left

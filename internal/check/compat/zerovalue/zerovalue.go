@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/jsonfields"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
@@ -83,7 +84,7 @@ func (a *audit) blame(at spot, s *applied.Set, h habit) {
 	if h.rule == nil {
 		return
 	}
-	c := cause{at.owner, at.field.Name, at.nesting}
+	c := cause{at.field.Owner, at.field.Name, at.nesting}
 	i, again := a.blamed[c]
 	if again && (h.doubtful || a.findings[i].Severity == contract.Error) {
 		return
@@ -146,8 +147,8 @@ func (a *audit) object(at spot, sent *jsonv.Value, s *applied.Set) {
 		}
 	}
 	for _, entry := range sent.Members() {
-		m, ok := find(members, func(m member) bool { return m.key == entry.Key })
-		if !ok || m.absent != nil || m.value.IsZero() && omits(m.field) {
+		m, ok := find(members, func(m member) bool { return m.field.Key == entry.Key })
+		if !ok || m.absent != nil || m.value.IsZero() && m.field.Omittable() {
 			continue // a default, which the server added
 		}
 		if inner := s.Member(entry.Key); inner.Forbidden() {
@@ -160,7 +161,7 @@ func (a *audit) object(at spot, sent *jsonv.Value, s *applied.Set) {
 
 // missing returns the field that is to blame for a required key not being sent.
 func missing(at spot, members []member, key string, s *applied.Set) (spot, habit) {
-	hasKey := func(m member) bool { return m.key == key }
+	hasKey := func(m member) bool { return m.field.Key == key }
 	if m, ok := find(members, hasKey); ok && m.absent != nil {
 		return *m.absent, nilEmbedded
 	} else if ok {
@@ -172,12 +173,14 @@ func missing(at spot, members []member, key string, s *applied.Set) (spot, habit
 	}
 	bare := strings.NewReplacer("_", "", "-", "").Replace
 	resembles := func(m member) bool {
-		return strings.EqualFold(bare(m.key), bare(key)) || strings.EqualFold(m.field.Name, bare(key))
+		return strings.EqualFold(bare(m.field.Key), bare(key)) || strings.EqualFold(m.field.Name, bare(key))
 	}
 	if m, ok := find(members, resembles); ok {
 		return m.spot, misnamed(m, key)
 	}
-	at.owner, at.field, at.nesting, at.path = at.value.Type(), reflect.StructField{Name: "." + key}, 0, jsonv.FieldPath(at.path, key)
+	// The field that is missing gets a name that no real one can have.
+	at.field = jsonfields.Field{Owner: at.value.Type(), StructField: reflect.StructField{Name: "." + key}}
+	at.nesting, at.path = 0, jsonv.FieldPath(at.path, key)
 	return at, noField
 }
 
