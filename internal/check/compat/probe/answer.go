@@ -13,14 +13,14 @@ import (
 type outcome int
 
 const (
-	taken       outcome = iota // it gave a final result
-	declined                   // it gave an ordinary error, or nothing to judge by
-	objected                   // the handler found fault with the arguments
-	invalidated                // a validator or decoder refused them
-	failed                     // it gave an internal error, and no known cause
-	crashed                    // it told of a crash, and lives on
-	unanswered                 // it panicked, hung or died
-	blocked                    // it is rate-limited, or no longer lets us in
+	taken            outcome = iota // it gave a final result
+	declined                        // it gave an ordinary error, or nothing to judge by
+	handlerRefused                  // the handler found fault with the arguments
+	validatorRefused                // a validator or decoder refused them
+	failed                          // it gave an internal error, and no known cause
+	crashed                         // it told of a crash, and lives on
+	unanswered                      // it panicked, hung or died
+	blocked                         // it is rate-limited, or no longer lets us in
 )
 
 // The JSON-RPC error codes that say what went wrong.
@@ -104,13 +104,13 @@ func errorOutcome(code, text string) outcome {
 	case timeWords(text):
 		return declined
 	case validatorWords(text):
-		return invalidated
+		return validatorRefused
 	case blockedWords(text):
 		return blocked
 	case notFoundWords(text):
 		return declined
 	case code == invalidParams, strings.Contains(text, "error "+invalidParams), objectionWords(text):
-		return objected
+		return handlerRefused
 	case code == internalError, strings.Contains(text, "error "+internalError):
 		return failed
 	}
@@ -125,5 +125,5 @@ func failureOutcome(failure string) outcome {
 	case blockedWords(summary):
 		return blocked
 	}
-	return objected
+	return handlerRefused
 }

@@ -31,7 +31,7 @@ func Edges(tool *check.Tool, sample contract.Call, send func(arguments json.RawM
 	p := &prober{
 		tool: tool.Name, send: send, doc: doc, unformatted: withoutFormats(doc),
 		sample: cmp.Or(jsonv.Of(sample.Sent), jsonv.Of(sample.Arguments), jsonv.NewObject()),
-		tried:  map[string]bool{}, found: map[fault]int{}, broken: map[*site]bool{},
+		tried:  map[string]bool{}, found: map[fault]int{}, broken: map[*location]bool{},
 	}
 	if err := p.run(read(sample.Answer), tool.ReadOnly()); err != nil {
 		place := check.InputPart.Place(tool.Name, "", "")
@@ -68,15 +68,15 @@ type prober struct {
 	doc, unformatted *schema.Doc
 	sample           *jsonv.Value
 
-	// control is the reply to a repeat of the sample, and steady tells that it is
+	// baseline is the reply to a repeat of the sample, and repeatable tells that it is
 	// the same as the first.
-	control reply
-	steady  bool
+	baseline   reply
+	repeatable bool
 
 	calls, unanswered int
 	tried             map[string]bool
-	// broken holds the sites whose made-up value fails as it is.
-	broken   map[*site]bool
+	// broken holds the locations whose made-up value fails as it is.
+	broken   map[*location]bool
 	findings []contract.Finding
 	found    map[fault]int // the index of its finding
 }
@@ -101,11 +101,11 @@ func (p *prober) run(first reply, readOnly bool) error {
 		return fmt.Errorf("the sample call breaks the schema: %s", describe(violations[0]))
 	}
 	p.tried[p.sample.Key()] = true
-	if p.control = p.call(p.sample); p.control.outcome > declined {
-		return fmt.Errorf("a repeat of the sample call failed\n%s", p.control.text)
+	if p.baseline = p.call(p.sample); p.baseline.outcome > declined {
+		return fmt.Errorf("a repeat of the sample call failed\n%s", p.baseline.text)
 	}
-	p.steady = p.control == first
-	for s := range sitesOf(p.sample, applied.Root(p.doc)) {
+	p.repeatable = p.baseline == first
+	for s := range locationsOf(p.sample, applied.Root(p.doc)) {
 		if p.broken[s] = p.broken[s.parent]; p.broken[s] {
 			continue
 		}
@@ -113,8 +113,8 @@ func (p *prober) run(first reply, readOnly bool) error {
 			return err
 		}
 	}
-	if first.outcome == taken && p.control.outcome != taken {
-		return fmt.Errorf("the server declines a repeat of the sample call, so its other refusals prove nothing\n%s", p.control.text)
+	if first.outcome == taken && p.baseline.outcome != taken {
+		return fmt.Errorf("the server declines a repeat of the sample call, so its other refusals prove nothing\n%s", p.baseline.text)
 	}
 	return nil
 }
@@ -124,11 +124,11 @@ func (p *prober) call(arguments *jsonv.Value) reply {
 	return read(p.send(arguments.Raw()))
 }
 
-// vary tries the changes at one site.
-func (p *prober) vary(s *site, changes []change) error {
-	usual := map[string]bool{p.control.payload: true} // the answers to allowed values
+// vary tries the changes at one location.
+func (p *prober) vary(s *location, changes []change) error {
+	usual := map[string]bool{p.baseline.payload: true} // the answers to allowed values
 	for _, c := range changes {
-		t := trial{site: s, change: c, arguments: s.put(c.value)}
+		t := variation{location: s, change: c, arguments: s.put(c.value)}
 		key := t.arguments.Key()
 		if p.tried[key] || len(c.value.Raw())-len(s.value.Raw()) > maxGrowth {
 			continue
@@ -140,7 +140,7 @@ func (p *prober) vary(s *site, changes []change) error {
 		if t.allowed() {
 			usual[t.reply.payload] = true
 		}
-		t.novel = p.steady && !usual[t.reply.payload]
+		t.unusual = p.repeatable && !usual[t.reply.payload]
 		rule, severity := t.verdict()
 		if s.madeUp && c.value == s.value && (rule != nil || !t.allowed()) {
 			p.broken[s] = true
@@ -155,8 +155,8 @@ func (p *prober) vary(s *site, changes []change) error {
 	return nil
 }
 
-// try validates the arguments of a trial, and sends them.
-func (p *prober) try(t *trial) (err error) {
+// try validates the arguments of a variation, and sends them.
+func (p *prober) try(t *variation) (err error) {
 	if p.calls+2 > maxCalls {
 		return fmt.Errorf("it has more edges than fit the limit of %d calls", maxCalls)
 	}
@@ -167,7 +167,7 @@ func (p *prober) try(t *trial) (err error) {
 		return err
 	}
 	if !t.allowed() {
-		if t.binding, err = p.unformatted.Validate(t.arguments); err != nil {
+		if t.besidesFormats, err = p.unformatted.Validate(t.arguments); err != nil {
 			return err
 		}
 	}
@@ -180,9 +180,9 @@ func (p *prober) try(t *trial) (err error) {
 	return nil
 }
 
-// report records the finding of a trial. After a crash it repeats the sample:
+// report records the finding of a variation. After a crash it repeats the sample:
 // an error that the sample now gets too is not the fault of the arguments.
-func (p *prober) report(t trial, rule *contract.Rule, severity contract.Severity) error {
+func (p *prober) report(t variation, rule *contract.Rule, severity contract.Severity) error {
 	var err error
 	if t.reply.outcome >= failed {
 		if again := p.call(p.sample); again.outcome >= failed {

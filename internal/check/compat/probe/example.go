@@ -73,12 +73,12 @@ func harmless(v *jsonv.Value, written *applied.Set) bool {
 		}
 	}
 	if v.Kind() == jsonv.Number {
-		return modest(v.Rat())
+		return withinLimit(v.Rat())
 	}
 	return v.Kind() != jsonv.String || len([]rune(v.Text())) <= maxLength && !isAddress(v, s)
 }
 
-func modest(n *big.Rat) bool {
+func withinLimit(n *big.Rat) bool {
 	return n != nil && new(big.Rat).Abs(n).Cmp(big.NewRat(maxNumber, 1)) <= 0
 }
 

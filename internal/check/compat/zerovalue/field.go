@@ -11,8 +11,8 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
-// A spot is a place in a Go value, with the way to it in Go and in JSON.
-type spot struct {
+// A location is a place in a Go value, with the way to it in Go and in JSON.
+type location struct {
 	value reflect.Value
 	// field is the nearest struct field on the way.
 	field jsonfields.Field
@@ -23,15 +23,15 @@ type spot struct {
 }
 
 // deref follows the pointers that are not nil.
-func (s spot) deref() spot {
+func (s location) deref() location {
 	for s.value.Kind() == reflect.Pointer && !s.value.IsNil() {
 		s.value = s.value.Elem()
 	}
 	return s
 }
 
-// element returns the spot of the first item of a list, or the entry of a map.
-func (s spot) element() (_ spot, ok bool) {
+// element returns the location of the first item of a list, or the entry of a map.
+func (s location) element() (_ location, ok bool) {
 	s.nesting++
 	s.name += "[]"
 	if s.value.Kind() == reflect.Map {
@@ -47,26 +47,26 @@ func (s spot) element() (_ spot, ok bool) {
 
 // A member is a struct field that has a key in JSON.
 type member struct {
-	spot
+	location
 	// absent is the nil embedded pointer that the field would come through.
-	absent *spot
+	absent *location
 }
 
 // members returns the fields of the struct that s is or points to, promoted ones
 // included. Those that encoding/json drops, for a key that they share, come last.
-func (s spot) members() []member {
+func (s location) members() []member {
 	fields := jsonfields.Of(jsonfields.Pointee(s.value.Type()))
 	var members []member
 	for _, f := range slices.Concat(fields.List, fields.Hidden) {
-		m := member{spot: s}
+		m := member{location: s}
 		for _, i := range f.Index {
 			holder := m.deref().value
 			if holder.Kind() == reflect.Pointer {
-				embedded := m.spot
+				embedded := m.location
 				holder, m.absent = reflect.Zero(holder.Type().Elem()), cmp.Or(m.absent, &embedded)
 			}
 			field := holder.Type().Field(i)
-			m.spot = spot{value: holder.Field(i), field: jsonfields.Field{StructField: field, Owner: holder.Type()}, name: m.name + "." + field.Name, path: s.path}
+			m.location = location{value: holder.Field(i), field: jsonfields.Field{StructField: field, Owner: holder.Type()}, name: m.name + "." + field.Name, path: s.path}
 		}
 		m.field, m.path = *f, jsonv.FieldPath(s.path, f.Key)
 		members = append(members, m)

@@ -51,7 +51,7 @@ type filler struct {
 func (f *filler) fill(v reflect.Value, levels int) bool {
 	f.filled++
 	if marshals(v.Type()) && v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface {
-		return f.standIn(v)
+		return f.fillMarshaler(v)
 	}
 	return f.byKind(v, levels)
 }
@@ -150,9 +150,9 @@ func setScalar(v reflect.Value) {
 	}
 }
 
-// standIn sets a value that has its own marshaler. That may well refuse a zero,
+// fillMarshaler sets a value that has its own marshaler. That may well refuse a zero,
 // which must not hide the faults of other fields, so it is offered others.
-func (f *filler) standIn(v reflect.Value) bool {
+func (f *filler) fillMarshaler(v reflect.Value) bool {
 	if f.nonzero && setExample(v) || encodes(v) {
 		return true
 	}
@@ -194,11 +194,11 @@ func setExample(v reflect.Value) bool {
 }
 
 func encodes(v reflect.Value) bool {
-	_, err := guarded(func() (json.RawMessage, error) { return json.Marshal(v.Addr().Interface()) })
+	_, err := catchPanic(func() (json.RawMessage, error) { return json.Marshal(v.Addr().Interface()) })
 	return err == nil
 }
 
 func decode(value *jsonv.Value, into reflect.Value) bool {
-	_, err := guarded(func() (json.RawMessage, error) { return nil, json.Unmarshal(value.Raw(), into.Addr().Interface()) })
+	_, err := catchPanic(func() (json.RawMessage, error) { return nil, json.Unmarshal(value.Raw(), into.Addr().Interface()) })
 	return err == nil
 }

@@ -52,8 +52,8 @@ func withDefaults(v, s *jsonv.Value) *jsonv.Value {
 	return v
 }
 
-// guarded runs a user's code, and returns its panic as an error.
-func guarded(run func() (json.RawMessage, error)) (_ json.RawMessage, err error) {
+// catchPanic runs a user's code, and returns its panic as an error.
+func catchPanic(run func() (json.RawMessage, error)) (_ json.RawMessage, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("panic: %v", r)

@@ -50,25 +50,25 @@ func (o Output) check(tool string, doc *schema.Doc) []contract.Finding {
 	if o.Wire == nil {
 		o.Wire = sdkWire(doc.Root)
 	}
-	a := &audit{tool: tool, blamed: map[cause]int{}}
+	in := &inspection{tool: tool, reported: map[cause]int{}}
 	for _, value := range valuesOf(o.Type, doc) {
-		root := spot{value: value}.deref()
+		root := location{value: value}.deref()
 		root.name = cmp.Or(root.value.Type().Name(), "Out")
-		data, err := guarded(func() (json.RawMessage, error) { return o.Wire(value.Interface()) })
+		data, err := catchPanic(func() (json.RawMessage, error) { return o.Wire(value.Interface()) })
 		if unsupported := new(json.UnsupportedTypeError); errors.As(err, &unsupported) {
-			a.blame(root, applied.Root(doc), unencodable(unsupported.Type))
+			in.report(root, applied.Root(doc), unencodable(unsupported.Type))
 		} else if sent := jsonv.Of(data); err == nil && sent != nil {
-			a.value(root, sent, applied.Root(doc))
+			in.value(root, sent, applied.Root(doc))
 		}
 	}
-	return a.findings
+	return in.findings
 }
 
-// An audit walks a Go value, what is sent for it and the schema side by side.
-type audit struct {
+// An inspection walks a Go value, what is sent for it and the schema side by side.
+type inspection struct {
 	tool     string
 	findings []contract.Finding
-	blamed   map[cause]int // the index of its finding
+	reported map[cause]int // the index of its finding
 }
 
 // A cause is a field in the source code, which many paths may lead to.
@@ -78,51 +78,51 @@ type cause struct {
 	nesting int
 }
 
-// blame records a habit of the field at a spot. Each field keeps the first of
-// its gravest ones.
-func (a *audit) blame(at spot, s *applied.Set, h habit) {
-	if h.rule == nil {
+// report records a diagnosis. Each field gets one finding: its first error, or
+// else its first warning.
+func (in *inspection) report(at location, s *applied.Set, d diagnosis) {
+	if d.rule == nil {
 		return
 	}
 	c := cause{at.field.Owner, at.field.Name, at.nesting}
-	i, again := a.blamed[c]
-	if again && (h.doubtful || a.findings[i].Severity == contract.Error) {
+	i, again := in.reported[c]
+	if again && (d.uncertain || in.findings[i].Severity == contract.Error) {
 		return
 	}
-	place := check.SchemaParts()[1].Place(a.tool, at.path, s.Pointer())
-	f := h.rule.At(place, place.Where()+": "+at.name+" "+h.what)
-	f.Fix = h.fix
-	if h.doubtful {
+	place := check.SchemaParts()[1].Place(in.tool, at.path, s.Pointer())
+	f := d.rule.At(place, place.Where()+": "+at.name+" "+d.what)
+	f.Fix = d.fix
+	if d.uncertain {
 		f.Severity = contract.Warning
 	}
 	if again {
-		a.findings[i] = f
+		in.findings[i] = f
 		return
 	}
-	a.blamed[c] = len(a.findings)
-	a.findings = append(a.findings, f)
+	in.reported[c] = len(in.findings)
+	in.findings = append(in.findings, f)
 }
 
-func (a *audit) value(at spot, sent *jsonv.Value, written *applied.Set) {
+func (in *inspection) value(at location, sent *jsonv.Value, written *applied.Set) {
 	at = at.deref()
 	s := written.For(sent)
 	switch kind := at.value.Kind(); {
 	case !s.AdmitsType(sent) && sent.Kind() == jsonv.Null:
-		a.blame(at, written, sentNull(at, written))
+		in.report(at, written, sentNull(at, written))
 	case !s.AdmitsType(sent):
-		a.blame(at, written, wrongType(at, sent, s))
+		in.report(at, written, wrongType(at, sent, s))
 	case marshals(at.value.Type()):
-		a.blame(at, written, ownEncoding(at, sent, s))
+		in.report(at, written, ownEncoding(at, sent, s))
 	case kind == reflect.Struct:
-		a.object(at, sent, s)
+		in.object(at, sent, s)
 	case kind == reflect.Map || kind == reflect.Slice || kind == reflect.Array:
-		a.element(at, sent, s)
+		in.element(at, sent, s)
 	}
 }
 
 // element judges the one entry that a list or map was given. Its key and its
 // presence are made up, so the schema may refuse those.
-func (a *audit) element(at spot, sent *jsonv.Value, s *applied.Set) {
+func (in *inspection) element(at location, sent *jsonv.Value, s *applied.Set) {
 	at, ok := at.element()
 	if !ok {
 		return
@@ -134,16 +134,16 @@ func (a *audit) element(at spot, sent *jsonv.Value, s *applied.Set) {
 		item, s = members[0].Value, s.Member(members[0].Key)
 	}
 	if item != nil && !s.Forbidden() {
-		a.value(at, item, s)
+		in.value(at, item, s)
 	}
 }
 
-func (a *audit) object(at spot, sent *jsonv.Value, s *applied.Set) {
+func (in *inspection) object(at location, sent *jsonv.Value, s *applied.Set) {
 	members := at.members()
 	for _, key := range s.Required() {
 		if sent.Get(key) == nil {
-			culprit, h := missing(at, members, key, s.Member(key))
-			a.blame(culprit, s.Member(key), h)
+			field, d := missing(at, members, key, s.Member(key))
+			in.report(field, s.Member(key), d)
 		}
 	}
 	for _, entry := range sent.Members() {
@@ -152,31 +152,31 @@ func (a *audit) object(at spot, sent *jsonv.Value, s *applied.Set) {
 			continue // a default, which the server added
 		}
 		if inner := s.Member(entry.Key); inner.Forbidden() {
-			a.blame(m.spot, s, undeclared(m))
+			in.report(m.location, s, undeclared(m))
 		} else {
-			a.value(m.spot, entry.Value, inner)
+			in.value(m.location, entry.Value, inner)
 		}
 	}
 }
 
 // missing returns the field that is to blame for a required key not being sent.
-func missing(at spot, members []member, key string, s *applied.Set) (spot, habit) {
+func missing(at location, members []member, key string, s *applied.Set) (location, diagnosis) {
 	hasKey := func(m member) bool { return m.field.Key == key }
 	if m, ok := find(members, hasKey); ok && m.absent != nil {
 		return *m.absent, nilEmbedded
 	} else if ok {
-		return m.spot, leftOut(m.spot, s)
+		return m.location, leftOut(m.location, s)
 	}
 	nests := func(m member) bool { return embedsStruct(m.field) && slices.ContainsFunc(m.members(), hasKey) }
 	if m, ok := find(members, nests); ok {
-		return m.spot, undeclared(m)
+		return m.location, undeclared(m)
 	}
 	bare := strings.NewReplacer("_", "", "-", "").Replace
 	resembles := func(m member) bool {
 		return strings.EqualFold(bare(m.field.Key), bare(key)) || strings.EqualFold(m.field.Name, bare(key))
 	}
 	if m, ok := find(members, resembles); ok {
-		return m.spot, misnamed(m, key)
+		return m.location, misnamed(m, key)
 	}
 	// The field that is missing gets a name that no real one can have.
 	at.field = jsonfields.Field{Owner: at.value.Type(), StructField: reflect.StructField{Name: "." + key}}

@@ -11,9 +11,9 @@ import (
 // maxDepth is how far into the arguments the probe goes.
 const maxDepth = 8
 
-// A site is a place in the arguments at which a value is varied.
-type site struct {
-	parent  *site // nil for the arguments as a whole
+// A location is a place in the arguments at which a value is varied.
+type location struct {
+	parent  *location // nil for the arguments as a whole
 	path    string
 	schemas *applied.Set
 	// value is the sample's, or one that stands in where the sample has none.
@@ -24,17 +24,17 @@ type site struct {
 	put func(*jsonv.Value) *jsonv.Value
 }
 
-// A lazySite makes a site when its turn comes, which for most sites of a huge
+// A lazyLocation makes a location when its turn comes, which for most locations of a huge
 // schema is never.
-type lazySite func() *site
+type lazyLocation func() *location
 
-// sitesOf yields the sites of the arguments, level by level.
-func sitesOf(arguments *jsonv.Value, root *applied.Set) iter.Seq[*site] {
-	whole := &site{schemas: root.For(arguments), value: arguments, put: func(v *jsonv.Value) *jsonv.Value { return v }}
-	return func(yield func(*site) bool) {
-		level := []lazySite{func() *site { return whole }}
+// locationsOf yields the locations of the arguments, level by level.
+func locationsOf(arguments *jsonv.Value, root *applied.Set) iter.Seq[*location] {
+	whole := &location{schemas: root.For(arguments), value: arguments, put: func(v *jsonv.Value) *jsonv.Value { return v }}
+	return func(yield func(*location) bool) {
+		level := []lazyLocation{func() *location { return whole }}
 		for range maxDepth + 1 {
-			var next []lazySite
+			var next []lazyLocation
 			for _, build := range level {
 				s := build()
 				if !yield(s) {
@@ -47,16 +47,16 @@ func sitesOf(arguments *jsonv.Value, root *applied.Set) iter.Seq[*site] {
 	}
 }
 
-// members returns a site for each declared property, and one for the first
+// members returns a location for each declared property, and one for the first
 // entry of a map.
-func (s *site) members() (sites []lazySite) {
+func (s *location) members() (locations []lazyLocation) {
 	if s.value.Kind() != jsonv.Object {
 		return nil
 	}
 	required := s.schemas.Required()
 	add := func(key, path string) {
 		put := func(v *jsonv.Value) *jsonv.Value { return s.put(s.value.With(key, v)) }
-		sites = append(sites, func() *site {
+		locations = append(locations, func() *location {
 			return s.inner(path, s.schemas.Member(key), s.value.Get(key), slices.Contains(required, key), put)
 		})
 	}
@@ -70,14 +70,14 @@ func (s *site) members() (sites []lazySite) {
 	if i := slices.IndexFunc(entries, func(m jsonv.Member) bool { return !s.schemas.Declares(m.Key) }); i >= 0 {
 		add(entries[i].Key, jsonv.AnyFieldPath(s.path))
 	}
-	return sites
+	return locations
 }
 
 func isScalar(s *applied.Set) bool { return !s.Is("object") && !s.Is("array") }
 
-// items returns a site for each position of a tuple, and one for the first of
+// items returns a location for each position of a tuple, and one for the first of
 // the items that follow.
-func (s *site) items() (sites []lazySite) {
+func (s *location) items() (locations []lazyLocation) {
 	if s.value.Kind() != jsonv.Array {
 		return nil
 	}
@@ -97,13 +97,13 @@ func (s *site) items() (sites []lazySite) {
 		put := func(v *jsonv.Value) *jsonv.Value {
 			return s.put(jsonv.NewArray(slices.Concat(items[:i], []*jsonv.Value{v}, items[min(i+1, len(items)):])...))
 		}
-		sites = append(sites, func() *site { return s.inner(path, s.schemas.Item(i), value, true, put) })
+		locations = append(locations, func() *location { return s.inner(path, s.schemas.Item(i), value, true, put) })
 	}
-	return sites
+	return locations
 }
 
-func (s *site) inner(path string, written *applied.Set, value *jsonv.Value, required bool, put func(*jsonv.Value) *jsonv.Value) *site {
-	inner := &site{parent: s, path: path, value: value, madeUp: s.madeUp, required: required, put: put}
+func (s *location) inner(path string, written *applied.Set, value *jsonv.Value, required bool, put func(*jsonv.Value) *jsonv.Value) *location {
+	inner := &location{parent: s, path: path, value: value, madeUp: s.madeUp, required: required, put: put}
 	if value == nil || value.Kind() == jsonv.Null {
 		inner.value, inner.madeUp = example(written), true
 	}

@@ -11,61 +11,61 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
-// A trial is one variation of the sample, with what the schema and the server
+// A variation is one variation of the sample, with what the schema and the server
 // made of it.
-type trial struct {
-	site *site
+type variation struct {
+	location *location
 	change
 	arguments *jsonv.Value
-	// binding are the violations that remain if formats are not asserted.
-	violations, binding []schema.Violation
-	reply               reply
-	// novel tells that the result is unlike any that an allowed value got.
-	novel bool
+	// besidesFormats are the violations that remain if formats are not asserted.
+	violations, besidesFormats []schema.Violation
+	reply                      reply
+	// unusual tells that the result is unlike any that an allowed value got.
+	unusual bool
 }
 
-func (t trial) allowed() bool { return len(t.violations) == 0 }
+func (t variation) allowed() bool { return len(t.violations) == 0 }
 
-// guessed reports whether the value is made-up text, or may hold some. The
+// hasMadeUpText reports whether the value is made-up text, or may hold some. The
 // handler may have good reason to refuse that, as it is no real id or cursor.
-func (t trial) guessed() bool {
+func (t variation) hasMadeUpText() bool {
 	holdsMore := len(t.value.Items())+len(t.value.Members()) > 0
-	return t.value.Text() != "" && !t.site.lists(t.value) || t.site.madeUp && holdsMore
+	return t.value.Text() != "" && !t.location.lists(t.value) || t.location.madeUp && holdsMore
 }
 
-// verdict returns the rule that the trial trips, or nil.
-func (t trial) verdict() (*contract.Rule, contract.Severity) {
+// verdict returns the rule that the variation trips, or nil.
+func (t variation) verdict() (*contract.Rule, contract.Severity) {
 	switch outcome := t.reply.outcome; {
-	case t.allowed() && outcome == failed && t.guessed():
+	case t.allowed() && outcome == failed && t.hasMadeUpText():
 		return allowedCrash, contract.Warning
 	case t.allowed() && outcome >= failed:
 		return allowedCrash, contract.Error
-	case t.allowed() && outcome == invalidated:
+	case t.allowed() && outcome == validatorRefused:
 		return allowedRefused, contract.Error
-	case t.allowed() && outcome == objected && !t.guessed():
+	case t.allowed() && outcome == handlerRefused && !t.hasMadeUpText():
 		return allowedRefused, contract.Warning
 	case outcome == unanswered:
 		return forbiddenCrash, contract.Error
 	case outcome == crashed:
 		return forbiddenCrash, contract.Warning
-	case outcome != taken || len(t.binding) == 0:
+	case outcome != taken || len(t.besidesFormats) == 0:
 		return nil, contract.Off
 	case t.leniency == defaulting, t.leniency == stripping && !strings.Contains(t.reply.payload, probeWord):
 		return nil, contract.Off
-	case t.leniency == none, t.leniency == clamping && t.novel:
+	case t.leniency == none, t.leniency == clamping && t.unusual:
 		return forbiddenTaken, contract.Error
 	}
 	return forbiddenTaken, contract.Warning
 }
 
-func (t trial) finding(tool string, rule *contract.Rule, severity contract.Severity) contract.Finding {
-	place := check.InputPart.Place(tool, t.site.path, t.site.schemas.Pointer())
-	deed := "crashes on"
+func (t variation) finding(tool string, rule *contract.Rule, severity contract.Severity) contract.Finding {
+	place := check.InputPart.Place(tool, t.location.path, t.location.schemas.Pointer())
+	verb := "crashes on"
 	switch rule {
 	case allowedRefused:
-		deed = "refuses"
+		verb = "refuses"
 	case forbiddenTaken:
-		deed = "takes"
+		verb = "takes"
 	}
 	judgement, detail := "allows", []string{"arguments: " + t.arguments.String()}
 	if !t.allowed() {
@@ -74,21 +74,21 @@ func (t trial) finding(tool string, rule *contract.Rule, severity contract.Sever
 	if rule != forbiddenTaken {
 		detail = append(detail, "answer: "+text.ClipLines(t.reply.text, 30))
 	}
-	f := rule.At(place, fmt.Sprintf("%s: the server %s %s, which the schema %s", place.Where(), deed, t.what(), judgement))
+	f := rule.At(place, fmt.Sprintf("%s: the server %s %s, which the schema %s", place.Where(), verb, t.what(), judgement))
 	f.Severity, f.Detail, f.Fault = severity, strings.Join(detail, "\n"), t.what()
 	return f
 }
 
 // what names the change in a message. It quotes no part of the sample, which
 // may hold a secret.
-func (t trial) what() string {
+func (t variation) what() string {
 	size := len([]rune(t.value.Text())) + len(t.value.Items()) + len(t.value.Members())
 	switch kind := t.value.Kind(); {
 	case kind == jsonv.Absent:
 		return "a call without it"
 	case t.leniency == stripping:
 		return "an undeclared property"
-	case size == 0, t.value.Text() == probeWord, t.value.Text() == noMatch, t.site.lists(t.value):
+	case size == 0, t.value.Text() == probeWord, t.value.Text() == noMatch, t.location.lists(t.value):
 		return t.value.Brief()
 	case kind == jsonv.String:
 		return fmt.Sprintf("a string of length %d", size)

@@ -27,7 +27,7 @@ const (
 	stripping           // it drops the unknown key
 )
 
-// A change is another value for a site. Whether the schema allows it is for the
+// A change is another value for a location. Whether the schema allows it is for the
 // validator to say.
 type change struct {
 	value    *jsonv.Value // nil leaves the argument out
@@ -36,7 +36,7 @@ type change struct {
 
 // changes returns the values to try at s, the tamest first. On a tool that may
 // write, it leaves booleans alone and picks no other member of an enum.
-func (s *site) changes(readOnly bool) []change {
+func (s *location) changes(readOnly bool) []change {
 	if s.parent == nil {
 		return s.unknownKey()
 	}
@@ -79,7 +79,7 @@ func (s *site) changes(readOnly bool) []change {
 	if s.schemas.Is("object") && s.schemas.Required() == nil {
 		add(none, jsonv.NewObject())
 	}
-	add(none, s.outsider())
+	add(none, s.outsideEnum())
 	add(coercing, s.wrongType())
 	add(max(coercing, when(!s.required, defaulting)), jsonv.NewNull())
 	return append(all, s.unknownKey()...)
@@ -92,12 +92,12 @@ func when(condition bool, l leniency) leniency {
 	return none
 }
 
-func (s *site) lists(value *jsonv.Value) bool {
+func (s *location) lists(value *jsonv.Value) bool {
 	return slices.ContainsFunc(s.schemas.Choices(), func(choice *jsonv.Value) bool { return jsonv.Equal(choice, value) })
 }
 
-// outsider returns a value of the enum's own type that the enum lacks.
-func (s *site) outsider() *jsonv.Value {
+// outsideEnum returns a value of the enum's own type that the enum lacks.
+func (s *location) outsideEnum() *jsonv.Value {
 	members := s.schemas.Choices()
 	if len(members) == 0 {
 		return nil
@@ -112,9 +112,9 @@ func (s *site) outsider() *jsonv.Value {
 	return number(n)
 }
 
-// wrongType returns a value that the site has no type for. It prefers those
+// wrongType returns a value that the location has no type for. It prefers those
 // that no server could convert to what it wants.
-func (s *site) wrongType() *jsonv.Value {
+func (s *location) wrongType() *jsonv.Value {
 	for _, v := range []*jsonv.Value{jsonv.NewString(probeWord), jsonv.NewObject(), jsonv.NewArray()} {
 		if !s.schemas.AdmitsType(v) {
 			return v
@@ -123,7 +123,7 @@ func (s *site) wrongType() *jsonv.Value {
 	return nil
 }
 
-func (s *site) unknownKey() []change {
+func (s *location) unknownKey() []change {
 	closed := s.schemas.Member(probeWord).Forbidden() || s.schemas.Get("unevaluatedProperties").IsFalse()
 	if s.value.Kind() != jsonv.Object || !closed {
 		return nil
@@ -132,14 +132,14 @@ func (s *site) unknownKey() []change {
 }
 
 // numbers returns those on both sides of each bound, zero and a negative one.
-func (s *site) numbers() (values []*jsonv.Value) {
+func (s *location) numbers() (values []*jsonv.Value) {
 	step := big.NewRat(1, 1)
 	if !s.schemas.Is("integer") {
 		step = big.NewRat(1, 1000)
 	}
 	for _, keyword := range [...]string{"minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum"} {
 		bound := s.schemas.Get(keyword).Rat()
-		if !modest(bound) {
+		if !withinLimit(bound) {
 			continue
 		}
 		if s.schemas.Is("integer") {
@@ -151,16 +151,16 @@ func (s *site) numbers() (values []*jsonv.Value) {
 		}
 		values = append(values, number(inside), number(bound), number(outside))
 	}
-	if unit := s.schemas.Get("multipleOf").Rat(); modest(unit) {
+	if unit := s.schemas.Get("multipleOf").Rat(); withinLimit(unit) {
 		values = append(values, number(unit), number(new(big.Rat).Add(unit, step)))
 	}
 	return append(values, jsonv.NewNumber("0"), jsonv.NewNumber("-1"))
 }
 
-// fraction returns a number that is not whole, near the site's own.
-func (s *site) fraction() *jsonv.Value {
+// fraction returns a number that is not whole, near the location's own.
+func (s *location) fraction() *jsonv.Value {
 	n := s.value.Rat()
-	if !modest(n) {
+	if !withinLimit(n) {
 		n = big.NewRat(1, 1)
 	}
 	return number(n.Add(n, big.NewRat(1, 2)))
@@ -172,7 +172,7 @@ func number(n *big.Rat) *jsonv.Value {
 }
 
 // sizes returns those on both sides of the two bounds, up to a limit.
-func (s *site) sizes(least, most string, limit int64) (sizes []int) {
+func (s *location) sizes(least, most string, limit int64) (sizes []int) {
 	for outward, keyword := range [...]string{least, most} {
 		if n := s.schemas.Get(keyword).Rat(); n != nil && n.IsInt() && n.Sign() > 0 && n.Cmp(big.NewRat(limit, 1)) <= 0 {
 			size := int(n.Num().Int64())
@@ -182,11 +182,11 @@ func (s *site) sizes(least, most string, limit int64) (sizes []int) {
 	return sizes
 }
 
-// strings returns the site's text at the edges of its length, and one against
+// strings returns the location's text at the edges of its length, and one against
 // its pattern or format. An address is never cut or stretched, as it would then
 // name another host or person. No text is cut to a part of itself either: that
 // could be most of a secret, which reports would no longer recognise.
-func (s *site) strings() (values []*jsonv.Value) {
+func (s *location) strings() (values []*jsonv.Value) {
 	if !isAddress(s.value, s.schemas) {
 		text := []rune(s.value.Text())
 		if len(text) == 0 || strings.ContainsAny(s.value.Text(), `/\.:*`) { // A path, cut short, is a whole folder.
@@ -206,9 +206,9 @@ func (s *site) strings() (values []*jsonv.Value) {
 	return values
 }
 
-// arrays returns the site's list emptied, at the edges of its length, and with
+// arrays returns the location's list emptied, at the edges of its length, and with
 // a repeat where items must differ.
-func (s *site) arrays() []*jsonv.Value {
+func (s *location) arrays() []*jsonv.Value {
 	values := []*jsonv.Value{jsonv.NewArray()}
 	items := s.value.Items()
 	if len(items) == 0 {
