@@ -25,13 +25,13 @@ func initialize(ctx context.Context, inv *invocation) error {
 		return err
 	}
 	if sources == nil {
-		return writeTest(".")
+		return initGo(ctx, inv, file, ".")
 	}
 	var servers []config.Server
 	var notes []string
 	for _, s := range sources {
 		if info, _ := os.Stat(s.path); info != nil && info.IsDir() && len(sources) == 1 {
-			return writeTest(s.path)
+			return initGo(ctx, inv, file, s.path)
 		}
 		named, omitted, err := s.servers(ctx)
 		if err != nil {
@@ -42,6 +42,10 @@ func initialize(ctx context.Context, inv *invocation) error {
 	for _, note := range notes {
 		complain(note)
 	}
+	return writeConfig(inv, file, servers)
+}
+
+func writeConfig(inv *invocation, file string, servers []config.Server) error {
 	if err := keepDirs(servers, filepath.Dir(file)); err != nil {
 		return err
 	}
@@ -82,6 +86,25 @@ func keepDirs(servers []config.Server, folder string) error {
 		}
 	}
 	return cmp.Or(hereErr, folderErr, err)
+}
+
+// initGo writes a test for the Go server in dir, unless importing mcptest would
+// upgrade what the server ships with. Then it writes a config, which imports nothing.
+func initGo(ctx context.Context, inv *invocation, file, dir string) error {
+	upgrades, err := scaffold.Upgrades(ctx, dir)
+	if err != nil {
+		return err
+	}
+	if len(upgrades) == 0 {
+		return writeTest(dir)
+	}
+	complain("a test that imports mcptest would upgrade what this module ships with:\n  " + strings.Join(upgrades, "\n  ") +
+		"\nA config that runs the server as a command needs no upgrade. For a Go test, upgrade these and run init again.")
+	server, err := scaffold.GoCommand(ctx, dir)
+	if err != nil {
+		return err
+	}
+	return writeConfig(inv, file, []config.Server{server})
 }
 
 func writeTest(dir string) error {
