@@ -1,5 +1,6 @@
-// Package ecma checks the syntax of a regular expression as JavaScript reads it
-// under the u flag, which is how Ajv compiles the patterns of a JSON Schema.
+// Package ecma reads a regular expression as JavaScript does under the u flag, which
+// is how Ajv compiles the patterns of a JSON Schema. [Check] judges its syntax;
+// [Compile] and [Respell] carry its meaning over to engines that Go can run.
 //
 // The grammar is that of ECMAScript 2024, as in Node 20 and 22. Inline flags and
 // repeated group names, which came later, are refused.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"unicode"
 )
 
 // What ECMAScript means by . and by \b and \B, which know only ASCII words.
@@ -50,12 +49,8 @@ func (s *scanner) respellEscape(inClass bool) string {
 	case r == 'u':
 		return fmt.Sprintf(`\u{%X}`, s.unicodeEscape()) // one code for a surrogate pair
 	case r == 'p' || r == 'P':
-		var body string
-		body, s.rest, _ = strings.Cut(s.rest[len("{"):], "}")
-		if name, value, ok := strings.Cut(body, "="); ok && name != "Script_Extensions" && name != "scx" {
-			body = value
-		}
-		return fmt.Sprintf(`\%c{%s}`, r, cmp.Or(unicode.CategoryAliases[body], body))
+		body := s.property()
+		return fmt.Sprintf(`\%c{%s}`, r, cmp.Or(tableName(body), body))
 	}
 	return ""
 }
