@@ -1,10 +1,16 @@
 package mcpsnap_test
 
 import (
+	"fmt"
+	"os"
 	"os/exec"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 const module = "github.com/mcpsnap/mcpsnap/"
@@ -33,7 +39,7 @@ func under(pkg string, folders ...string) bool {
 }
 
 func TestImportRules(t *testing.T) {
-	leaves := []string{"internal/text", "internal/jsonv", "internal/ecma", "internal/jsonfields"}
+	leaves := []string{"internal/text", "internal/jsonv", "internal/ecma", "internal/formats", "internal/jsonfields"}
 	schemas := append([]string{"internal/schema", "internal/schemadiff"}, leaves...)
 	shared := append([]string{"contract", "internal/secret"}, schemas...)
 	goldens := append([]string{"internal/check$", "internal/store", "internal/masking", "internal/tokens"}, shared...)
@@ -45,13 +51,14 @@ func TestImportRules(t *testing.T) {
 		may    []string
 	}{
 		{"contract", nil},
-		{"core", []string{"internal/ecma", "internal/jsonfields"}},
+		{"core", []string{"internal/ecma", "internal/formats", "internal/jsonfields"}},
 		{"nullability", checks},
 		{"annotations", checks},
 		{"footprint", checks},
 		{"golden", checks},
 		{"internal/text", nil},
 		{"internal/ecma", nil},
+		{"internal/formats", nil},
 		{"internal/jsonfields", nil},
 		{"internal/jsonv", leaves},
 		{"internal/schema", leaves},
@@ -91,6 +98,44 @@ func TestCoreLinksOnlyWhatTheSDKBrings(t *testing.T) {
 			t.Errorf("core links %s", line[0])
 		}
 	}
+}
+
+// go mod tidy also records what the tests of an imported package need, so a test of
+// core that uses the harness belongs in core/internal/crosscheck, which nothing imports.
+func TestCoreAddsNothingToAServersGoSum(t *testing.T) {
+	checkout, err := os.Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	const sdk = "github.com/modelcontextprotocol/go-sdk"
+	plain := "module example.test/server\ngo 1.25.0\nrequire " + sdk + " " + goList(t, "-m", sdk)[0][1] + "\n"
+	onCore := fmt.Sprintf("%srequire %s v0.0.0\nreplace %[2]s => %q\n", plain, path.Clean(module), checkout)
+	want := tidySum(t, plain, sdk+"/mcp")
+	if got := tidySum(t, onCore, module+"core", module+"core/host"); got != want {
+		t.Errorf("core changes go.sum (-go-sdk alone, +with core):\n%s", cmp.Diff(want, got))
+	}
+}
+
+// tidySum returns the go.sum of a new module that imports the given packages.
+func tidySum(t *testing.T, goMod string, imports ...string) string {
+	t.Helper()
+	dir, source := t.TempDir(), "package server\n"
+	for _, pkg := range imports {
+		source += fmt.Sprintf("import _ %q\n", pkg)
+	}
+	for name, content := range map[string]string{"go.mod": goMod, "server.go": source} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if out, err := exec.Command("go", "-C", dir, "mod", "tidy").CombinedOutput(); err != nil {
+		t.Fatalf("go mod tidy: %v\n%s", err, out)
+	}
+	sum, err := os.ReadFile(filepath.Join(dir, "go.sum"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(sum)
 }
 
 func TestTheHarnessLeavesOutWhatOnlyTheCommandNeeds(t *testing.T) {

@@ -1,4 +1,4 @@
-package core_test
+package crosscheck
 
 import (
 	"encoding/json"
@@ -40,7 +40,7 @@ func TestWhatIsAdvertisedPassesTheChecks(t *testing.T) {
 	full.Verbatim, bare.Name, batch.Name = []string{"raw"}, "bare", "batch"
 	full.Description, bare.Description, batch.Description = "Full.", "Bare.", "Batch."
 	snapshot := &contract.Snapshot{Name: "test"}
-	for _, tool := range list(t, serve(t, quiet(), full, bare, batch)) {
+	for _, tool := range list(t, serve(t, full, bare, batch)) {
 		snapshot.Tools = append(snapshot.Tools, contract.Tool{Name: tool.Name, Raw: json.RawMessage(encode(t, tool))})
 	}
 	for _, finding := range slices.Concat(nullability.Check(snapshot), annotations.Check(snapshot, nil), compat.New(compat.Options{}).On(snapshot)) {

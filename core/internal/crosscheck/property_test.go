@@ -1,4 +1,4 @@
-package core_test
+package crosscheck
 
 import (
 	"encoding/json"
@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/gotype"
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
@@ -38,12 +40,16 @@ func TestSentSatisfiesAdvertised(t *testing.T) {
 			g.fill(value, 4)
 			tool := returning[none](value.Interface())
 			tool.OutputSchema, tool.Verbatim = inferred, verbatim
-			session := serve(t, quiet(), tool)
-			advertised, result := []byte(encode(t, list(t, session)[0].OutputSchema)), call(t, session, `{}`)
+			session := serve(t, tool)
+			advertised := []byte(encode(t, list(t, session)[0].OutputSchema))
+			result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "tool"})
+			if err != nil {
+				t.Fatal(err)
+			}
 			violations, err := schema.New(jsonv.Of(advertised)).Validate(jsonv.Of([]byte(encode(t, result.StructuredContent))))
 			nullable, _ := nullability.Paths(advertised)
 			if result.IsError || err != nil || len(violations) > 0 || len(nullable) > 0 {
-				t.Fatalf("seed %d: %v\nadvertised %s\nsent %s\n%v %v %v", seed, typ, advertised, textOf(result), err, violations, nullable)
+				t.Fatalf("seed %d: %v\nadvertised %s\nsent %s\n%v %v %v", seed, typ, advertised, encode(t, result), err, violations, nullable)
 			}
 			_ = session.Close()
 		}
@@ -61,7 +67,9 @@ func TestFieldsAgreeWithEncodingJSON(t *testing.T) {
 		value := reflect.New(pool[3]).Elem()
 		allocate(value)
 		written, err := jsontree.Marshal(value.Interface())
-		wantEqual(t, err, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
 		var keys []string
 		for _, member := range written.Items {
 			keys = append(keys, member.Key)
