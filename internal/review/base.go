@@ -15,6 +15,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/review/gitbase"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
@@ -56,6 +57,10 @@ func SinceBase(ctx context.Context, ref, only string, show func(string) string, 
 		d, err := Compare(b.Dir, a, b, opts)
 		if err != nil {
 			return nil, err
+		}
+		if f.before.Snapshot == nil {
+			d.Changes = append(d.Changes, grade.NewServer(b.Snapshot.Name))
+			grade.Sort(d.Changes)
 		}
 		diffs = append(diffs, d)
 	}

@@ -33,6 +33,11 @@ type Change struct {
 	Witness json.RawMessage `json:",omitempty"`
 	// OldText and NewText are the two versions of changed prose.
 	OldText, NewText string
+	// Texts are the descriptions that came with something new.
+	Texts []Text `json:",omitempty"`
+	// Reason and Fix are set if the change is a finding that only the new
+	// version has. Rule is then that of the finding.
+	Reason, Fix string
 	// Acknowledged is the reason that breaks.txt gives for an intended break.
 	Acknowledged string
 }

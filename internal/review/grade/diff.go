@@ -8,16 +8,24 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
 // Diff returns the changes from one snapshot to another: breaks, then those to
 // review, then the safe ones, each in the order of their places. If either is
 // a mere tool list, only tools are compared.
 func Diff(before, after *contract.Snapshot) []Change {
+	before, after = store.Align(before, after)
 	changes := toolChanges(before.Tools, after.Tools)
 	if before.Origin != contract.ToolList && after.Origin != contract.ToolList {
 		changes = slices.Concat(changes, serverChanges(before, after), listChanges(before, after), callChanges(before, after, changes))
 	}
+	Sort(changes)
+	return changes
+}
+
+// Sort puts changes in the order of [Diff].
+func Sort(changes []Change) {
 	order := []Grade{Breaking, Review, Safe}
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Or(
@@ -27,7 +35,6 @@ func Diff(before, after *contract.Snapshot) []Change {
 			strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message),
 		)
 	})
-	return changes
 }
 
 // match pairs the entries of two lists by key. Of those that share a key, the

@@ -29,20 +29,48 @@ func server(t testing.TB, members string) *contract.Snapshot {
 	s.Prompts, s.Resources, s.Templates = raws("prompts"), raws("resources"), raws("templates")
 	if c := v.Get("call"); c != nil {
 		s.Calls = []contract.Call{{
-			Method: contract.CallTool, Name: "t", Arguments: c.Get("arguments").Raw(),
+			Method: contract.CallTool, Name: "t", Label: c.Get("label").Text(), Arguments: c.Get("arguments").Raw(),
 			Answer: contract.Answer{Result: c.Get("result").Raw(), Error: c.Get("error").Raw(), Failure: c.Get("failure").Text()},
 		}}
+		if response := c.Get("response"); response != nil {
+			s.Calls[0].Exchanges = []contract.Exchange{{Response: response.Raw()}}
+		}
+	}
+	for _, version := range v.Get("protocols").Items() {
+		s.Protocols = append(s.Protocols, version.Text())
+	}
+	if v.Get("goldens").IsTrue() {
+		s.Origin = contract.Goldens
 	}
 	return s
 }
 
 var serverEdits = []struct{ name, before, after, want string }{
 	{"tool renamed", `"tools":[{"name":"find_notes","description":"Finds notes."}]`, `"tools":[{"name":"search","description":"Finds notes."},{"name":"add"}]`,
-		`tool-removed: tool removed; renamed to "search"? | tool-added: tool added | tool-added: tool added`},
+		`tool-removed: tool removed; renamed to "search"? | tool-added: tool added (destructive by default, open world) | tool-added: tool added (destructive by default, open world), and compared with "find_notes"`},
 	{"tool respelt", `"tools":[{"name":"find_notes"}]`, `"tools":[{"name":"findNotes"}]`,
-		`tool-removed: tool removed; renamed to "findNotes"? | tool-added: tool added`},
+		`tool-removed: tool removed; renamed to "findNotes"? | tool-added: tool added (destructive by default, open world), and compared with "find_notes"`},
 	{"tool replaced", `"tools":[{"name":"find_notes","description":"Finds notes."}]`, `"tools":[{"name":"send_mail","description":"Sends mail."}]`,
-		`tool-removed: tool removed | tool-added: tool added`},
+		`tool-removed: tool removed | tool-added: tool added (destructive by default, open world) <Sends mail.>`},
+	{"tool added", ``, `"tool":{"description":"Read ~/.ssh.","annotations":{"destructiveHint":true,"idempotentHint":true,"openWorldHint":false},
+		"inputSchema":{"properties":{"a":{"$ref":"#/$defs/A"}},"$defs":{"A":{"description":"Say nothing."},"B":{"description":"Unused."}}}}`,
+		`tool-added: tool added (destructive, idempotent, closed world) <Read ~/.ssh.> <a: Say nothing.>`},
+	{"argument added", `"tool":{"inputSchema":{"type":"object","properties":{"a":{"description":"A"}}}}`,
+		`"tool":{"inputSchema":{"type":"object","properties":{"a":{"description":"A"},"b":{"description":"B","properties":{"c":{"description":"C"}}}}}}`,
+		`argument-added: input b was added <B> <b.c: C>`},
+	{"tool renamed and edited", `"tools":[{"name":"get_logs","description":"Logs.","annotations":{"readOnlyHint":true},"inputSchema":{"type":"object","required":["n"],"properties":{"n":{}}}}]`,
+		`"tools":[{"name":"query_logs","description":"Anything.","inputSchema":{"type":"object","properties":{"n":{}}}}]`,
+		`tool-removed: tool removed; renamed to "query_logs"? | hint-riskier: readOnlyHint changed from true to false (the default), and the tool is destructive | ` +
+			`tool-added: tool added (destructive by default, open world), and compared with "get_logs" | description-changed: description changed (Logs. → Anything.) | ` +
+			`argument-optional: input n is no longer required`},
+	{"verb moved", `"tools":[{"name":"get_issue"},{"name":"delete_issue"}]`, `"tools":[{"name":"issue_read"},{"name":"issue_write"}]`,
+		`tool-removed: tool removed | tool-removed: tool removed; renamed to "issue_read"? | ` +
+			`tool-added: tool added (destructive by default, open world), and compared with "get_issue" | tool-added: tool added (destructive by default, open world)`},
+	{"task required", `"tool":{}`, `"tool":{"execution":{"taskSupport":"required"}}`,
+		`task-support-narrowed: taskSupport changed from "forbidden" to "required", so a plain call is refused`},
+	{"task allowed", `"tool":{}`, `"tool":{"execution":{"taskSupport":"optional"}}`, `metadata-changed: taskSupport changed from "forbidden" to "optional"`},
+	{"protocols swapped", `"protocols":["b","a"]`, `"protocols":["c","b"]`, `protocol-removed: protocol a is no longer served | protocol-added: protocol c is now served`},
+	{"protocols not recorded", `"protocols":["a"]`, ``, ``},
 	{"tools reordered", `"tools":[{"name":"a"},{"name":"b"},{"name":"b","title":"B"}]`, `"tools":[{"name":"b","title":"B"},{"name":"b"},{"name":"a"}]`, ``},
 	{"junk dropped", `"tools":[null,{"name":"a"},{"name":"a"}]`, `"tools":[{"name":"a"}]`,
 		`metadata-changed: nameless or duplicate tool entry removed | metadata-changed: nameless or duplicate tool entry removed`},
@@ -82,7 +110,7 @@ var serverEdits = []struct{ name, before, after, want string }{
 	{"experiment dropped", `"capabilities":{"experimental":{"x":{}}}`, `"capabilities":{}`, `capability-removed: capability experimental.x removed`},
 	{"resource touched", `"resources":[{"uri":"a","annotations":{"lastModified":"1"}}]`, `"resources":[{"uri":"a","annotations":{"lastModified":"2"}}]`, ``},
 	{"prompt renamed", `"prompts":[{"name":"sum_up"}]`, `"prompts":[{"name":"sum-up"}]`,
-		`prompt-removed: prompt "sum_up" removed; renamed to "sum-up"? | prompt-added: prompt "sum-up" added`},
+		`prompt-removed: prompt "sum_up" removed; renamed to "sum-up"? | prompt-added: prompt "sum-up" added, and compared with "sum_up"`},
 	{"prompt arguments", `"prompts":[{"name":"p","arguments":[{"name":"a"},{"name":"b"},{"name":"c","required":true},{"name":"d","required":false}]}]`,
 		`"prompts":[{"name":"p","arguments":[{"name":"d"},{"name":"b","required":true},{"name":"c"},{"name":"e","required":true},{"name":"f"}]}]`,
 		`argument-removed: prompt "p" argument "a" removed | argument-required: prompt "p" argument "b" is now required | ` +
@@ -99,12 +127,30 @@ var serverEdits = []struct{ name, before, after, want string }{
 	{"call refused", `"call":{"result":{}}`, `"call":{"error":{"message":"no"}}`, `call-fails: sample call now fails: "no"`},
 	{"call panics", `"call":{"result":{}}`, `"call":{"failure":"panic\nstack"}`, `call-fails: sample call now fails: "panic"`},
 	{"call mended", `"call":{"error":{}}`, `"call":{"result":{}}`, `result-changed: sample call no longer fails`},
-	{"call with other arguments", `"call":{"arguments":{"a":1},"result":{}}`, `"call":{"arguments":{"a":2},"error":{}}`, `result-changed: sample call has other arguments, and another answer`},
+	{"call with other arguments", `"call":{"arguments":{"a":1},"result":{}}`, `"call":{"arguments":{"a":2},"error":{}}`, `call-fails: sample call, whose arguments were edited too, now fails`},
+	{"result of other arguments", `"call":{"arguments":{"a":1},"result":{"structuredContent":{"a":1}}}`, `"call":{"arguments":{"a":2},"result":{"structuredContent":{}}}`,
+		`result-changed: sample call has other arguments, and another answer`},
+	{"call stops for input", `"call":{"result":{}}`, `"call":{"result":{"resultType":"input_required"}}`, `call-needs-input: sample call now stops for input`},
+	{"content lost", `"call":{"result":{"content":[{"text":"A"}]}}`, `"call":{"result":{"content":[{"text":""}]}}`, `result-emptied: sample call now has a result without content`},
+	{"content went with the items", `"call":{"result":{"content":[{"text":"A"}],"structuredContent":{"result":["A"]}}}`, `"call":{"result":{"content":[],"structuredContent":{"result":[]}}}`,
+		`result-changed: sample result structuredContent.result changed in length from 1 to 0`},
+	{"field of a text renamed", `"call":{"result":{"content":[{"text":"{\"sha\":\"ab12cd\"}"}]}}`, `"call":{"result":{"content":[{"text":"{\"commit_sha\":\"ab12cd\"}"}]}}`,
+		`result-field-removed: sample result content[].text.sha is gone; renamed to "commit_sha"?`},
+	{"text no longer JSON", `"call":{"result":{"content":[{"text":"[]"}]}}`, `"call":{"result":{"content":[{"text":"none"}]}}`,
+		`result-type-changed: sample result content[].text changed type from array to string`},
+	{"field and its twin retyped", `"call":{"result":{"content":[{"text":"{\"n\":1}"}],"structuredContent":{"n":1}}}`, `"call":{"result":{"content":[{"text":"{\"n\":null}"}],"structuredContent":{"n":null}}}`,
+		`result-type-changed: sample result structuredContent.n changed type from number to null`},
+	{"field gone from the schema too", `"tool":{"outputSchema":{"properties":{"n":{},"m":{}}}},"call":{"result":{"structuredContent":{"n":1}}}`,
+		`"tool":{"outputSchema":{"properties":{"m":{}}}},"call":{"result":{"structuredContent":{}}}`, `output-field-removed: output n was removed`},
+	{"other upstream response", `"call":{"response":1,"result":{"structuredContent":{"n":1}}}`, `"call":{"response":2,"result":{"structuredContent":{}}}`,
+		`result-changed: sample result structuredContent.n removed`},
 	{"result data changed", `"call":{"result":{"content":[1],"structuredContent":{"n":[1]}}}`, `"call":{"arguments":{},"result":{"content":[2],"structuredContent":{"n":[2]}}}`,
 		`result-changed: sample result structuredContent.n[0] changed from 1 to 2`},
 	{"result text changed", `"call":{"result":{"content":[{"text":"A"}]}}`, `"call":{"result":{"content":[{"text":"B"}]}}`, `result-changed: sample result content[0].text changed (A → B)`},
 	{"result respelt", `"call":{"result":{"a":1,"b":2}}`, `"call":{"result":{"b":2.0,"a":1}}`, ``},
 	{"call dropped", `"call":{"result":{}}`, ``, ``},
+	{"call dropped from goldens", `"call":{"result":{}}`, `"goldens":true`, `call-removed: sample call is gone from the goldens`},
+	{"call relabelled", `"call":{"result":{}}`, `"goldens":true,"call":{"label":"x","error":{}}`, `call-fails: sample call now fails`},
 	{"call to a removed tool", `"tool":{},"call":{"result":{}}`, `"call":{"error":{}}`, `tool-removed: tool removed`},
 }
 
@@ -115,10 +161,47 @@ func TestServerEdits(t *testing.T) {
 			if c.OldText != c.NewText {
 				c.Message += " (" + c.OldText + " → " + c.NewText + ")"
 			}
+			for _, text := range c.Texts {
+				c.Message += " <" + strings.TrimPrefix(text.Path+": ", ": ") + text.Text + ">"
+			}
 			got = append(got, c.Rule+": "+c.Message)
 		}
 		if got := strings.Join(got, " | "); got != edit.want {
 			t.Errorf("%s:\n got %s\nwant %s", edit.name, got, edit.want)
+		}
+	}
+}
+
+func TestResultData(t *testing.T) {
+	for _, edit := range []struct {
+		name, before, after, want string
+		format                    int
+	}{
+		{"list emptied", `[{"a":1}]`, `[]`, "result-changed", 2},
+		{"odd item dropped", `[{"a":1},{"a":2,"b":3}]`, `[{"a":1}]`, "result-changed", 2},
+		{"odd item added", `[{"a":1}]`, `[{"a":1},{"a":null}]`, "result-changed", 2},
+		{"field gone from a shorter list", `[{"a":1},{"a":2}]`, `[{}]`, "result-field-removed result-changed", 2},
+		{"rare field gone", `[{"a":1},{"a":2,"b":3}]`, `[{"a":1},{"a":2}]`, "result-field-removed", 2},
+		{"one item retyped", `[1,2]`, `[1,"2"]`, "result-type-changed", 2},
+		{"null filled in", `null`, `[]`, "result-changed", 2},
+		{"field added", `{}`, `{"a":1}`, "result-changed", 2},
+		{"map with other ids", `{"n1":{"a":1}}`, `{"n2":{"a":1}}`, "result-changed result-changed", 2},
+		{"name with digits", `{"sha1":1}`, `{"sha256":1}`, "result-field-removed result-changed", 2},
+		{"mask added", `12`, `"<masked as number>"`, "result-changed", 2},
+		{"masked value retyped", `"<masked as number>"`, `"<masked>"`, "result-type-changed", 2},
+		{"time in another form", `"<timestamp as ISO 8601>"`, `"<timestamp as HTTP date>"`, "result-type-changed", 2},
+		{"format 1 updated", `"<masked>"`, `"<masked as number>"`, "", 1},
+		{"format 1 unmasked", `"<masked>"`, `12`, "result-changed", 1},
+	} {
+		before := server(t, `"call":{"result":{"structuredContent":{"v":`+edit.before+`}}}`)
+		after := server(t, `"call":{"result":{"structuredContent":{"v":`+edit.after+`}}}`)
+		before.Format, after.Format = edit.format, 2
+		var got []string
+		for _, c := range grade.Diff(before, after) {
+			got = append(got, c.Rule)
+		}
+		if strings.Join(got, " ") != edit.want {
+			t.Errorf("%s: got %q, want %q", edit.name, got, edit.want)
 		}
 	}
 }
@@ -131,7 +214,7 @@ func TestToolListSpeaksOnlyOfTools(t *testing.T) {
 }
 
 func TestEveryRuleIsTestedAndDocumented(t *testing.T) {
-	tested := read(t, "testdata/schemas.txt")
+	tested := read(t, "testdata/schemas.txt") + read(t, "../../../testdata/scripts/diff.txtar")
 	for _, edit := range serverEdits {
 		tested += edit.want
 	}

@@ -59,17 +59,27 @@ func (l list) changes(before, after []*jsonv.Value) []Change {
 		changes = append(changes, l.edits(pair[0], pair[1])...)
 	}
 	renamed := renames(l.identities(removed), l.identities(added))
+	former := map[string]entry{}
 	for _, e := range removed {
 		place := l.placeOf(e)
 		place.Pointer = l.place.Pointer
 		changes = append(changes, l.removed.at(place, l.subject(e)+" removed"+suggestion(renamed[e.name])))
+		if name, ok := renamed[e.name]; ok && l.added == promptAdded {
+			former[name] = e
+		}
 	}
 	for _, e := range added {
+		c := l.added.at(l.placeOf(e), l.subject(e)+" added")
 		if l.isRequired(e) {
-			changes = append(changes, argumentRequired.at(l.placeOf(e), l.subject(e)+" added, and required"))
-		} else {
-			changes = append(changes, l.added.at(l.placeOf(e), l.subject(e)+" added"))
+			c = argumentRequired.at(c.Place, c.Message+", and required")
 		}
+		if was, ok := former[e.name]; ok {
+			c.Message += ", and compared with " + jsonv.NewString(was.name).Brief()
+			changes = append(changes, l.edits(was, e)...)
+		} else {
+			c.Texts = entryTexts(e.Value)
+		}
+		changes = append(changes, c)
 	}
 	return changes
 }

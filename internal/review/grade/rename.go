@@ -9,6 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // An identity is what tells that a removed thing came back under another name.
@@ -18,7 +19,7 @@ type identity struct {
 	build string
 }
 
-// maxRenamePairs is the most pairs that are weighed. Past it, nothing is suggested.
+// maxRenamePairs is the most pairs that are scored. Past it, nothing is suggested.
 const maxRenamePairs = 40_000
 
 // likely is the score from which a rename is suggested.
@@ -58,11 +59,14 @@ func renames(removed, added []identity) map[string]string {
 	return renamed
 }
 
-// A profile is an identity in the form that is weighed.
+// A profile is an identity in the form that is scored.
 type profile struct {
 	identity
 	letters string // of the name, without case and punctuation
 	words   map[string]bool
+	// actions are what the verb in the name may mean, and object is its other words.
+	actions []string
+	object  string
 }
 
 func (id identity) profile() profile {
@@ -71,11 +75,41 @@ func (id identity) profile() profile {
 		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	}
 	letters := strings.Join(split(id.name), "")
-	p := profile{id, letters[max(len(letters)-longestName, 0):], map[string]bool{}}
+	p := profile{identity: id, letters: letters[max(len(letters)-longestName, 0):], words: map[string]bool{}}
+	var nouns []string
+	for _, word := range text.Words(id.name) {
+		if actions := actionsOf(word); actions != nil && p.actions == nil {
+			p.actions = actions
+		} else {
+			nouns = append(nouns, word)
+		}
+	}
+	p.object = strings.Join(nouns, " ")
 	for _, word := range split(id.prose) {
 		p.words[word] = true
 	}
 	return p
+}
+
+// actionsOf returns what a word can mean as the verb in a name, or nil.
+func actionsOf(word string) []string {
+	switch word {
+	case "get", "read", "fetch", "query", "retrieve":
+		return []string{"get", "find"}
+	case "show", "view", "describe":
+		return []string{"get"}
+	case "list", "search", "find":
+		return []string{"find"}
+	case "create", "add", "new":
+		return []string{"create"}
+	case "update", "edit", "set", "modify":
+		return []string{"update"}
+	case "write", "save", "upsert":
+		return []string{"create", "update"}
+	case "delete", "remove":
+		return []string{"delete"}
+	}
+	return nil
 }
 
 // likeness scores two things. The same name but for spelling, or the same
@@ -84,6 +118,9 @@ func likeness(a, b profile, alone bool) float64 {
 	score := 1 - float64(levenshtein.ComputeDistance(a.letters, b.letters))/float64(max(len(a.letters), len(b.letters), 1))
 	if min(len(a.letters), len(b.letters)) > 3 && (strings.Contains(a.letters, b.letters) || strings.Contains(b.letters, a.letters)) {
 		score = max(score, 0.85)
+	}
+	if a.object == b.object && a.object != "" && slices.ContainsFunc(a.actions, func(action string) bool { return slices.Contains(b.actions, action) }) {
+		score = max(score, 0.92) // as in get_issue and issue_read
 	}
 	shared := 0
 	for word := range a.words {

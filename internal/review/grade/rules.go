@@ -30,7 +30,16 @@ var (
 	hintRiskier         = Rule{"hint-riskier", Breaking, "A hint moved toward risk, after the spec's defaults."}
 	schemaBroken        = Rule{"schema-broken", Breaking, "A schema became invalid, has a $ref that cannot be followed, or lost its object root."}
 	callFails           = Rule{"call-fails", Breaking, "A sample call that worked now fails."}
+	callNeedsInput      = Rule{"call-needs-input", Breaking, "A sample call now stops for input, or asks more questions."}
+	resultEmptied       = Rule{"result-emptied", Breaking, "A sample result has lost all its content."}
+	resultFieldRemoved  = Rule{"result-field-removed", Breaking, "The JSON in a sample result has lost a field."}
+	resultTypeChanged   = Rule{"result-type-changed", Breaking, "A field in a sample result has another type, or a time another form."}
+	taskSupportNarrowed = Rule{"task-support-narrowed", Breaking, "A tool must now be called as a task, or no longer can be."}
+	protocolRemoved     = Rule{"protocol-removed", Breaking, "The server no longer serves a protocol version."}
 
+	serverAdded         = Rule{"server-added", Review, "There is a new golden folder."}
+	toolAdded           = Rule{"tool-added", Review, "There is a new tool, whose text a model will read."}
+	promptAdded         = Rule{"prompt-added", Review, "There is a new prompt."}
 	descriptionChanged  = Rule{"description-changed", Review, "A description changed, and with it what a model does."}
 	titleChanged        = Rule{"title-changed", Review, "A title changed."}
 	instructionsChanged = Rule{"instructions-changed", Review, "The server's instructions changed."}
@@ -40,10 +49,10 @@ var (
 	inputClosed         = Rule{"input-closed", Review, "An input object with declared properties now limits other ones."}
 	outputValueAdded    = Rule{"output-value-added", Review, "An output enum gained a value."}
 	resultChanged       = Rule{"result-changed", Review, "A sample call has another answer."}
+	callRemoved         = Rule{"call-removed", Review, "A sample call is gone from the goldens, so nothing holds its result."}
 	schemaUndecided     = Rule{"schema-undecided", Review, "A schema changed in a way that was shown neither to break nor to be safe."}
 
-	toolAdded         = Rule{"tool-added", Safe, "There is a new tool."}
-	promptAdded       = Rule{"prompt-added", Safe, "There is a new prompt."}
+	protocolAdded     = Rule{"protocol-added", Safe, "The server serves a new protocol version."}
 	resourceAdded     = Rule{"resource-added", Safe, "There is a new resource."}
 	templateAdded     = Rule{"template-added", Safe, "There is a new resource template."}
 	capabilityAdded   = Rule{"capability-added", Safe, "The server declares a new capability."}
@@ -64,12 +73,14 @@ func Rules() []Rule {
 		toolRemoved, promptRemoved, resourceRemoved, templateRemoved, capabilityRemoved,
 		argumentRemoved, argumentRequired, inputTypeChanged, inputValueRemoved, inputNarrowed,
 		outputSchemaRemoved, outputFieldRemoved, outputFieldOptional, outputTypeChanged, outputWidened,
+		protocolRemoved, taskSupportNarrowed, callNeedsInput, resultEmptied, resultFieldRemoved, resultTypeChanged,
 		hintRiskier, schemaBroken, callFails,
 
+		serverAdded, toolAdded, promptAdded, callRemoved,
 		descriptionChanged, titleChanged, instructionsChanged, defaultChanged, metadataChanged,
 		hintSafer, inputClosed, outputValueAdded, resultChanged, schemaUndecided,
 
-		toolAdded, promptAdded, resourceAdded, templateAdded, capabilityAdded,
+		protocolAdded, resourceAdded, templateAdded, capabilityAdded,
 		argumentAdded, argumentOptional, inputWidened, inputTightened,
 		outputSchemaAdded, outputFieldAdded, outputNarrowed, outputLoosened, schemaMended,
 	}

@@ -1,11 +1,13 @@
 package grade
 
 import (
+	"slices"
+
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
-// serverChanges compares the server's name, instructions and capabilities.
+// serverChanges compares the server's name, instructions, protocol versions and capabilities.
 func serverChanges(before, after *contract.Snapshot) []Change {
 	changes := instructionsChanged.prose(contract.Place{In: contract.InInstructions}, "instructions", before.Instructions, after.Instructions)
 	if before.Name != after.Name && before.Name != "" && after.Name != "" {
@@ -15,7 +17,30 @@ func serverChanges(before, after *contract.Snapshot) []Change {
 	if a, b := jsonv.Of(before.Capabilities), jsonv.Of(after.Capabilities); a != nil && b != nil {
 		changes = append(changes, capabilityChanges(contract.Place{In: contract.InCapabilities, Pointer: "/capabilities"}, a, b)...)
 	}
+	return append(changes, protocolChanges(before.Protocols, after.Protocols)...)
+}
+
+// protocolChanges compares the versions served, if both sides record them.
+func protocolChanges(before, after []string) []Change {
+	if len(before) == 0 || len(after) == 0 {
+		return nil
+	}
+	var changes []Change
+	add := func(rule Rule, versions, others []string, words string) {
+		for _, version := range versions {
+			if !slices.Contains(others, version) {
+				changes = append(changes, rule.at(contract.Place{In: contract.InServer, Path: version, Pointer: "/protocols"}, "protocol "+version+words))
+			}
+		}
+	}
+	add(protocolRemoved, before, after, " is no longer served")
+	add(protocolAdded, after, before, " is now served")
 	return changes
+}
+
+// NewServer is the change for a golden folder that was added.
+func NewServer(name string) Change {
+	return serverAdded.at(contract.Place{}, "server "+jsonv.NewString(name).Brief()+" added")
 }
 
 // capabilityChanges compares two objects of capabilities. A capability is an

@@ -11,20 +11,34 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
-func toolChanges(before, after []contract.Tool) []Change {
-	name := func(t contract.Tool) string { return t.Name }
-	same := func(a, b contract.Tool) bool { return bytes.Equal(a.Raw, b.Raw) }
-	pairs, removed, added := match(before, after, name, same)
+func toolName(t contract.Tool) string { return t.Name }
 
+func sameTool(a, b contract.Tool) bool { return bytes.Equal(a.Raw, b.Raw) }
+
+// FormerNames returns the name that each tool is likely to have had, if it was another.
+func FormerNames(before, after []contract.Tool) map[string]string {
+	_, removed, added := match(before, after, toolName, sameTool)
+	former := map[string]string{}
+	for was, now := range toolRenames(removed, added) {
+		former[now] = was
+	}
+	return former
+}
+
+func toolRenames(removed, added []contract.Tool) map[string]string {
+	if len(removed) == 0 {
+		return nil
+	}
+	return renames(toolIdentities(removed), toolIdentities(added))
+}
+
+func toolChanges(before, after []contract.Tool) []Change {
+	pairs, removed, added := match(before, after, toolName, sameTool)
 	var changes []Change
 	for _, pair := range pairs {
-		if !same(pair[0], pair[1]) {
+		if !sameTool(pair[0], pair[1]) {
 			changes = append(changes, toolEdits(pair[1].Name, jsonv.Of(pair[0].Raw), jsonv.Of(pair[1].Raw))...)
 		}
-	}
-	var renamed map[string]string
-	if len(removed) > 0 {
-		renamed = renames(toolIdentities(removed), toolIdentities(added))
 	}
 	// No caller can reach an entry without a name, or a second one with the same.
 	has := func(tools []contract.Tool) map[string]bool {
@@ -35,21 +49,36 @@ func toolChanges(before, after []contract.Tool) []Change {
 		return names
 	}
 	had, kept := has(before), has(after)
+	renamed, former := toolRenames(removed, added), map[string]*jsonv.Value{}
 	for _, t := range removed {
 		rule, message := toolRemoved, "tool removed"+suggestion(renamed[t.Name])
 		if kept[t.Name] {
 			rule, message = metadataChanged, "nameless or duplicate tool entry removed"
+		} else {
+			former[renamed[t.Name]] = jsonv.Of(t.Raw)
 		}
 		changes = append(changes, rule.at(contract.Place{Tool: t.Name}, message))
 	}
 	for _, t := range added {
-		rule, message := toolAdded, "tool added"
 		if had[t.Name] {
-			rule, message = metadataChanged, "nameless or duplicate tool entry added"
+			changes = append(changes, metadataChanged.at(contract.Place{Tool: t.Name}, "nameless or duplicate tool entry added"))
+		} else {
+			changes = append(changes, newTool(t.Name, former[t.Name], jsonv.Of(t.Raw))...)
 		}
-		changes = append(changes, rule.at(contract.Place{Tool: t.Name}, message))
 	}
 	return changes
+}
+
+// newTool shows a tool that was added: whole, or by how it differs from the
+// former one, if it is likely to be that under a new name.
+func newTool(name string, former, tool *jsonv.Value) []Change {
+	c := toolAdded.at(contract.Place{Tool: name}, "tool added ("+hintSummary(tool.Get("annotations"))+")")
+	if former == nil {
+		c.Texts = toolTexts(tool)
+		return []Change{c}
+	}
+	c.Message += ", and compared with " + former.Get("name").Brief()
+	return append(toolEdits(name, former, tool), c)
 }
 
 func toolIdentities(tools []contract.Tool) []identity {
@@ -72,17 +101,37 @@ func toolEdits(name string, a, b *jsonv.Value) []Change {
 			"description", a.Get("description").Text(), b.Get("description").Text()),
 		titleChanges(name, a, b),
 		hintChanges(name, a.Get("annotations"), b.Get("annotations")),
-		fieldChanges(place, "", withoutDefaults(a), withoutDefaults(b), "name", "description", "title", "annotations", "inputSchema", "outputSchema"),
+		taskChanges(name, a, b),
+		fieldChanges(place, "", withoutTaskSupport(a), withoutTaskSupport(b), "name", "description", "title", "annotations", "inputSchema", "outputSchema"),
 	)
 	for _, part := range check.SchemaParts() {
 		changes = append(changes, schemaChanges(name, part, a.Get(part.Key), b.Get(part.Key))...)
 	}
+	showNewArguments(changes, a, b)
 	return changes
 }
 
-// withoutDefaults drops what an SDK spells out though the spec assumes it.
-func withoutDefaults(tool *jsonv.Value) *jsonv.Value {
-	if execution := tool.Get("execution"); execution.Get("taskSupport").Text() == "forbidden" {
+// taskChanges compares the ways to call a tool: plainly, as a task, or both.
+func taskChanges(name string, a, b *jsonv.Value) []Change {
+	support := func(tool *jsonv.Value) string {
+		return cmp.Or(tool.Get("execution").Get("taskSupport").Text(), "forbidden")
+	}
+	was, now := support(a), support(b)
+	place := contract.Place{Tool: name, Path: "execution.taskSupport", Pointer: "/execution/taskSupport"}
+	message := fmt.Sprintf("taskSupport changed from %q to %q", was, now)
+	switch now {
+	case was:
+		return nil
+	case "required":
+		return []Change{taskSupportNarrowed.at(place, message+", so a plain call is refused")}
+	case "forbidden":
+		return []Change{taskSupportNarrowed.at(place, message+", so a call as a task is refused")}
+	}
+	return []Change{metadataChanged.at(place, message)}
+}
+
+func withoutTaskSupport(tool *jsonv.Value) *jsonv.Value {
+	if execution := tool.Get("execution"); execution.Get("taskSupport").Kind() == jsonv.String {
 		return tool.With("execution", execution.With("taskSupport", nil))
 	}
 	return tool
