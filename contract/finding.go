@@ -35,7 +35,10 @@ type Rule struct {
 	// Reason says, in a sentence or two, what the fault does to whom.
 	Reason string
 	// Fix says what to do about it, where a finding has no better advice.
+	// It names no language or library.
 	Fix string
+	// BySDK says how, for a server whose SDK is known.
+	BySDK SDKFixes
 	// Evidence lists the clients that the fault is known to affect.
 	Evidence []Evidence
 	// Final marks a fault that accepted.txt cannot excuse.
@@ -73,6 +76,9 @@ type Finding struct {
 	Detail string
 	// Reason and Fix start as those of the rule. A check may give more exact ones.
 	Reason, Fix string
+	// BySDK goes with a Fix that is not the rule's. It is nil in the findings
+	// that a check returns, whose Fix then ends with the words for the server's SDK.
+	BySDK *SDKFixes `json:"-"`
 }
 
 // At returns a finding of r, at the rule's default severity.

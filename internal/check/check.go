@@ -10,7 +10,11 @@
 // every fault that it sees, and the suite decides what stands.
 package check
 
-import "github.com/mcpsnap/mcpsnap/contract"
+import (
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+)
 
 // A Check is a group of rules, with the function that applies them.
 type Check struct {
@@ -31,4 +35,20 @@ type Check struct {
 }
 
 // On runs the check alone.
-func (c Check) On(s *contract.Snapshot) []contract.Finding { return c.Run(NewPass(s)) }
+func (c Check) On(s *contract.Snapshot) []contract.Finding { return c.Apply(NewPass(s)) }
+
+// Apply runs the check, and ends each fix with the words for the server's SDK.
+func (c Check) Apply(p *Pass) []contract.Finding {
+	findings := c.Run(p)
+	for i := range findings {
+		f := &findings[i]
+		if f.BySDK == nil && f.Fix == f.Rule.Fix {
+			f.BySDK = &f.Rule.BySDK
+		}
+		if f.BySDK != nil && *f.BySDK != (contract.SDKFixes{}) {
+			f.Fix = strings.TrimSpace(f.Fix + " " + f.BySDK.For(p.SDK()))
+		}
+		f.BySDK = nil
+	}
+	return findings
+}

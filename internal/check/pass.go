@@ -19,7 +19,12 @@ type Pass struct {
 	Calls           []*Call
 	Previous        *Pass
 
-	byName map[string]*Tool
+	// Language is what the way in which the server was started shows, or empty.
+	Language contract.SDK
+
+	byName  map[string]*Tool
+	findSDK sync.Once
+	sdk     contract.SDK
 }
 
 // NewPass parses a snapshot.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -102,6 +103,9 @@ func ruleBlocks(r *contract.Rule) []block {
 	blocks := slices.Concat(
 		[]block{line(heading, 3, span{literal, r.ID}), line(paragraph, 0, words(standing)), line(gap, 0)},
 		advice(r.Reason, r.Fix, 0))
+	for sdk, fix := range r.BySDK.All {
+		blocks = append(blocks, line(paragraph, 0, span{strong, "Fix, for " + string(sdk) + ":"}, words(" "+fix)))
+	}
 	if len(r.Evidence) > 0 {
 		blocks = append(blocks, line(gap, 0))
 	}
@@ -131,13 +135,14 @@ func source(text string) []span {
 }
 
 type jsonRule struct {
-	ID         string            `json:"id"`
-	Check      contract.Check    `json:"check"`
-	Severity   contract.Severity `json:"severity"`
-	Reason     string            `json:"reason"`
-	Fix        string            `json:"fix"`
-	Acceptable bool              `json:"acceptable"`
-	Evidence   []jsonEvidence    `json:"evidence"`
+	ID         string                  `json:"id"`
+	Check      contract.Check          `json:"check"`
+	Severity   contract.Severity       `json:"severity"`
+	Reason     string                  `json:"reason"`
+	Fix        string                  `json:"fix"`
+	FixBySDK   map[contract.SDK]string `json:"fixBySdk,omitempty"`
+	Acceptable bool                    `json:"acceptable"`
+	Evidence   []jsonEvidence          `json:"evidence"`
 }
 
 type jsonEvidence struct {
@@ -149,7 +154,7 @@ type jsonEvidence struct {
 }
 
 func ruleJSON(r *contract.Rule) jsonRule {
-	out := jsonRule{r.ID, r.Check, r.Severity, r.Reason, r.Fix, !r.Final, []jsonEvidence{}}
+	out := jsonRule{r.ID, r.Check, r.Severity, r.Reason, r.Fix, maps.Collect(r.BySDK.All), !r.Final, []jsonEvidence{}}
 	for _, e := range r.Evidence {
 		out.Evidence = append(out.Evidence, jsonEvidence(e))
 	}

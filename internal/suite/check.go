@@ -22,6 +22,7 @@ import (
 // check runs every check on s, side by side, and returns all that they find.
 func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 	p, pass := o.plan, check.NewPass(s)
+	pass.Language = p.language()
 	var masking *calls.Masking
 	o.Snapshot, masking = p.publish(pass)
 	o.Name, o.Dir = o.Snapshot.Name, filepath.ToSlash(p.Goldens)
@@ -44,7 +45,7 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 	var running sync.WaitGroup
 	for i, c := range o.checks {
 		o.Checks = append(o.Checks, c.Name)
-		running.Go(func() { found[i] = c.Run(pass) })
+		running.Go(func() { found[i] = c.Apply(pass) })
 	}
 	running.Wait()
 	return slices.Concat(found...), nil

@@ -14,13 +14,19 @@ var (
 	hintMissing = &contract.Rule{
 		ID: "hint-missing", Check: contract.CheckAnnotations, Severity: contract.Error,
 		Reason: "Clients then assume that the tool destroys data and ask before every call, and directories refuse it.",
-		Fix: "State readOnlyHint and, if that is false, destructiveHint, and give the tool a title. " +
-			"In Go, set Annotations on the mcp.Tool, or Hints on a core.Tool.",
+		Fix:    "State readOnlyHint and, if that is false, destructiveHint, and give the tool a title.",
+		BySDK: contract.SDKFixes{
+			Go:         "On the mcp.Tool, set Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}. DestructiveHint is a pointer, and nil leaves it out.",
+			MCPGo:      "Pass mcp.WithReadOnlyHintAnnotation and mcp.WithDestructiveHintAnnotation to mcp.NewTool.",
+			TypeScript: "In the config that registerTool takes, add annotations: {readOnlyHint: true}, or annotations: {readOnlyHint: false, destructiveHint: true}.",
+			Python:     "Pass annotations=ToolAnnotations(readOnlyHint=True), or (readOnlyHint=False, destructiveHint=True), to @mcp.tool. The class is in mcp.types.",
+		},
 	}
 	hintContradiction = &contract.Rule{
 		ID: "hint-contradiction", Check: contract.CheckAnnotations, Severity: contract.Error,
 		Reason: "A client that believes readOnlyHint runs the tool without asking.",
-		Fix:    "Set whichever of the two is untrue to false. mcp-go sets destructiveHint to true unless told otherwise.",
+		Fix:    "Set whichever of the two is untrue to false.",
+		BySDK:  contract.SDKFixes{MCPGo: "mcp.NewTool sets destructiveHint to true: add mcp.WithDestructiveHintAnnotation(false)."},
 	}
 	hintUnstated = &contract.Rule{
 		ID: "hint-unstated", Check: contract.CheckAnnotations, Severity: contract.Off,
@@ -31,6 +37,12 @@ var (
 		ID: "title-missing", Check: contract.CheckAnnotations, Severity: contract.Warning,
 		Reason: "Clients then show people the tool's bare name when they ask for approval.",
 		Fix:    "Give the tool a title.",
+		BySDK: contract.SDKFixes{
+			Go:         "Set Title on the mcp.Tool.",
+			MCPGo:      "Pass mcp.WithTitleAnnotation to mcp.NewTool.",
+			TypeScript: "Add title to the config that registerTool takes.",
+			Python:     "Pass title= to @mcp.tool.",
+		},
 	}
 )
 

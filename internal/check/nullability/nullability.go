@@ -2,6 +2,7 @@
 package nullability
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -14,31 +15,63 @@ var (
 	outputNullable = &contract.Rule{
 		ID: "output-nullable", Check: contract.CheckNullability, Severity: contract.Error,
 		Reason: "Clients must then handle null; a server that strips nulls fails its own schema.",
-		Fix:    "Take null out of the schema. Leave the field out when it is empty, and send [] for an empty list.",
+		Fix: "Take null out of both the schema and the result: leave the field out when it is empty, and send [] for an empty list. " +
+			"A server that means its nulls needs one line in mcpsnap.yaml, `rules: {output-nullable: off}`, or the flag -rule output-nullable=off.",
+		BySDK: contract.SDKFixes{
+			Go: `In a Go test, that is mcptest.Rule("output-nullable", contract.Off). ` + inferredNull +
+				"set the tool's OutputSchema to core.SchemaFor[Out](), which has no null, and tag those fields omitempty or never leave them nil.",
+			MCPGo: `In a Go test, that is mcptest.Rule("output-nullable", contract.Off). ` + inferredNull +
+				"pass mcp.WithRawOutputSchema a schema without null, and tag those fields omitempty or never leave them nil.",
+			TypeScript: "In zod, write .optional() for .nullable() or .nullish(), and return `value ?? undefined`.",
+			Python:     omitNone + " A tool that returns None should raise an error instead.",
+		},
+	}
+	nullDefault = &contract.Rule{
+		ID: "output-null-default", Check: contract.CheckNullability, Severity: contract.Error,
+		Reason: "The schema refuses null, but pydantic sends the field's default of None as null. Each call that leaves the field empty then fails validation.",
+		Fix:    "Leave the field out of the result when it is empty, and give it no default in the schema.",
+		BySDK: contract.SDKFixes{
+			Python:    omitNone,
+			PythonMCP: omitNone + " mcp sends null for a TypedDict's NotRequired keys too, so make that a BaseModel.",
+		},
 	}
 	inputNullable = &contract.Rule{
 		ID: "input-nullable", Check: contract.CheckNullability, Severity: contract.Warning,
 		Reason: "A model cannot tell null from leaving the argument out, and some clients refuse a type that is a list.",
 		Fix:    "Take null out of the schema and make the argument optional. To clear a field, document a word for it.",
+		BySDK: contract.SDKFixes{
+			Go:         inferredNull + "set the tool's InputSchema to core.InputSchemaFor[In](), which has no null.",
+			MCPGo:      inferredNull + "declare the argument with mcp.WithArray, mcp.WithString and the like, which add none.",
+			TypeScript: "In zod, write .optional() for .nullable() or .nullish().",
+			Python:     "Drop `| None` from the type, or make None the default, as in `tag: str | None = None`.",
+		},
 	}
 	untypedField = &contract.Rule{
 		ID: "untyped-field", Check: contract.CheckNullability, Severity: contract.Warning,
 		Reason: "A field without a type admits anything, null included, and some clients send every such argument as a string.",
-		Fix:    "Give the field a type. In Go, replace any with a concrete type.",
+		Fix:    "Give the field a type.",
+		BySDK: contract.SDKFixes{
+			Go:         "Replace any with a concrete type.",
+			TypeScript: "Replace z.any() or z.unknown() with a type, or with a z.union of the types that it can have.",
+			Python:     "Replace Any, or a bare list, with a type such as `str | int` or `list[str]`.",
+		},
 	}
 )
 
-// The fixes for a null that is spelt as go-sdk spells it.
-var goFixes = map[contract.Part]string{
-	contract.InInput: "go-sdk infers null for every slice and pointer. " +
-		"Set the tool's InputSchema to core.InputSchemaFor[In](), which has no null.",
-	contract.InOutput: "go-sdk infers null for every slice and pointer. " +
-		"Set the tool's OutputSchema to core.SchemaFor[Out](), which has no null, and tag those fields omitempty or never leave them nil.",
-}
+const (
+	inferredNull = "Null is inferred for every slice and pointer: "
+	omitNone     = "With pydantic 2.12 or later, write `email: str | SkipJsonSchema[None] = Field(default_factory=lambda: None, exclude_if=lambda v: v is None)`; " +
+		"SkipJsonSchema is in pydantic.json_schema. Changing only the type is not enough."
+)
 
 // New returns the check.
 func New() check.Check {
-	return check.Check{Name: contract.CheckNullability, Rules: []*contract.Rule{outputNullable, inputNullable, untypedField}, Run: run}
+	return check.Check{
+		Name:   contract.CheckNullability,
+		Rules:  []*contract.Rule{outputNullable, nullDefault, inputNullable, untypedField},
+		Run:    run,
+		Covers: map[*contract.Rule][]string{nullDefault: {"default-invalid"}},
+	}
 }
 
 func run(p *check.Pass) []contract.Finding {
@@ -55,7 +88,26 @@ func run(p *check.Pass) []contract.Finding {
 				}
 			}
 		}
+		findings = append(findings, nullDefaults(p, tool)...)
 	}
+	return findings
+}
+
+// nullDefaults finds the output fields that refuse null and have it for a
+// default. That is what is left when a pydantic field loses None from its type
+// and nothing else. In other languages a default is only a remark.
+func nullDefaults(p *check.Pass, tool *check.Tool) (findings []contract.Finding) {
+	if !bytes.Contains(tool.Raw, []byte("null")) || tool.Output.Root.Kind() != jsonv.Object {
+		return nil
+	}
+	nulls := judge{tool.Output, map[*jsonv.Value]verdict{}}
+	tool.Output.Reach(func(n *schema.Node) bool {
+		if n.Keyword == "properties" && n.Get("default").Kind() == jsonv.Null && nulls.of(n.Value) == refused && p.SDK().Language() == contract.Python {
+			place := check.OutputPart.Place(tool.Name, n.Path(), n.Pointer())
+			findings = append(findings, nullDefault.At(place, place.Where()+" refuses null, but defaults to it"))
+		}
+		return true
+	})
 	return findings
 }
 
@@ -77,11 +129,7 @@ func (f field) finding(tool string, part check.SchemaPart) contract.Finding {
 	if part.In == contract.InInput {
 		rule = inputNullable
 	}
-	finding := rule.At(place, place.Where()+" admits null")
-	if types := schema.TypeNames(f.node.Value); len(types) == 2 && types[0] == "null" {
-		finding.Fix = goFixes[part.In]
-	}
-	return finding
+	return rule.At(place, place.Where()+" admits null")
 }
 
 // Paths returns the paths at which a schema names null as allowed.
