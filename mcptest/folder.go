@@ -76,8 +76,17 @@ func claim(t *testing.T, dir string) error {
 	return nil
 }
 
-// defeatTestCache keeps go test from reusing a pass when the server is outside
-// the test binary, where the go command cannot see it change. That command does
+// isInside reports whether dir exists and lies in the package, whatever links lead to it.
+func isInside(pkg, dir string) bool {
+	pkg, pkgErr := filepath.EvalSymlinks(pkg)
+	dir, dirErr := filepath.EvalSymlinks(dir)
+	way, err := filepath.Rel(pkg, dir)
+	return cmp.Or(pkgErr, dirErr, err) == nil && filepath.IsLocal(way)
+}
+
+// defeatTestCache keeps go test from reusing a result. It would skip the writing
+// of an update, and it cannot see a change to a server outside the test binary or
+// to goldens outside the module. The go command does
 // watch the files which a test looks at by a path through the module, and the
 // test binary is such a file: it is gone or rebuilt by the next run.
 func defeatTestCache(pkg string) {

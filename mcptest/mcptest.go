@@ -59,19 +59,20 @@ func Run(t *testing.T, target Target, options ...Option) {
 		t.Fatal(err)
 	}
 	job.Overlay(request.Settings)
-	if target.kind == command || target.kind == remote {
+	if target.kind == command || target.kind == remote || job.Mode.Writes() || !isInside(pkg, job.Goldens) {
 		defeatTestCache(pkg)
 	}
 	outcome := suite.Run(t.Context(), job)
-	if t.Skipped() { // by the function that makes the server, which has a goroutine of its own
-		t.SkipNow()
-	}
 	// Deferred, so that the command hears of a test that ends in t.Fatal.
 	defer func() {
 		if err := request.Answer(pkg, outcome.Result); err != nil {
 			t.Errorf("reporting to mcpsnap: %v", err)
 		}
 	}()
+	if t.Skipped() { // by the function that makes the server, which has a goroutine of its own
+		outcome.Result = suite.Result{Name: job.Name, Skipped: true}
+		t.SkipNow()
+	}
 	runSubtests(t, outcome, job.Mode)
 }
 

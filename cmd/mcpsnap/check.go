@@ -37,7 +37,7 @@ func checkServers(ctx context.Context, inv *invocation) error {
 	case sources == nil:
 		return checkPackages(ctx, inv, []string{"./..."})
 	}
-	return inv.reportRuns(runAll(ctx, sources))
+	return inv.reportRuns(inv.withOrphans(sources, runAll(ctx, sources)))
 }
 
 // lint runs the checks that need no goldens.

@@ -21,7 +21,7 @@ func checkDocument(runs []suite.Result) document {
 }
 
 func checkPage(r suite.Result) page {
-	p := page{name: r.Name, home: r.Name}
+	p := page{name: r.Name, home: r.Name, skipped: r.Skipped}
 	if r.Dir != "" {
 		p.home = path.Join(r.Dir, "server.json")
 	}
@@ -44,7 +44,7 @@ func checkPage(r suite.Result) page {
 	if w := r.Written; w != nil {
 		written = "goldens: " + cmp.Or(join(", ",
 			numbered(len(w.Added), "added"), numbered(len(w.Changed), "changed"), numbered(len(w.Removed), "removed")), "unchanged")
-		p.appendix = fileEntries(r.Dir, *w)
+		p.appendix = append(acceptedEntries(r.NewlyAccepted), fileEntries(r.Dir, *w)...)
 	}
 	findings := join(", ", tallyFindings(p.items), numbered(r.Accepted, "accepted"))
 	p.outcome, p.remarks = join("; ", state, tallyChanges(p.items), findings), join("; ", size, written)
@@ -59,6 +59,22 @@ func mismatchDiff(r suite.Result) Diff {
 		d.Fails = func(grade.Change) bool { return false }
 	}
 	return d
+}
+
+// NewlyAccepted returns a line for each finding that an update has accepted.
+func NewlyAccepted(findings []contract.Finding) string {
+	var list []string
+	for _, f := range findings {
+		list = append(list, "accepted "+oneLine(string(f.Severity)+": "+join(": ", f.Subject(), f.Message)+" ["+f.Rule.ID+"]"))
+	}
+	return defuse(strings.Join(list, "\n"))
+}
+
+func acceptedEntries(findings []contract.Finding) []entry {
+	if len(findings) == 0 {
+		return nil
+	}
+	return []entry{fixedEntry(levelFiles, len(findings), lines(0, NewlyAccepted(findings))...)}
 }
 
 func fileEntries(dir string, w store.Written) []entry {

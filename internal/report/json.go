@@ -99,16 +99,18 @@ type jsonWritten struct {
 }
 
 type jsonRun struct {
-	Name     string           `json:"name"`
-	Dir      string           `json:"dir,omitempty"`
-	OK       bool             `json:"ok"`
-	Checks   []contract.Check `json:"checks"`
-	Tools    int              `json:"tools"`
-	Tokens   int              `json:"tokens"`
-	Budget   int              `json:"budget,omitempty"`
-	Accepted int              `json:"accepted"`
-	Uncalled []string         `json:"uncalled"`
-	Written  *jsonWritten     `json:"written,omitempty"`
+	Name          string           `json:"name"`
+	Dir           string           `json:"dir,omitempty"`
+	OK            bool             `json:"ok"`
+	Checks        []contract.Check `json:"checks"`
+	Tools         int              `json:"tools"`
+	Tokens        int              `json:"tokens"`
+	Budget        int              `json:"budget,omitempty"`
+	Accepted      int              `json:"accepted"`
+	Uncalled      []string         `json:"uncalled"`
+	Written       *jsonWritten     `json:"written,omitempty"`
+	Skipped       bool             `json:"skipped,omitempty"`
+	NewlyAccepted []jsonFinding    `json:"newlyAccepted,omitempty"`
 }
 
 type jsonChecks struct {
@@ -119,23 +121,30 @@ type jsonChecks struct {
 	Servers  []jsonRun     `json:"servers"`
 }
 
+func findingsJSON(server string, findings []contract.Finding) (out []jsonFinding) {
+	for _, f := range findings {
+		out = append(out, jsonFinding{f.Rule.Check, f.Rule.ID, f.Severity, placeJSON(server, f.Place), f.Message, f.Detail, f.Reason, f.Fix})
+	}
+	return out
+}
+
 func checksJSON(runs []suite.Result) jsonChecks {
 	out := jsonChecks{OK: true, Failures: []jsonFailure{}, Findings: []jsonFinding{}, Servers: []jsonRun{}}
 	var mismatches []Diff
 	for _, r := range runs {
-		server := jsonRun{r.Name, r.Dir, !r.Fails(), list(r.Checks), r.Tools, r.Tokens, r.Budget, r.Accepted, list(r.Uncalled), nil}
+		server := jsonRun{
+			Name: r.Name, Dir: r.Dir, OK: !r.Fails(), Checks: list(r.Checks), Tools: r.Tools, Tokens: r.Tokens, Budget: r.Budget,
+			Accepted: r.Accepted, Uncalled: list(r.Uncalled), Skipped: r.Skipped,
+		}
 		if w := r.Written; w != nil {
 			server.Written = &jsonWritten{list(w.Added), list(w.Changed), list(w.Removed)}
+			server.NewlyAccepted = findingsJSON(r.Name, r.NewlyAccepted)
 		}
 		out.OK, out.Servers = out.OK && server.OK, append(out.Servers, server)
 		if r.Failure != "" {
 			out.Failures = append(out.Failures, jsonFailure{r.Name, r.Failure})
 		}
-		for _, f := range r.Findings {
-			out.Findings = append(out.Findings, jsonFinding{
-				f.Rule.Check, f.Rule.ID, f.Severity, placeJSON(r.Name, f.Place), f.Message, f.Detail, f.Reason, f.Fix,
-			})
-		}
+		out.Findings = append(out.Findings, findingsJSON(r.Name, r.Findings)...)
 		mismatches = append(mismatches, mismatchDiff(r))
 	}
 	// "error" sorts before "warning".

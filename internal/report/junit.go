@@ -43,7 +43,12 @@ type junitCase struct {
 	Class   string      `xml:"classname,attr"`
 	Error   *junitFault `xml:"error"`
 	Failure *junitFault `xml:"failure"`
+	Skipped *junitSkip  `xml:"skipped"`
 	Output  string      `xml:"system-out,omitempty"`
+}
+
+type junitSkip struct {
+	Message string `xml:"message,attr"`
 }
 
 type junitFault struct {
@@ -91,6 +96,8 @@ func (p page) junitCases() []junitCase {
 		c := junitCase{Name: caseName(items[0]), Class: oneLine(p.name)}
 		text := strings.Join(stories, "\n\n")
 		switch i := slices.IndexFunc(items, func(it *item) bool { return it.fails }); {
+		case i < 0 && p.skipped:
+			c.Skipped = &junitSkip{items[0].title()}
 		case i < 0:
 			c.Output = text
 		case items[i].level == levelFailure:

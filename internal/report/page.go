@@ -18,6 +18,7 @@ type page struct {
 	// home is the file to blame for an item that has none.
 	home       string
 	breaksFile string
+	skipped    bool
 	// checks are those that pass unless an item says otherwise.
 	checks []string
 	items  []*item
@@ -44,6 +45,9 @@ func (p page) verdict() []span { return p.titled(join("; ", p.outcome, p.remarks
 // titled puts the page's mark and name before text.
 func (p page) titled(text string) []span {
 	spans := []span{mark(failing(p.items)), words(" "), {name, p.name}}
+	if p.skipped && !failing(p.items) {
+		spans[0] = words("skipped")
+	}
 	if p.name != "" && text != "" {
 		text = ": " + text
 	}
@@ -72,11 +76,13 @@ func (p page) entries() []entry {
 // sumUp sets the document's total, which ends in the given remarks.
 func (d document) sumUp(remarks ...string) document {
 	var items []*item
-	failed := 0
+	failed, skipped := 0, 0
 	for _, p := range d.pages {
 		items = append(items, p.items...)
 		if failing(p.items) {
 			failed++
+		} else if p.skipped {
+			skipped++
 		}
 	}
 	servers := count(len(d.pages), "server")
@@ -84,7 +90,7 @@ func (d document) sumUp(remarks ...string) document {
 		servers = thousands(failed) + " of " + servers
 	}
 	if len(d.pages) > 1 {
-		summary := join("; ", append([]string{tallyChanges(items), tallyFindings(items)}, remarks...)...)
+		summary := join("; ", append([]string{numbered(skipped, "skipped"), tallyChanges(items), tallyFindings(items)}, remarks...)...)
 		d.total = []span{mark(failed > 0), words(" " + join(": ", servers, summary))}
 	}
 	return d

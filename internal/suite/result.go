@@ -19,12 +19,16 @@ type Result struct {
 	Dir string
 	// Failure says why the server could not be checked, or its goldens not written.
 	Failure string
+	// Skipped says that the test which would have checked the server was skipped.
+	Skipped bool
 	// Checks are those that ran.
 	Checks []contract.Check
 	// Findings are those that stand. A strict run has made its warnings errors.
 	Findings []contract.Finding
 	// Accepted counts the findings that accepted.txt excuses.
 	Accepted int
+	// NewlyAccepted are those of them that this run adds to the file.
+	NewlyAccepted []contract.Finding
 	// Changes grade the way from the goldens to the server, on a mismatch.
 	Changes []grade.Change
 	// Tools is the number of tools, Tokens the cost of them and the

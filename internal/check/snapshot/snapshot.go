@@ -43,7 +43,7 @@ type Options struct {
 func New(opts Options) check.Check {
 	return check.Check{
 		Name:  contract.CheckSnapshot,
-		Rules: []*contract.Rule{missing, Orphaned, changed},
+		Rules: []*contract.Rule{missing, Orphaned, changed, Skipped},
 		Run:   func(*check.Pass) []contract.Finding { return opts.Findings() },
 	}
 }

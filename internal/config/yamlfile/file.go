@@ -90,7 +90,7 @@ func (r *reader) fail(at *jsonv.Value, format string, args ...any) {
 func (r *reader) server(name string, v *jsonv.Value) config.Server {
 	s := config.Server{
 		Name:      name,
-		Goldens:   r.path(cmp.Or(r.expanded(v.Get("goldens")), config.GoldenRoot+"/"+store.SafeName(name))),
+		Goldens:   r.goldens(name, v),
 		Variables: r.variables,
 		Settings:  r.settings(v),
 	}
@@ -118,6 +118,10 @@ func (r *reader) server(name string, v *jsonv.Value) config.Server {
 	}
 	r.decode(v.Get("annotations"), &s.Annotations)
 	return s
+}
+
+func (r *reader) goldens(name string, v *jsonv.Value) string {
+	return r.path(cmp.Or(r.expanded(v.Get("goldens")), config.GoldenRoot+"/"+store.SafeName(name)))
 }
 
 func (r *reader) forbid(v *jsonv.Value, with string, keys ...string) {

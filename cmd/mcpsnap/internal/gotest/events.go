@@ -31,19 +31,19 @@ func scopeOf(pkg, test string) scope {
 type transcript map[scope]history
 
 type history struct {
-	output  []string
-	last    event // of the scope itself, and other than output
-	skipped bool  // it, or a subtest
+	output []string
+	last   event  // of the scope itself, and other than output
+	skips  []skip // of it and its subtests
 }
 
 // failed also holds for a test that never ended, and so took its binary down.
 func (h history) failed() bool { return h.last.Action != "pass" && h.last.Action != "skip" }
 
 // whole reports whether a test has run all that it has.
-func (h history) whole() bool { return !h.failed() && !h.skipped }
+func (h history) whole() bool { return !h.failed() && h.skips == nil }
 
 func readTranscript(events []byte) transcript {
-	t := transcript{}
+	t, said := transcript{}, map[scope]string{}
 	for line := range bytes.Lines(events) {
 		var e event
 		if json.Unmarshal(line, &e) != nil {
@@ -56,7 +56,11 @@ func readTranscript(events []byte) transcript {
 		} else if e.Test == s.test {
 			h.last = e
 		}
-		h.skipped = h.skipped || e.Action == "skip"
+		if own, line := (scope{e.Package, e.Test}), strings.TrimSpace(e.Output); e.Action == "skip" {
+			h.skips = append(h.skips, skip{e.Test, said[own]})
+		} else if line != "" && !strings.HasPrefix(line, "=== ") && !strings.HasPrefix(line, "--- ") {
+			said[own] = strings.TrimSuffix(line, ":")
+		}
 		t[s] = h
 	}
 	return t

@@ -1,102 +1,93 @@
 package gotest
 
 import (
-	"cmp"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/check/snapshot"
 	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
 	"github.com/mcpsnap/mcpsnap/internal/handoff"
-	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
-// orphans returns a report for each golden folder that is named for a test, and
-// that no suite has used although every test that might use it ran whole.
-func orphans(found packages, tests transcript, answers []handoff.Answer, settings config.Settings) []suite.Result {
-	rule := snapshot.Orphaned
-	severity := cmp.Or(settings.Rules[rule.ID], rule.Severity)
+// orphans returns a result for each golden folder that no suite has used,
+// although every test that might use it ran whole.
+func orphans(patterns []string, found packages, tests transcript, answers []handoff.Answer, settings config.Settings) (runs []suite.Result) {
 	// A subtest that a filter leaves out makes no event.
-	flags := os.Getenv("GOFLAGS")
-	if severity == contract.Off || strings.Contains(flags, "run=") || strings.Contains(flags, "skip=") {
+	if flags := os.Getenv("GOFLAGS"); strings.Contains(flags, "run=") || strings.Contains(flags, "skip=") {
 		return nil
-	} else if settings.Strict {
-		severity = contract.Error
 	}
-	var runs []suite.Result
-	for _, dir := range slices.Sorted(maps.Keys(found.byDir)) {
-		for _, folder := range unused(dir, answers) {
+	var used []string
+	for _, a := range answers {
+		used = append(used, a.Run.Dir)
+	}
+	dirs := slices.AppendSeq(leftBehind(patterns), maps.Keys(found.byDir))
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		pkg := found.byDir[dir]
+		for _, folder := range unused(dir, used) {
 			name := filepath.Base(folder)
-			if slices.ContainsFunc(declaredTests(dir), func(test string) bool {
-				return mayOwn(test, name) && !tests[scope{found.byDir[dir], test}].whole()
+			if slices.ContainsFunc(declaredTests(dir), func(test test) bool {
+				return (test.mayOwn(name) || !isTestName(name)) && !tests[scope{pkg, test.name}].whole()
 			}) {
 				continue
 			}
-			run := orphan(filepath.ToSlash(folder), rule, severity)
-			run.Name = found.qualify(found.byDir[dir], name)
-			runs = append(runs, run)
+			runs = append(runs, suite.Orphaned(found.qualify(pkg, name), folder,
+				"no test uses the goldens in "+path.Join(config.GoldenRoot, name),
+				"Delete the folder, or move it to where its test now looks. A test that only at times runs its suite should call t.Skip at the others.",
+				settings)...)
 		}
 	}
 	return runs
 }
 
-func orphan(folder string, rule *contract.Rule, severity contract.Severity) suite.Result {
-	f := rule.At(contract.Place{File: path.Join(folder, store.ServerFile), Line: 1},
-		"no test uses the goldens in "+path.Join(config.GoldenRoot, path.Base(folder)))
-	f.Severity, f.Reason = severity, "Its test was renamed or removed, so nothing holds a server to them."
-	f.Fix = "Delete the folder, or move it to the test's new name. A test that only at times runs its suite should call t.Skip at the others."
-	return suite.Result{Dir: folder, Checks: []contract.Check{contract.CheckSnapshot}, Findings: []contract.Finding{f}}
+func isTestName(folder string) bool { return strings.HasPrefix(folder, "Test") }
+
+// unused returns the golden folders of a package that are not among the used
+// ones, and not a config's. One that is not named for a test may be that of a
+// server on a command line, so it counts only where suites name their own folders.
+func unused(dir string, used []string) []string {
+	root := filepath.Join(dir, config.GoldenRoot)
+	folders := suite.FoldersIn(root, used)
+	if folders == nil {
+		return nil
+	}
+	namesOwn := slices.ContainsFunc(used, func(folder string) bool {
+		return !isTestName(filepath.Base(folder)) && suite.SameFolder(filepath.Dir(folder), root)
+	})
+	return slices.DeleteFunc(suite.FoldersIn(root, slices.Concat(used, yamlfile.FoldersOfConfigs(dir))), func(folder string) bool {
+		return !namesOwn && !isTestName(filepath.Base(folder))
+	})
 }
 
-// unused returns the golden folders of a package that are named for a test, and
-// that no answer speaks of.
-func unused(dir string, answers []handoff.Answer) (folders []string) {
-	servers, _ := fs.Glob(os.DirFS(dir), path.Join(config.GoldenRoot, "Test*", store.ServerFile)) // the pattern is valid
-	for _, server := range servers {
-		folder := filepath.Join(dir, filepath.Dir(server))
-		if !slices.ContainsFunc(answers, func(a handoff.Answer) bool { return sameFolder(a.Run.Dir, folder) }) {
-			folders = append(folders, folder)
+// leftBehind returns the folders with goldens that patterns such as ./... reach,
+// among them those whose package has moved away. It passes over what go does.
+func leftBehind(patterns []string) (dirs []string) {
+	for _, pattern := range patterns {
+		start, wide := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
+		start, err := filepath.Abs(start)
+		if !wide || err != nil {
+			continue
 		}
+		// What cannot be read holds no goldens that a test could use.
+		_ = filepath.WalkDir(start, func(dir string, entry fs.DirEntry, err error) error {
+			if err != nil || !entry.IsDir() || dir == start {
+				return nil //nolint:nilerr // as said above
+			}
+			_, noModule := os.Stat(filepath.Join(dir, "go.mod"))
+			switch name := entry.Name(); {
+			case name == "testdata":
+				dirs = append(dirs, filepath.Dir(dir))
+			case name != "vendor" && name != "node_modules" && name[0] != '.' && name[0] != '_' && noModule != nil:
+				return nil
+			}
+			return filepath.SkipDir
+		})
 	}
-	return folders
-}
-
-func sameFolder(a, b string) bool {
-	if !strings.EqualFold(filepath.Base(a), filepath.Base(b)) {
-		return false
-	}
-	x, _ := os.Stat(a)
-	y, _ := os.Stat(b)
-	return os.SameFile(x, y)
-}
-
-// declaredTests returns the tests in a package's files, whatever their build tags.
-func declaredTests(dir string) (tests []string) {
-	declaration, files := regexp.MustCompile(`(?m)^func (Test[^(\s]*)\(\w+ \*\w+\.T\)`), os.DirFS(dir)
-	names, _ := fs.Glob(files, "*_test.go") // the pattern is valid
-	for _, name := range names {
-		source, _ := fs.ReadFile(files, name) // go list has read it
-		for _, match := range declaration.FindAllSubmatch(source, -1) {
-			tests = append(tests, string(match[1]))
-		}
-	}
-	return tests
-}
-
-// mayOwn reports whether a folder could be that of a test or of its subtests. Of
-// an odd name, only the first word is sure to reach the folder's.
-func mayOwn(test, folder string) bool {
-	if strings.Contains(folder, "~") {
-		return strings.HasPrefix(test, folder[:strings.IndexAny(folder, "_~")])
-	}
-	top, _, _ := strings.Cut(folder, ".")
-	return top == test
+	return dirs
 }

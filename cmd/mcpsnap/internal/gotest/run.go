@@ -19,7 +19,7 @@ import (
 // Run runs the tests of those packages among patterns that use mcptest, and
 // returns a report for each suite, with absolute paths. A test that fails for
 // another reason gives a report with only a failure, as it may hide a suite. A
-// golden folder whose test is gone gives one with only a finding.
+// golden folder whose test is gone, or a suite that was skipped, gives one with only a finding.
 func Run(ctx context.Context, patterns []string, mode suite.Mode, request handoff.Request) ([]suite.Result, error) {
 	found, err := find(ctx, patterns)
 	if err != nil {
@@ -48,8 +48,9 @@ func Run(ctx context.Context, patterns []string, mode suite.Mode, request handof
 	}
 	var runs []suite.Result
 	for _, a := range answers {
-		a.Run.Name = found.qualify(found.byDir[a.Dir], a.Run.Name)
-		runs = append(runs, a.Run)
+		if a.Run.Name = found.qualify(found.byDir[a.Dir], a.Run.Name); !a.Run.Skipped {
+			runs = append(runs, a.Run)
+		}
 	}
 	tests := readTranscript(events)
 	for _, failed := range tests.otherFailures(found, answers) {
@@ -64,7 +65,14 @@ func Run(ctx context.Context, patterns []string, mode suite.Mode, request handof
 	case runs == nil:
 		return nil, errors.New("the tests passed, but none of them ran a suite")
 	}
-	return append(runs, orphans(found, tests, answers, request.Settings)...), nil
+	for _, s := range tests.skippedSuites(found, answers) {
+		why, err := request.Redact(s.why)
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, suite.Skipped(s.name, why, request.Settings)...)
+	}
+	return append(runs, orphans(patterns, found, tests, answers, request.Settings)...), nil
 }
 
 func commandError(name string, err error) error {
