@@ -13,7 +13,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
 	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
-	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
@@ -84,7 +83,7 @@ func (inv *invocation) job(server config.Server) suite.Job {
 	if inv.dir != "" {
 		server.Goldens = inv.dir
 	}
-	return suite.Job{Server: server, Mode: inv.mode()}
+	return suite.Job{Server: server, Mode: inv.mode(), Notify: complain}
 }
 
 func (inv *invocation) mode() suite.Mode {
@@ -144,7 +143,7 @@ func (s source) load(ctx context.Context) (v review.Version, err error) {
 	}
 	if info, _ := os.Stat(s.path); info != nil && info.IsDir() {
 		v.Dir = filepath.ToSlash(s.path)
-		if v.Files, err = store.Load(s.path); err != nil {
+		if v.Files, err = s.job.Folder(v.Dir).Load(ctx); err != nil {
 			return v, err
 		}
 		v.Snapshot, err = v.Files.Snapshot()

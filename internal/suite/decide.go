@@ -3,9 +3,8 @@ package suite
 import (
 	"bytes"
 	"fmt"
-	"slices"
-
 	"maps"
+	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/ledger"
@@ -14,8 +13,11 @@ import (
 
 // decide keeps the findings that stand once the user's severities and
 // accepted.txt have had their say, and finds their lines in the goldens.
-func (o *Outcome) decide(findings []contract.Finding) error {
-	findings = o.applySeverities(findings)
+// It may be called again, for another accepted.txt.
+func (o *Outcome) decide() error {
+	o.Findings, o.Accepted = nil, 0
+	delete(o.Fresh, store.AcceptedFile)
+	findings := o.applySeverities(slices.Clone(o.found))
 	accepted, err := o.accepted(findings)
 	if err != nil {
 		return err

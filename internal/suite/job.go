@@ -62,6 +62,8 @@ type Job struct {
 	SpellMasks    func([]store.Mask) string
 	// Progress, if set, is told what the capture is waiting for.
 	Progress func(waitingFor string)
+	// Notify, if set, is told when the run has to wait for another one.
+	Notify func(sentence string)
 }
 
 // A plan is a job whose settings have proved usable.

@@ -23,6 +23,7 @@ type Outcome struct {
 	// Stored are the goldens as they were found, and Fresh those of the server.
 	Stored, Fresh store.Files
 
+	ctx        context.Context // of the run, which lasts until Write
 	plan       *plan
 	probed     []contract.Finding
 	masking    *calls.Masking
@@ -30,26 +31,27 @@ type Outcome struct {
 	mismatches []store.Mismatch   // between Stored and Fresh
 	recorded   *contract.Snapshot // Stored, read back if there is a mismatch
 	checks     []check.Check
+	found      []contract.Finding // by the checks, before any decision
 }
 
 // Run captures the job's server, checks it and decides which findings stand.
 func Run(ctx context.Context, job Job) *Outcome {
-	return newOutcome(job, func(o *Outcome) (*contract.Snapshot, error) { return o.capture(ctx) })
+	return newOutcome(ctx, job, func(o *Outcome) (*contract.Snapshot, error) { return o.capture(ctx) })
 }
 
 // RunOn lints a snapshot that was read from files. The findings in a golden
 // folder are located in it, and its accepted.txt counts.
 func RunOn(s *contract.Snapshot, stored store.Files, job Job) *Outcome {
 	job.Mode = Lint
-	return newOutcome(job, func(o *Outcome) (*contract.Snapshot, error) {
+	return newOutcome(context.Background(), job, func(o *Outcome) (*contract.Snapshot, error) {
 		o.Stored = stored
 		return s, nil
 	})
 }
 
-func newOutcome(job Job, capture func(*Outcome) (*contract.Snapshot, error)) *Outcome {
+func newOutcome(ctx context.Context, job Job, capture func(*Outcome) (*contract.Snapshot, error)) *Outcome {
 	p, err := job.plan()
-	o := &Outcome{plan: p}
+	o := &Outcome{ctx: ctx, plan: p}
 	if err == nil {
 		err = o.run(capture)
 	}
@@ -65,11 +67,10 @@ func (o *Outcome) run(capture func(*Outcome) (*contract.Snapshot, error)) error 
 	if err != nil {
 		return err
 	}
-	findings, err := o.check(s)
-	if err != nil {
+	if o.found, err = o.check(s); err != nil {
 		return err
 	}
-	return o.decide(findings)
+	return o.decide()
 }
 
 func (p *plan) redact(err error) error { return errors.New(p.secrets.Text(err.Error())) }

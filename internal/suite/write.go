@@ -1,11 +1,15 @@
 package suite
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 )
@@ -16,12 +20,35 @@ func (o *Outcome) Write() {
 	if o.Failure != "" || !o.plan.Mode.Writes() || slices.ContainsFunc(o.Findings, o.blocksUpdate) {
 		return
 	}
-	written, err := store.Update(filepath.FromSlash(o.Dir), o.Fresh)
-	if err != nil {
+	written, err := o.plan.Folder(o.Dir).Update(o.ctx, o.filesFor)
+	switch {
+	case err == nil:
+		o.Written = &written
+	case !errors.Is(err, errBlocked):
 		o.Failure = o.plan.secrets.Text(fmt.Sprintf("could not update the goldens: %v", err))
-		return
 	}
-	o.Written = &written
+}
+
+var errBlocked = errors.New("a finding is in the way")
+
+// filesFor returns what to write over stored, which is the folder under its lock.
+// If another run has changed accepted.txt since it was loaded, the findings are
+// decided anew.
+func (o *Outcome) filesFor(stored store.Files) (store.Files, error) {
+	if bytes.Equal(stored[store.AcceptedFile], o.Stored[store.AcceptedFile]) {
+		return o.Fresh, nil
+	}
+	o.Stored = stored
+	err := o.decide()
+	if slices.ContainsFunc(o.Findings, o.blocksUpdate) {
+		err = errBlocked
+	}
+	return o.Fresh, err
+}
+
+// Folder returns the golden folder at a slash path, with the job's way of waiting for it.
+func (j Job) Folder(dir string) store.Folder {
+	return store.Folder{Dir: filepath.FromSlash(dir), Timeout: cmp.Or(j.Timeout, capture.DefaultTimeout), Notify: j.Notify}
 }
 
 func (o *Outcome) blocksUpdate(f contract.Finding) bool {
