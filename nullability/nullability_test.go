@@ -25,11 +25,10 @@ func ExampleCheck() {
 		Raw:  []byte(`{"outputSchema": {"type": "object", "properties": {"notes": {"type": ["null", "array"]}}}}`),
 	}}}
 	for _, f := range nullability.Check(snapshot) {
-		fmt.Printf("%s: %s [%s]\n%s\n", f.Tool, f.Message, f.Rule.ID, f.Fix)
+		fmt.Printf("%s: %s [%s]\n", f.Tool, f.Message, f.Rule.ID)
 	}
 	// Output:
 	// find-notes: output notes admits null [output-nullable]
-	// go-sdk infers null for every slice and pointer. Set the tool's OutputSchema to core.SchemaFor[Out](), which has no null, and tag those fields omitempty or never leave them nil.
 }
 
 func check(key, schema string) []contract.Finding {

@@ -15,13 +15,12 @@ var (
 	outputNullable = &contract.Rule{
 		ID: "output-nullable", Check: contract.CheckNullability, Severity: contract.Error,
 		Reason: "Clients must then handle null; a server that strips nulls fails its own schema.",
-		Fix: "Take null out of both the schema and the result: leave the field out when it is empty, and send [] for an empty list. " +
-			"A server that means its nulls needs one line in mcpsnap.yaml, `rules: {output-nullable: off}`, or the flag -rule output-nullable=off.",
+		Fix: "Take null out of both the schema and the result, unless the server means its nulls " +
+			"(then put `rules: {output-nullable: off}` in mcpsnap.yaml, or pass -rule output-nullable=off). " +
+			"Leave the field out when it is empty, and send [] for an empty list.",
 		BySDK: contract.SDKFixes{
-			Go: `In a Go test, that is mcptest.Rule("output-nullable", contract.Off). ` + inferredNull +
-				"set the tool's OutputSchema to core.SchemaFor[Out](), which has no null, and tag those fields omitempty or never leave them nil.",
-			MCPGo: `In a Go test, that is mcptest.Rule("output-nullable", contract.Off). ` + inferredNull +
-				"pass mcp.WithRawOutputSchema a schema without null, and tag those fields omitempty or never leave them nil.",
+			Go:         "go-sdk" + infersNull + "Set the tool's OutputSchema to core.SchemaFor[Out](), which has no null, and " + omitNil,
+			MCPGo:      "mcp-go" + infersNull + "Pass mcp.WithRawOutputSchema a schema without null, and " + omitNil,
 			TypeScript: "In zod, write .optional() for .nullable() or .nullish(), and return `value ?? undefined`.",
 			Python:     omitNone + " A tool that returns None should raise an error instead.",
 		},
@@ -40,8 +39,8 @@ var (
 		Reason: "A model cannot tell null from leaving the argument out, and some clients refuse a type that is a list.",
 		Fix:    "Take null out of the schema and make the argument optional. To clear a field, document a word for it.",
 		BySDK: contract.SDKFixes{
-			Go:         inferredNull + "set the tool's InputSchema to core.InputSchemaFor[In](), which has no null.",
-			MCPGo:      inferredNull + "declare the argument with mcp.WithArray, mcp.WithString and the like, which add none.",
+			Go:         "go-sdk" + infersNull + "Set the tool's InputSchema to core.InputSchemaFor[In](), which has no null.",
+			MCPGo:      "mcp-go" + infersNull + "Declare the argument with mcp.WithArray, mcp.WithString and the like, which add none.",
 			TypeScript: "In zod, write .optional() for .nullable() or .nullish().",
 			Python:     "Drop `| None` from the type, or make None the default, as in `tag: str | None = None`.",
 		},
@@ -59,8 +58,9 @@ var (
 )
 
 const (
-	inferredNull = "Null is inferred for every slice and pointer: "
-	omitNone     = "With pydantic 2.12 or later, write `email: str | SkipJsonSchema[None] = Field(default_factory=lambda: None, exclude_if=lambda v: v is None)`; " +
+	infersNull = " infers null for every slice and pointer. "
+	omitNil    = `tag those fields omitempty or never leave them nil. A Go test turns the rule off with mcptest.Rule("output-nullable", contract.Off).`
+	omitNone   = "With pydantic 2.12 or later, write `email: str | SkipJsonSchema[None] = Field(default_factory=lambda: None, exclude_if=lambda v: v is None)`; " +
 		"SkipJsonSchema is in pydantic.json_schema. Changing only the type is not enough."
 )
 
