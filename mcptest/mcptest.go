@@ -23,6 +23,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/handoff"
+	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
@@ -82,6 +83,7 @@ func newJob(t *testing.T, pkg string, target Target, options []Option) (suite.Jo
 	}
 	s := settings{kind: target.kind}
 	s.Name, s.UpdateCommand, s.SpellMasks = t.Name(), "mcpsnap -update (or go test -update)", spellMasks
+	s.Notify = func(sentence string) { show(t, report.Plain(sentence)) }
 	for _, option := range options {
 		option.apply(&s)
 	}

@@ -32,7 +32,10 @@ func runSubtests(t *testing.T, o *suite.Outcome, mode suite.Mode) {
 	if mode.Writes() && !whole && o.Failure == "" {
 		o.Failure = filteredUpdate
 	}
-	o.Write()
+	failed := o.Fails()
+	if o.Write(); o.Fails() && !failed && o.Failure == "" { // another run has changed accepted.txt meanwhile
+		t.Error(report.Findings(o.Findings))
+	}
 	if o.Written != nil {
 		show(t, describeWritten(o.Dir, o.Written))
 	}

@@ -79,7 +79,7 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 	var loadErr, renderErr error
 	var beside sync.WaitGroup
 	beside.Go(func() {
-		o.Stored, loadErr = store.Load(filepath.FromSlash(o.Dir))
+		o.Stored, loadErr = o.plan.Folder(o.Dir).Load(o.ctx)
 		o.Cost = tokens.Measure(public, o.plan.Counter)
 	})
 	o.lines = tokens.Lines(store.Canonical(public), o.plan.Counter)
