@@ -41,7 +41,7 @@ func under(pkg string, folders ...string) bool {
 func TestImportRules(t *testing.T) {
 	leaves := []string{"internal/text", "internal/jsonv", "internal/ecma", "internal/formats", "internal/jsonfields"}
 	schemas := append([]string{"internal/schema", "internal/schemadiff"}, leaves...)
-	shared := append([]string{"contract", "internal/secret"}, schemas...)
+	shared := append([]string{"contract", "internal/transcript", "internal/secret"}, schemas...)
 	goldens := append([]string{"internal/check$", "internal/store", "internal/masking", "internal/tokens"}, shared...)
 	checks := append([]string{"internal/check"}, goldens...)
 	public := []string{"contract", "core", "nullability", "annotations", "footprint", "golden"}

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // Command is a server that speaks on its stdin and stdout. Each Open starts it
@@ -148,9 +150,10 @@ func (p *process) lastWords() string {
 func (p *process) close() error {
 	p.group.noteStrays()
 	closeFiles(p.input, p.stdin)
-	if !within(grace, p.exited) {
+	if !within(exitGrace, p.exited) {
+		p.conn.record.edit(func(t *transcript.Transcript) { t.Lingered = true })
 		p.group.terminate()
-		within(grace/2, p.exited, p.stderrDone)
+		within(exitGrace, p.exited, p.stderrDone)
 	}
 	p.group.kill()
 	defer closeFiles(p.stdout, p.stderr)

@@ -1,15 +1,20 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // The methods that more than one layer knows by name.
@@ -38,10 +43,16 @@ type outgoing struct {
 	data     []byte // the whole message, with no line break
 	method   string
 	protocol string // empty until one is agreed
-	call     *call  // set for sample calls
+	call     *call  // set for what names a tool, prompt or resource
+	purpose  transcript.Purpose
+	// header has the last word over HTTP. A name with no value is left out.
+	header http.Header
+	http   atomic.Pointer[transcript.Response]
+	sent   int64 // on the recorder's clock
 
 	// The rest is for requests. The outcome may be read once done is closed.
 	id     int64
+	alias  string // if set, the JSON that is sent in place of id
 	done   chan struct{}
 	result result
 	err    error
@@ -53,20 +64,25 @@ type conn struct {
 	dialed chan struct{} // closed once link is set
 	redact redactor
 	token  *auth.TokenInfo
+	record *recorder
 
 	// alive ends, with the reason as its cause, when the connection does.
 	alive context.Context
 	end   context.CancelCauseFunc
 
 	mu       sync.Mutex
+	protocol string // empty until one is agreed
 	lastID   int64
+	aliases  map[string]int64
+	givenUp  map[int64]bool // the requests whose answer may still come
 	pending  map[int64]*outgoing
 	chatter  int      // messages since the last answer
 	unplaced *message // the last answer that fits no request of ours
 }
 
-func dial(ctx context.Context, t Target, o Options) (*conn, error) {
+func dial(ctx context.Context, t Target, o Options, record *recorder) (*conn, error) {
 	c := &conn{dialed: make(chan struct{}), redact: o.Redact, token: o.Token, pending: map[int64]*outgoing{}}
+	c.record, c.aliases, c.givenUp = record, map[string]int64{}, map[int64]bool{}
 	c.alive, c.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	if ctx.Err() != nil {
 		return nil, stopped(ctx)
@@ -91,7 +107,7 @@ func (c *conn) fail(reason error) {
 	defer c.mu.Unlock()
 	c.end(reason)
 	for id := range c.pending {
-		c.settleLocked(id, result{}, context.Cause(c.alive))
+		c.settleLocked(id, message{}, context.Cause(c.alive))
 	}
 }
 
@@ -99,13 +115,16 @@ func (c *conn) fail(reason error) {
 func (c *conn) abort(id int64, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.settleLocked(id, result{}, err)
+	c.settleLocked(id, message{}, err)
 }
 
-func (c *conn) settleLocked(id int64, r result, err error) {
+func (c *conn) settleLocked(id int64, answer message, err error) {
 	if m := c.pending[id]; m != nil {
 		delete(c.pending, id)
-		m.result, m.err, c.chatter = r, err, 0
+		if m.result, m.err, c.chatter = answer.result, err, 0; answer.raw == nil {
+			c.givenUp[id] = true
+		}
+		c.record.exchange(m, answer, err)
 		close(m.done)
 	}
 }
@@ -115,21 +134,27 @@ func (c *conn) start(ctx context.Context, m *outgoing, params ...string) *outgoi
 	m.done = make(chan struct{})
 	c.mu.Lock()
 	c.lastID++
-	m.id = c.lastID
-	c.pending[m.id] = m
+	m.id, m.sent = c.lastID, c.record.clock.Add(1)
+	id := cmp.Or(m.alias, strconv.FormatInt(m.id, 10))
+	m.data = fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%s,"params":{%s}}`, id, quote(m.method), strings.Join(params, ","))
+	if c.pending[m.id] = m; m.alias != "" {
+		c.aliases[m.alias] = m.id
+	}
 	c.mu.Unlock()
 
-	m.data = fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":%s,"params":{%s}}`, m.id, quote(m.method), strings.Join(params, ","))
 	if err := c.send(ctx, m); err != nil {
 		c.abort(m.id, err)
 	}
 	return m
 }
 
-// notify sends a notification, with the given members for its params.
-func (c *conn) notify(ctx context.Context, protocol, method string, params ...string) error {
-	data := fmt.Appendf(nil, `{"jsonrpc":"2.0","method":%s,"params":{%s}}`, quote(method), strings.Join(params, ","))
-	return c.send(ctx, &outgoing{data: data, method: method, protocol: protocol})
+// notify sends m as a notification, with the given members for its params.
+func (c *conn) notify(ctx context.Context, m *outgoing, params ...string) error {
+	m.data = fmt.Appendf(nil, `{"jsonrpc":"2.0","method":%s,"params":{%s}}`, quote(m.method), strings.Join(params, ","))
+	m.sent = c.record.clock.Add(1)
+	err := c.send(ctx, m)
+	c.record.exchange(m, message{}, err)
+	return err
 }
 
 func (c *conn) send(ctx context.Context, m *outgoing) error {
@@ -167,7 +192,7 @@ func (c *conn) giveUp(ctx context.Context, m *outgoing) {
 		ctx, cancel := context.WithTimeout(c.alive, grace)
 		defer cancel()
 		// A server that does not take this either has been reported already.
-		_ = c.notify(ctx, m.protocol, methodCancelled, fmt.Sprintf(`"requestId":%d`, m.id))
+		_ = c.notify(ctx, &outgoing{method: methodCancelled, protocol: m.protocol, purpose: transcript.GivingUp}, fmt.Sprintf(`"requestId":%d`, m.id))
 	}
 }
 
@@ -179,50 +204,6 @@ func (c *conn) describeUnplaced(m *message) string {
 		return fmt.Sprintf("The server answered with the id %s, which no request had.", c.redact.excerpt(m.id))
 	}
 	return "Without naming a request, " + c.redact.rpcError(m.err).text
-}
-
-// receive takes over the bytes of one message or batch. The error is a
-// limitError or errNotMessage.
-func (c *conn) receive(data []byte) error {
-	batch, err := parseMessages(data)
-	for _, m := range batch {
-		if err := c.take(m); err != nil {
-			return err
-		}
-		if m.method != "" && present(m.id) {
-			c.reply(m)
-		}
-	}
-	return err
-}
-
-// take settles the request that m answers, and counts any other message.
-func (c *conn) take(m message) error {
-	var refusal error
-	if present(m.err) {
-		refusal = c.redact.rpcError(m.err)
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.chatter++; c.chatter > maxChatter {
-		return errChatter
-	}
-	switch id := m.answers(); {
-	case m.method != "":
-	case 0 < id && id <= c.lastID:
-		c.settleLocked(id, m.result, refusal)
-	case present(m.id) || refusal != nil:
-		// Some servers answer a notification so, which fails no request.
-		c.unplaced = &m
-	}
-	return nil
-}
-
-// answers returns the ID of the request that m answers, or 0. Like other
-// clients, it takes "1" and 1.0 for 1.
-func (m message) answers() int64 {
-	id, _ := strconv.ParseFloat(strings.Trim(string(m.id), `"`), 64)
-	return int64(id)
 }
 
 // reply answers a request from the server, so that it never waits for us.

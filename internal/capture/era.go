@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // maxPatience is how long server/discover may go unanswered before initialize
@@ -49,6 +51,7 @@ func (s *Session) probe(ctx context.Context) error {
 		return errStalled
 	}
 	s.conn.abort(discover.id, errClosed)
+	s.record.amend(discover, func(e *transcript.Exchange) { e.Ignored = true })
 	return s.fallBack(ctx, initialize, lastLegacy)
 }
 
@@ -57,7 +60,7 @@ func (s *Session) probe(ctx context.Context) error {
 // alone, and returns the event of that one's answer. Stop ends the second.
 func (s *Session) tryAnother(ctx context.Context, initialize *outgoing) (answered <-chan struct{}, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	another := &Session{target: s.target, opts: s.opts}
+	another := &Session{target: s.target, opts: s.opts, record: &recorder{}}
 	another.opts.Progress = func(string) {}
 	opened := make(chan struct{})
 	ended := background(func() {

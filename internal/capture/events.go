@@ -12,8 +12,10 @@ import (
 // An eventReader reads server-sent events, and keeps what it takes to resume
 // their stream. As in go-sdk, lines end in LF or CRLF.
 type eventReader struct {
-	lastID string
-	retry  time.Duration
+	lastID     string
+	retry      time.Duration
+	aside      bool // the stream belongs to no request
+	unfinished bool // the stream ended inside the event that was just yielded
 }
 
 // An event is the part of a server-sent event that has been read so far.
@@ -41,7 +43,7 @@ func (r *eventReader) messages(stream io.Reader) iter.Seq2[[]byte, error] {
 			if len(line) > 0 && err == nil {
 				continue
 			}
-			r.lastID = e.id
+			r.lastID, r.unfinished = e.id, err != nil
 			isMessage := (e.name == "" || e.name == "message") && len(bytes.TrimSpace(e.data)) > 0
 			if isMessage && !yield(e.data, nil) || err != nil {
 				return

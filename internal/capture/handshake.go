@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // errBothEras says that a server took initialize, and then proved to be modern.
@@ -28,7 +29,7 @@ type greeting func(ctx context.Context) error
 // connect makes a new connection, and closes it again if greet fails.
 func (s *Session) connect(ctx context.Context, greet greeting) (err error) {
 	s.opts.Progress("the first answer of " + s.opts.Redact(s.target.Name()))
-	if s.conn, err = dial(ctx, s.target, s.opts); err != nil {
+	if s.conn, err = dial(ctx, s.target, s.opts, s.record); err != nil {
 		return err
 	}
 	if err = greet(ctx); err != nil {
@@ -51,7 +52,11 @@ func (s *Session) negotiate(ctx context.Context) error {
 	bounded, cancel := s.bound(ctx)
 	defer cancel()
 	err := s.connect(bounded, s.probe)
-	if spoiled, ok := as[spoiledError](err); ok {
+	spoiled, isSpoiled := as[spoiledError](err)
+	if isSpoiled || errors.Is(err, errStalled) {
+		s.record.amend(s.discover, func(e *transcript.Exchange) { e.Fatal = true })
+	}
+	if isSpoiled {
 		err = s.openLegacy(bounded, spoiled.version)
 		if _, ok := as[timeoutError](err); ok {
 			err = withDetail(err, "On the first try: "+spoiled.Error())
@@ -75,6 +80,9 @@ func (s *Session) negotiate(ctx context.Context) error {
 // nil, it was sent in the meantime.
 func (s *Session) afterDiscover(ctx context.Context, discover, initialize *outgoing) error {
 	r, err := s.conn.wait(ctx, discover)
+	if hasCode(err, mcp.CodeUnsupportedProtocolVersion) && slices.Contains(offeredIn(err), firstModern) {
+		r, err = s.conn.wait(ctx, s.startDiscover(ctx))
+	}
 	version, err := s.chooseVersion(r, err)
 	if err != nil {
 		return fmt.Errorf("connecting: %w", err)
@@ -132,6 +140,10 @@ func refusedOrGone(err error) bool {
 // fallBack finishes an initialize that followed server/discover.
 func (s *Session) fallBack(ctx context.Context, initialize *outgoing, version string) error {
 	err := s.finishInitialize(ctx, initialize)
+	if other := newest(before(firstModern, offeredIn(err))); other != "" && other != version {
+		version = other
+		err = s.finishInitialize(ctx, s.startInitialize(ctx, version))
+	}
 	if refusedOrGone(err) {
 		return spoiledError{err, version}
 	}
@@ -139,11 +151,16 @@ func (s *Session) fallBack(ctx context.Context, initialize *outgoing, version st
 }
 
 func (s *Session) startDiscover(ctx context.Context) *outgoing {
-	return s.conn.start(ctx, &outgoing{method: methodDiscover, protocol: firstModern}, s.meta(firstModern))
+	s.discover = &outgoing{method: methodDiscover, protocol: firstModern, purpose: transcript.Handshake}
+	return s.conn.start(ctx, s.discover, s.meta(firstModern))
 }
 
 func (s *Session) startInitialize(ctx context.Context, version string) *outgoing {
-	return s.conn.start(ctx, &outgoing{method: methodInitialize},
+	purpose := transcript.Handshake
+	if s.protocol != "" {
+		purpose = transcript.Retry
+	}
+	return s.conn.start(ctx, &outgoing{method: methodInitialize, purpose: purpose},
 		param("protocolVersion", quote(version)),
 		param("capabilities", s.opts.Capabilities),
 		param("clientInfo", []byte(clientInfo)))
@@ -162,7 +179,7 @@ func (s *Session) finishInitialize(ctx context.Context, initialize *outgoing) er
 		return fmt.Errorf("connecting: %w", versionError{s.conn.redact.line(version)})
 	}
 	s.agree(version, r, r.get("serverInfo").raw)
-	if err := s.conn.notify(ctx, version, methodInitialized); err != nil {
+	if err := s.conn.notify(ctx, &outgoing{method: methodInitialized, protocol: version, purpose: initialize.purpose}); err != nil {
 		return fmt.Errorf("connecting: %s: %w", methodInitialized, err)
 	}
 	return nil
@@ -170,6 +187,9 @@ func (s *Session) finishInitialize(ctx context.Context, initialize *outgoing) er
 
 // agree records the outcome of either handshake.
 func (s *Session) agree(version string, r result, info []byte) {
+	s.conn.mu.Lock()
+	s.conn.protocol = version
+	s.conn.mu.Unlock()
 	s.protocol, s.info = version, info
 	s.capabilities = r.get("capabilities").raw
 	s.instructions = r.get("instructions").text()

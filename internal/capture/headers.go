@@ -2,6 +2,7 @@ package capture
 
 import (
 	"encoding/base64"
+	"maps"
 	"math"
 	"net/http"
 	"strconv"
@@ -22,14 +23,14 @@ func headersFor(m *outgoing) http.Header {
 	if m.protocol != "" {
 		header.Set(protocolHeader, m.protocol)
 	}
-	if !modern(m.protocol) {
-		return header
+	if modern(m.protocol) {
+		header.Set("Mcp-Method", m.method)
+		if m.call != nil {
+			header.Set("Mcp-Name", encodeHeader(m.call.name))
+			mirrorArguments(header, jsonv.Of(m.call.tool).Get("inputSchema"), jsonv.Of(m.call.args))
+		}
 	}
-	header.Set("Mcp-Method", m.method)
-	if m.call != nil {
-		header.Set("Mcp-Name", encodeHeader(m.call.name))
-		mirrorArguments(header, jsonv.Of(m.call.tool).Get("inputSchema"), jsonv.Of(m.call.args))
-	}
+	maps.Copy(header, m.header)
 	return header
 }
 

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 const (
@@ -89,8 +91,9 @@ func (l *httpLink) tell(ctx context.Context, m *outgoing) error {
 	}
 	defer closeBody(resp)
 	if resp.StatusCode/100 != 2 {
-		return l.refusal(resp, 0)
+		return l.refusal(resp, m)
 	}
+	m.noteWithBody(resp)
 	if m.method == methodInitialized && l.sessionHeader().Get(sessionHeader) != "" {
 		opened := make(chan struct{})
 		go l.listen(opened)
@@ -108,8 +111,9 @@ func (l *httpLink) ask(ctx context.Context, m *outgoing) error {
 	}
 	defer closeBody(resp)
 	if resp.StatusCode/100 != 2 {
-		return l.refusal(resp, m.id)
+		return l.refusal(resp, m)
 	}
+	m.http.Store(&transcript.Response{Status: resp.StatusCode, Header: resp.Header})
 	if m.method == methodInitialize {
 		l.mu.Lock()
 		l.sessionID = resp.Header.Get(sessionHeader)
@@ -122,7 +126,11 @@ func (l *httpLink) ask(ctx context.Context, m *outgoing) error {
 	if err != nil {
 		return l.broken(ctx, err)
 	}
-	if err := l.conn.receive(bytes.TrimPrefix(body, []byte(byteOrderMark))); err != nil && !errors.Is(err, errNotMessage) {
+	body, marked := bytes.CutPrefix(body, []byte(byteOrderMark))
+	if marked {
+		l.conn.record.slip(transcript.ByteOrderMark)
+	}
+	if err := l.conn.receive(body); err != nil && !errors.Is(err, errNotMessage) {
 		return err
 	}
 	if happened(m.done) {
@@ -156,7 +164,10 @@ func (l *httpLink) readEvents(ctx context.Context, events *eventReader, resp *ht
 		if err != nil {
 			return l.broken(ctx, err)
 		}
-		if err := l.conn.receive(data); errors.Is(err, errNotMessage) {
+		if events.unfinished {
+			l.conn.record.slip(transcript.UnfinishedEvent)
+		}
+		if err := l.conn.receiveFrom(data, events.aside); errors.Is(err, errNotMessage) {
 			return errors.New("the server sent an event that is not a JSON-RPC message: " + l.conn.redact.excerpt(data))
 		} else if err != nil {
 			return err
@@ -174,7 +185,7 @@ func (l *httpLink) listen(opened chan<- struct{}) {
 		return
 	}
 	defer closeBody(resp)
-	if limit, ok := as[limitError](l.readEvents(l.conn.alive, &eventReader{}, resp)); ok {
+	if limit, ok := as[limitError](l.readEvents(l.conn.alive, &eventReader{aside: true}, resp)); ok {
 		l.conn.fail(limit)
 	}
 }
@@ -187,7 +198,7 @@ func (l *httpLink) openStream(ctx context.Context, lastID string) (*http.Respons
 	resp, err := l.do(ctx, http.MethodGet, header, nil)
 	if err == nil && (resp.StatusCode != http.StatusOK || mediaType(resp) != eventStream) {
 		defer closeBody(resp)
-		return nil, l.refusal(resp, 0)
+		return nil, l.refusal(resp, &outgoing{})
 	}
 	return resp, err
 }
@@ -201,6 +212,7 @@ func (l *httpLink) do(ctx context.Context, method string, header http.Header, bo
 	req.Header = l.header.Clone()
 	maps.Copy(req.Header, l.sessionHeader())
 	maps.Copy(req.Header, header)
+	maps.DeleteFunc(req.Header, func(_ string, values []string) bool { return len(values) == 0 })
 	if host := req.Header.Get("Host"); host != "" {
 		req.Host = host
 	}

@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,6 +10,9 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/mcpsnap/mcpsnap/internal/text"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // An httpError says that an HTTP exchange brought no answer to a request.
@@ -51,18 +55,24 @@ func (l *httpLink) broken(ctx context.Context, err error) error {
 func (l *httpLink) where() string { return l.conn.redact.line(bare(l.url)) }
 
 // refusal explains a response with a status that is no success. Modern servers
-// send some ordinary JSON-RPC errors so, which count as the answer to request id.
-func (l *httpLink) refusal(resp *http.Response, id int64) error {
+// send some ordinary JSON-RPC errors so, which count as the answer to the request.
+func (l *httpLink) refusal(resp *http.Response, request *outgoing) error {
+	body := request.noteWithBody(resp)
+	gate := resp.StatusCode == http.StatusUnauthorized || resp.StatusCode == http.StatusForbidden || transient(resp.StatusCode)
+	if m, ok := errorIn(body); ok && !gate && request.id != 0 && l.conn.answeredBy(m) == request.id {
+		return cmp.Or(l.conn.receive(body), errClosed)
+	}
+	return l.describe(resp, body)
+}
+
+// noteWithBody keeps a response for the transcript, and returns its body.
+func (m *outgoing) noteWithBody(resp *http.Response) []byte {
 	// The status is the news, so a body that never ends is not waited for.
 	timer := time.AfterFunc(5*grace, func() { closeBody(resp) })
 	defer timer.Stop()
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxBytes))
-
-	gate := resp.StatusCode == http.StatusUnauthorized || resp.StatusCode == http.StatusForbidden || transient(resp.StatusCode)
-	if m, ok := errorIn(body); ok && !gate && id != 0 && m.answers() == id {
-		return l.conn.redact.rpcError(m.err)
-	}
-	return l.describe(resp, body)
+	m.http.Store(&transcript.Response{Status: resp.StatusCode, Header: resp.Header, Body: text.ClipBytes(string(body), redactWindow)})
+	return body
 }
 
 // errorIn returns the JSON-RPC error response that body is, if it is one.

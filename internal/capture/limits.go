@@ -22,7 +22,11 @@ const (
 	MaxValues = 2_000_000
 )
 
-// grace is how long each step of winding down may take.
+// exitGrace is how long a command has to exit once its stdin is closed, and again
+// once it is told to terminate. The official TypeScript clients give as much.
+const exitGrace = 2 * time.Second
+
+// grace is how long each other step of winding down may take.
 const grace = 200 * time.Millisecond
 
 // A limitError says that a server went past one of the limits.

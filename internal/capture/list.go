@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // A listKind is one of the four lists that a server can have.
@@ -36,14 +36,19 @@ func isList(key string) bool {
 const emptyCursor = `""`
 
 // List records what the server says of itself, and every page of every list
-// that it declares. Relisted, Previous and Calls are left for the caller.
+// that it declares. Protocols, Previous and Calls are left for the caller.
 func (s *Session) List(ctx context.Context) (*contract.Snapshot, error) {
 	ctx, cancel := s.bound(ctx)
 	defer cancel()
 	snap := s.identity()
 	var err error
-	if snap.Tools, snap.ToolPages, err = s.listTools(ctx); err != nil {
+	if snap.Tools, err = s.listTools(ctx); err != nil {
 		return nil, err
+	}
+	for _, e := range s.Transcript().Exchanges {
+		if e.Method == toolList.method && e.Result != nil {
+			snap.ToolPages = append(snap.ToolPages, e.Result)
+		}
 	}
 	if snap.Prompts, err = s.listRaw(ctx, promptList); err != nil {
 		return nil, err
@@ -57,10 +62,14 @@ func (s *Session) List(ctx context.Context) (*contract.Snapshot, error) {
 	return snap, nil
 }
 
-// Tools asks the server for its tools again. Nothing is cached.
-func (s *Session) Tools(ctx context.Context) ([]contract.Tool, error) {
-	tools, _, err := s.listTools(ctx)
-	return tools, err
+// Tools asks the server for its tools again.
+func (s *Session) Tools(ctx context.Context) ([]contract.Tool, error) { return s.listTools(ctx) }
+
+// Relist lists the tools again, for the transcript.
+func (s *Session) Relist(ctx context.Context) error {
+	tools, err := s.listTools(ctx)
+	s.record.edit(func(t *transcript.Transcript) { t.Relisted = tools })
+	return err
 }
 
 // identity returns a snapshot of what the handshake told.
@@ -74,18 +83,18 @@ func (s *Session) identity() *contract.Snapshot {
 	}
 }
 
-func (s *Session) listTools(ctx context.Context) ([]contract.Tool, []json.RawMessage, error) {
+func (s *Session) listTools(ctx context.Context) ([]contract.Tool, error) {
 	ctx, cancel := s.bound(ctx)
 	defer cancel()
 	l, err := s.list(ctx, toolList)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	s.tools = nil
 	for _, e := range l.entries {
 		s.tools = append(s.tools, contract.Tool{Name: e.get("name").text(), Raw: e.raw})
 	}
-	return s.tools, l.pages, nil
+	return s.tools, nil
 }
 
 func (s *Session) listRaw(ctx context.Context, kind listKind) (raws []json.RawMessage, err error) {
@@ -115,10 +124,10 @@ func (s *Session) list(ctx context.Context, kind listKind) (*listing, error) {
 		step := kind.method
 		var params []string
 		if l.cursor != "" {
-			step = fmt.Sprintf("%s, page %d", step, len(l.pages)+1)
+			step = fmt.Sprintf("%s, page %d", step, l.pages+1)
 			params = []string{param("cursor", []byte(l.cursor))}
 		}
-		page, err := s.request(ctx, &outgoing{method: kind.method}, params...)
+		page, err := s.request(ctx, &outgoing{method: kind.method, purpose: transcript.Listing}, params...)
 		if err == nil {
 			more, err = l.add(page)
 		} else if l.endsWith(err) {
@@ -133,11 +142,10 @@ func (s *Session) list(ctx context.Context, kind listKind) (*listing, error) {
 
 // A listing gathers the pages of one list.
 type listing struct {
-	kind         listKind
-	redact       redactor
-	entries      []part
-	pages        []json.RawMessage // without their entries
-	size, values int
+	kind                listKind
+	redact              redactor
+	entries             []part
+	pages, size, values int
 
 	cursor  string // for the next page, as JSON
 	cursors map[string]bool
@@ -166,7 +174,7 @@ func (l *listing) add(page result) (more bool, err error) {
 		return false, nil
 	}
 	l.entries = append(l.entries, array.parts...)
-	l.pages = append(l.pages, page.emptied(isList))
+	l.pages++
 	l.size += len(page.raw)
 	l.values += page.values
 
@@ -179,7 +187,7 @@ func (l *listing) add(page result) (more bool, err error) {
 		return false, errValues
 	case !present(next):
 		return false, nil
-	case len(l.pages) == maxPages:
+	case l.pages == maxPages:
 		return false, errPages
 	case l.cursors[string(next)] && string(next) != emptyCursor:
 		return false, fmt.Errorf("the server repeats the cursor %s, so the list would never end", l.redact.excerpt(next))

@@ -17,6 +17,11 @@ type message struct {
 	err    json.RawMessage
 }
 
+// envelope returns the message with nothing inside its result.
+func (m message) envelope() json.RawMessage {
+	return m.emptied(func(key string) bool { return key == "result" })
+}
+
 // A result is the result of a request.
 type result struct {
 	part

@@ -21,6 +21,9 @@ type Session struct {
 	target Target
 	opts   Options
 	conn   *conn
+	record *recorder
+
+	discover *outgoing // the latest server/discover
 
 	protocol     string
 	info         json.RawMessage
@@ -41,7 +44,7 @@ type call struct {
 
 func newSession(t Target, o Options) (*Session, error) {
 	o, err := o.withDefaults()
-	return &Session{target: t, opts: o}, err
+	return &Session{target: t, opts: o, record: &recorder{}}, err
 }
 
 // Open starts or reaches the server and agrees on a protocol version. The
@@ -70,8 +73,8 @@ func Open(ctx context.Context, t Target, o Options) (*Session, error) {
 // Protocol returns the version that was agreed on.
 func (s *Session) Protocol() string { return s.protocol }
 
-// Close ends the session and stops what Open started. It takes well under a
-// second, whatever the server does, and may be called again.
+// Close ends the session and stops what Open started. It takes a few seconds at
+// most, whatever the server does, and may be called again.
 func (s *Session) Close() error {
 	s.closing.Do(func() { s.closeErr = s.conn.close() })
 	return s.closeErr
@@ -130,10 +133,15 @@ func (s *Session) bound(ctx context.Context) (context.Context, context.CancelFun
 
 // request sends m in the agreed protocol version and waits for its outcome.
 func (s *Session) request(ctx context.Context, m *outgoing, params ...string) (result, error) {
+	return s.conn.wait(ctx, s.start(ctx, m, params...))
+}
+
+// start is request without the wait.
+func (s *Session) start(ctx context.Context, m *outgoing, params ...string) *outgoing {
 	if m.protocol = s.protocol; modern(s.protocol) {
 		params = append(params, s.meta(s.protocol))
 	}
-	return s.conn.wait(ctx, s.conn.start(ctx, m, params...))
+	return s.conn.start(ctx, m, params...)
 }
 
 // meta returns the _meta member that every modern request carries.

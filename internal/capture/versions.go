@@ -11,12 +11,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
-// Modern versions put the handshake's content into every request. Legacy ones
-// start with initialize.
 const (
-	firstModern = "2026-07-28"
+	firstModern = transcript.FirstModern
 	lastLegacy  = "2025-11-25"
 )
 
@@ -25,7 +24,7 @@ func Protocols() []string {
 	return []string{firstModern, lastLegacy, "2025-06-18", "2025-03-26", "2024-11-05"}
 }
 
-func modern(version string) bool { return version >= firstModern }
+func modern(version string) bool { return transcript.Modern(version) }
 
 // newest returns the newest of the offered versions that we speak, or "".
 func newest(offered []string) string {
@@ -104,7 +103,7 @@ func listOn(ctx context.Context, t Target, o Options, version, current string) (
 		return nil, nil
 	}
 	snap := s.identity()
-	if snap.Tools, snap.ToolPages, err = s.listTools(ctx); err != nil {
+	if snap.Tools, err = s.listTools(ctx); err != nil {
 		return nil, err
 	}
 	return snap, nil

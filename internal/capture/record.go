@@ -1,0 +1,84 @@
+package capture
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
+)
+
+// How much is kept of the messages that answer nothing.
+const (
+	maxUnasked      = 10_000
+	maxUnaskedBytes = 8 << 20
+)
+
+// A recorder fills one transcript for all the connections of a session.
+type recorder struct {
+	clock atomic.Int64
+
+	mu           sync.Mutex
+	seen         transcript.Transcript
+	unaskedBytes int
+}
+
+func (r *recorder) edit(change func(*transcript.Transcript)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change(&r.seen)
+}
+
+// exchange records a message of ours that has come to its end. The answer is
+// the zero message if there was none.
+func (r *recorder) exchange(m *outgoing, answer message, err error) {
+	e := transcript.Exchange{
+		Purpose: m.purpose, Protocol: m.protocol, Method: m.method, Request: m.data,
+		Answer: answer.envelope(), Result: answer.result.raw, HTTP: m.http.Load(),
+		Sent: m.sent, Ended: r.clock.Add(1),
+	}
+	if m.call != nil {
+		e.Name = m.call.name
+		if e.Purpose == "" {
+			e.Purpose = transcript.Sample
+		}
+	}
+	if e.Purpose == transcript.Listing {
+		e.Result = answer.result.emptied(isList)
+	}
+	if e.Answer == nil && err != nil {
+		e.Failure = err.Error()
+	}
+	r.edit(func(t *transcript.Transcript) { t.Exchanges = append(t.Exchanges, e) })
+}
+
+// amend changes the record of a message that has ended.
+func (r *recorder) amend(m *outgoing, change func(*transcript.Exchange)) {
+	r.edit(func(t *transcript.Transcript) {
+		if i := slices.IndexFunc(t.Exchanges, func(e transcript.Exchange) bool { return e.Sent == m.sent }); i >= 0 {
+			change(&t.Exchanges[i])
+		}
+	})
+}
+
+func (r *recorder) unasked(m transcript.Message) {
+	r.edit(func(t *transcript.Transcript) {
+		if m.At = r.clock.Add(1); len(t.Unasked) < maxUnasked && r.unaskedBytes+len(m.Raw) <= maxUnaskedBytes {
+			t.Unasked, r.unaskedBytes = append(t.Unasked, m), r.unaskedBytes+len(m.Raw)
+		}
+	})
+}
+
+func (r *recorder) slip(slip transcript.Slip) {
+	r.edit(func(t *transcript.Transcript) {
+		if !slices.Contains(t.Slips, slip) {
+			t.Slips = append(t.Slips, slip)
+		}
+	})
+}
+
+// Transcript returns what has been seen so far. It is whole after Close.
+func (s *Session) Transcript() (seen transcript.Transcript) {
+	s.record.edit(func(t *transcript.Transcript) { seen = *t })
+	return seen
+}
