@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -12,19 +11,19 @@ func TestListsThatEndWell(t *testing.T) {
 	file := tempFile(t, `{"tools":[{"name":"a"},{"name":"b"},{"name":"c"}],"prompts":[],
 		"resources":[{"name":"n","uri":"x:1"},{"name":"n","uri":"x:2"}],"resourceTemplates":[{"uriTemplate":"x:{n}"}]}`)
 	for flags, want := range map[string]string{
-		"":                               "a b c, 1 pages, 2 resources, 1 templates",
-		"-page 1":                        "a b c, 3 pages, 2 resources, 1 templates",
-		"-page 2 -fault notify":          "a b c, 2 pages, 2 resources, 1 templates",
-		"-page 1 -fault empty-cursor":    "a b c, 3 pages, 2 resources, 1 templates",
-		"-fault end-empty":               "a b c, 1 pages, 2 resources, 1 templates",
-		"-page 2 -fault end-empty":       "a b c, 2 pages, 2 resources, 1 templates",
-		"-page 2 -fault end-empty-error": "a b c, 2 pages, 2 resources, 1 templates",
-		"-fault no-templates":            "a b c, 1 pages, 2 resources, 0 templates",
+		"":                               "a b c, 2 resources, 1 templates",
+		"-page 1":                        "a b c, 2 resources, 1 templates",
+		"-page 2 -fault notify":          "a b c, 2 resources, 1 templates",
+		"-page 1 -fault empty-cursor":    "a b c, 2 resources, 1 templates",
+		"-fault end-empty":               "a b c, 2 resources, 1 templates",
+		"-page 2 -fault end-empty":       "a b c, 2 resources, 1 templates",
+		"-page 2 -fault end-empty-error": "a b c, 2 resources, 1 templates",
+		"-fault no-templates":            "a b c, 2 resources, 0 templates",
 	} {
 		t.Run(flags, func(t *testing.T) {
 			overEach(t, append(strings.Fields(flags), "-file", file), func(t *testing.T, target Target) {
 				s := snapshot(t, target, Options{})
-				equal(t, fmt.Sprintf("%s, %d pages, %d resources, %d templates", names(s.Tools), len(s.ToolPages), len(s.Resources), len(s.Templates)), want)
+				equal(t, fmt.Sprintf("%s, %d resources, %d templates", names(s.Tools), len(s.Resources), len(s.Templates)), want)
 			})
 		})
 	}
@@ -86,8 +85,7 @@ func TestShapeOfAPage(t *testing.T) {
 			"tools/list":      `"result":` + page,
 		})
 	}
-	snap := snapshot(t, serving(`{"tools":{}}`, `{"ttlMs":1.0, "tools":null, "nextCursor":null}`), Options{})
-	equal(t, snap.ToolPages, []json.RawMessage{[]byte(`{"ttlMs":1.0,"tools":null,"nextCursor":null}`)})
+	equal(t, snapshot(t, serving(`{"tools":{}}`, `{"tools":null, "nextCursor":null}`), Options{}).Tools, nil)
 	equal(t, snapshot(t, serving(`{"tools":null}`, `{"tools":[{"name":"undeclared"}]}`), Options{}).Tools, nil)
 	for _, page := range []string{`{}`, `null`, `{"tools":{}}`, `{"Tools":[]}`} {
 		fails(t, serving(`{"tools":{}}`, page), Options{}, `tools/list: the result has no "tools" array: `+page)

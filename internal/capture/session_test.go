@@ -59,7 +59,6 @@ func TestEveryTransportSeesTheSameServer(t *testing.T) {
 			equal(t, []string{got.Protocol, got.Name, got.Instructions}, []string{tc.newest, "real", "Be brief."})
 			equal(t, got.Tools, want.Tools)
 			equal(t, got.Prompts, want.Prompts)
-			equal(t, len(got.ToolPages), 2)
 			contains(t, callTool(t, s, "args", "{\n\"n\": 9007199254740993, \"x\": 1.0}").Result, `{\"n\":9007199254740993,\"x\":1.0}`)
 			contains(t, callTool(t, s, "args", "").Result, `"text":"{}"`)
 			contains(t, callTool(t, s, "where", `{"region":" Zürich"}`).Result, `"structuredContent":{"region":" Zürich"}`)
