@@ -53,13 +53,13 @@ func Batch[In, Out any](ctx context.Context, items []In, limit int, do func(cont
 		})
 	}
 	running.Wait()
-	return settle(ctx, values, errs)
+	return collect(ctx, values, errs)
 }
 
 // errUnfinished is left in place by a function that calls runtime.Goexit.
 var errUnfinished = errors.New("the item did not finish")
 
-func settle[Out any](ctx context.Context, values []Out, errs []error) BatchResult[Out] {
+func collect[Out any](ctx context.Context, values []Out, errs []error) BatchResult[Out] {
 	r, ok := ctx.Value(reporterKey{}).(*reporter)
 	if !ok {
 		r = &reporter{start: time.Now()}

@@ -66,16 +66,16 @@ func Strip(value any, verbatim ...string) (json.RawMessage, error) {
 	if err != nil {
 		return nil, fmt.Errorf("core.Strip: %w", err)
 	}
-	data, err := shape(value, s, verbatim, nil)
+	data, err := encodeOutput(value, s, verbatim, nil)
 	if err != nil {
 		return nil, fmt.Errorf("core.Strip: %w", err)
 	}
 	return data, nil
 }
 
-// shape encodes and strips a value, whose schema may be nil. Given a report, it also
-// adds the ways in which the result is unfit to be a tool's output.
-func shape(value any, s *schema, verbatim []string, report *jsontree.Report) (json.RawMessage, error) {
+// encodeOutput encodes and strips a value, whose schema may be nil. Given a report, it also
+// adds the ways in which the result breaks the schema.
+func encodeOutput(value any, s *schema, verbatim []string, report *jsontree.Report) (json.RawMessage, error) {
 	tree, err := gotype.Encode(value, verbatim)
 	if err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ func success(r Result[any], output *schema, options ResultOptions) (*mcp.CallToo
 	}
 	if _, none := r.Data.(NoOutput); output != nil || r.Data != nil && !none {
 		var report jsontree.Report
-		data, err := shape(r.Data, output, options.Verbatim, &report)
+		data, err := encodeOutput(r.Data, output, options.Verbatim, &report)
 		if err != nil || report.Count() > 0 {
 			return nil, &OutputError{report: report, cause: err}
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/core/internal/gotype"
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
-	"github.com/mcpsnap/mcpsnap/core/internal/rule"
+	"github.com/mcpsnap/mcpsnap/core/internal/validator"
 )
 
 // SchemaFor returns a new JSON Schema 2020-12 for what encoding/json writes for a
@@ -51,7 +51,7 @@ const (
 
 // schema is a compiled schema, which every server that uses it shares.
 type schema struct {
-	*rule.Schema
+	*validator.Schema
 	raw json.RawMessage
 	// advertised is raw in the form that mcp.Server.AddTool takes most quickly.
 	advertised any
@@ -77,14 +77,14 @@ func (r role) build(t reflect.Type, supplied json.RawMessage, verbatim []string)
 		}
 	}
 	s := &schema{raw: document.JSON()}
-	if s.Schema, err = rule.Compile(&document); err != nil || r == forValue {
+	if s.Schema, err = validator.Compile(&document); err != nil || r == forValue {
 		return s, err
 	}
 	s.advertised = s.raw
 	if inferred, ok := source.(*jsonschema.Schema); ok && r == forOutput && inferred.Properties != nil {
 		s.advertised = inferred // the SDK decodes any other form, on every AddTool
 	}
-	return s, r.checkFitness(s, &document, verbatim)
+	return s, r.checkToolSchema(s, &document, verbatim)
 }
 
 // mustInfer returns a new schema for t, and panics if it would not compile.

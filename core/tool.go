@@ -76,7 +76,7 @@ func (t *Tool[In, Out, C]) Inspect() (Info, error) {
 		return Info{}, errNilTool
 	}
 	info, err := t.inspect()
-	return info, t.blame(err)
+	return info, t.named(err)
 }
 
 func (t *Tool[In, Out, C]) inspect() (Info, error) {
@@ -98,7 +98,7 @@ func (t *Tool[In, Out, C]) inspect() (Info, error) {
 	info.OutputSchema = slices.Clone(inferred.raw)
 	info.Encode = func(out any) (_ json.RawMessage, err error) {
 		defer catch(&err)
-		return shape(out, advertised, t.Verbatim, nil)
+		return encodeOutput(out, advertised, t.Verbatim, nil)
 	}
 	return info, nil
 }
@@ -114,8 +114,8 @@ func (t *Tool[In, Out, C]) output() (*schema, error) {
 
 var errNilTool = errors.New("core: nil tool")
 
-// blame names the tool in err, if there is one.
-func (t *Tool[In, Out, C]) blame(err error) error {
+// named puts the name of the tool before err, if there is one.
+func (t *Tool[In, Out, C]) named(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -134,7 +134,7 @@ func (t *Tool[In, Out, C]) prepare(r *Registrar[C]) (*endpoint[C], error) {
 	output, outputErr := t.output()
 	meta, metaErr := completeMeta(t.Meta)
 	if err := errors.Join(checkName(t.Name), t.Hints.check(), runErr, inputErr, outputErr, metaErr); err != nil {
-		return nil, t.blame(err)
+		return nil, t.named(err)
 	}
 	title := t.Title
 	if title == "" {

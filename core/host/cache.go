@@ -127,7 +127,7 @@ func (c *cache) fly(ctx context.Context, f *flight, creds Credentials) {
 
 	verdict, err := Verdict(0), errors.New("host: the Validator exited without returning")
 	defer func() { c.land(f, verdict, err) }()
-	verdict, err = shield(creds.Token, func() (Verdict, error) { return c.validate(ctx, creds) })
+	verdict, err = callRedacted(creds.Token, func() (Verdict, error) { return c.validate(ctx, creds) })
 	if err == nil && !verdict.known() {
 		verdict, err = 0, fmt.Errorf("host: the Validator returned %v, which is no verdict", verdict)
 	}

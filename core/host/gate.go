@@ -67,7 +67,7 @@ func build(ctx context.Context, newServer Constructor) (*mcp.Server, error) {
 		return nil, errors.New("host: no Constructor is set")
 	}
 	creds, _ := CredentialsFromContext(ctx)
-	server, err := shield(creds.Token, func() (*mcp.Server, error) { return newServer(creds) })
+	server, err := callRedacted(creds.Token, func() (*mcp.Server, error) { return newServer(creds) })
 	if err == nil && server == nil {
 		return nil, errors.New("host: the Constructor returned no server")
 	}
@@ -118,7 +118,7 @@ func (g Gate) credentials(w http.ResponseWriter, r *http.Request) (Credentials, 
 	case g.BaseURL == nil:
 		return Credentials{Token: token}, true
 	}
-	baseURL, err := shield(token, func() (string, error) { return g.BaseURL(r) })
+	baseURL, err := callRedacted(token, func() (string, error) { return g.BaseURL(r) })
 	if err != nil {
 		g.log(r, slog.LevelWarn, "base URL not chosen", "error", err.Error())
 		http.Error(w, "no API is known for this request", http.StatusBadRequest)

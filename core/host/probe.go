@@ -62,7 +62,7 @@ func (p Probe) Validate(ctx context.Context, creds Credentials) (Verdict, error)
 	if !wellFormed(creds.Token) {
 		return Invalid, nil
 	}
-	return shield(creds.Token, func() (Verdict, error) {
+	return callRedacted(creds.Token, func() (Verdict, error) {
 		verdict, err := p.exchange(ctx, creds)
 		if err != nil && ctx.Err() != nil && !errors.Is(err, ctx.Err()) {
 			// net/http reports only a cancellation's cause, which may well

@@ -17,9 +17,9 @@ const (
 	tinyToken = 3
 )
 
-// shield runs code that has seen token. It turns a panic into an error, and
+// callRedacted runs code that has seen token. It turns a panic into an error, and
 // takes the token out of any error.
-func shield[T any](token string, call func() (T, error)) (result T, err error) {
+func callRedacted[T any](token string, call func() (T, error)) (result T, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = redactError(fmt.Errorf("host: panic: %v\n\n%s", value, debug.Stack()), token)

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
-	"github.com/mcpsnap/mcpsnap/core/internal/rule"
+	"github.com/mcpsnap/mcpsnap/core/internal/validator"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 )
@@ -45,7 +45,7 @@ var keywordCases = []struct{ schema, good, bad, problem string }{
 	{`{"allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"a":1}`, `{"b":1}`, "does not satisfy the schema's unevaluatedProperties"},
 }
 
-func problems(s *rule.Schema, v *jsontree.Value) string {
+func problems(s *validator.Schema, v *jsontree.Value) string {
 	var report jsontree.Report
 	s.Check(v, &report)
 	return strings.ReplaceAll(strings.TrimPrefix(report.String(), "- "), "(root): ", "")
@@ -60,7 +60,7 @@ func TestKeywords(t *testing.T) {
 		return &v
 	}
 	for _, c := range keywordCases {
-		s, err := rule.Compile(parse(c.schema))
+		s, err := validator.Compile(parse(c.schema))
 		if err != nil {
 			t.Fatalf("%s: %v", c.schema, err)
 		}
@@ -85,7 +85,7 @@ func FuzzCheck(f *testing.F) {
 		if schemaErr != nil || valueErr != nil {
 			t.Skip()
 		}
-		s, err := rule.Compile(&document)
+		s, err := validator.Compile(&document)
 		if err != nil {
 			t.Skip()
 		}

@@ -21,7 +21,7 @@ const maxIntegerDigits = 1000
 // interface is a json.Number. It adds each part that does not fit to the report,
 // and stores nothing if the report has any problem, new or old.
 func Decode(tree *jsontree.Value, target any, report *jsontree.Report) {
-	fit(tree, reflect.TypeOf(target), report)
+	prepare(tree, reflect.TypeOf(target), report)
 	if report.Count() > 0 {
 		return
 	}
@@ -30,9 +30,9 @@ func Decode(tree *jsontree.Value, target any, report *jsontree.Report) {
 	}
 }
 
-// fit edits v so that encoding/json reads it as Decode promises, and tries each
+// prepare edits v so that encoding/json reads it as Decode promises, and tries each
 // part that can fail on its own: encoding/json would name only the first.
-func fit(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
+func prepare(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 	t, err := indirect(t)
 	if err != nil {
 		report.AddFirst(err.Error())
@@ -44,7 +44,7 @@ func fit(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 			report.AddFirst(fmt.Sprintf("must be an integer of at most %d digits", maxIntegerDigits))
 		}
 	case codecsOf(t).decode != byKind:
-		try(v, t, report)
+		tryDecode(v, t, report)
 	case kind == reflect.Interface, kind == reflect.Bool && v.Kind == jsontree.Boolean:
 	case kind == reflect.String && v.Kind == jsontree.String:
 	case isInteger(kind) && v.IsInteger():
@@ -55,18 +55,18 @@ func fit(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 			report.AddFirst("is out of range")
 		}
 	case kind == reflect.Struct && v.Kind == jsontree.Object:
-		fitFields(v, jsonfields.Of(t), report)
+		prepareFields(v, jsonfields.Of(t), report)
 	case kind == reflect.Map && v.Kind == jsontree.Object,
 		(kind == reflect.Slice || kind == reflect.Array) && v.Kind == jsontree.Array:
-		fitItems(v, t, report)
+		prepareItems(v, t, report)
 	default:
-		try(v, t, report)
+		tryDecode(v, t, report)
 	}
 }
 
-// fitFields drops the members that match no field exactly, or encoding/json would
+// prepareFields drops the members that match no field exactly, or encoding/json would
 // store "LIMIT", which the schema did not check, in the field "limit".
-func fitFields(object *jsontree.Value, fields *jsonfields.Fields, report *jsontree.Report) {
+func prepareFields(object *jsontree.Value, fields *jsonfields.Fields, report *jsontree.Report) {
 	kept := object.Items[:0]
 	for i := range object.Items {
 		member := &object.Items[i]
@@ -75,30 +75,30 @@ func fitFields(object *jsontree.Value, fields *jsonfields.Fields, report *jsontr
 			continue
 		}
 		report.EnterKey(f.Key, true)
-		fitField(f, member, report)
+		prepareField(f, member, report)
 		report.Leave()
 		kept = append(kept, *member)
 	}
 	object.Items = kept
 }
 
-// fitField is fit for the value of a field, which may be written inside a string.
-func fitField(f *jsonfields.Field, v *jsontree.Value, report *jsontree.Report) {
+// prepareField is prepare for the value of a field, which may be written inside a string.
+func prepareField(f *jsonfields.Field, v *jsontree.Value, report *jsontree.Report) {
 	switch t := jsonfields.Pointee(f.Type); {
 	case !f.Quoted || v.Kind != jsontree.String || codecsOf(t).decode != byKind:
-		fit(v, f.Type, report)
+		prepare(v, f.Type, report)
 	case isInteger(t.Kind()):
 		checkRange(v.Text(), t, report)
 	default:
 		if inner, err := jsontree.Parse([]byte(v.Text())); err == nil {
-			fit(&inner, t, report)
+			prepare(&inner, t, report)
 		} else {
 			report.AddFirst("must hold a value written as JSON")
 		}
 	}
 }
 
-func fitItems(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
+func prepareItems(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 	if t.Kind() == reflect.Array && len(v.Items) > t.Len() {
 		report.AddFirst(fmt.Sprintf("must have at most %d items", t.Len()))
 	}
@@ -110,7 +110,7 @@ func fitItems(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 				report.AddFirst("is not an allowed key")
 			}
 		}
-		fit(&v.Items[i], t.Elem(), report)
+		prepare(&v.Items[i], t.Elem(), report)
 		report.Leave()
 	}
 }
@@ -138,8 +138,8 @@ func checkRange(digits string, t reflect.Type, report *jsontree.Report) {
 	}
 }
 
-// try decodes v on its own. An unmarshaler never sees what the schema has refused.
-func try(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
+// tryDecode decodes v on its own. An unmarshaler never sees what the schema has refused.
+func tryDecode(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 	if report.Covers() {
 		return
 	}

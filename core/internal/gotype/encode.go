@@ -13,9 +13,9 @@ import (
 // Encode returns what encoding/json makes of a pointer to value, but with nil
 // slices and maps empty and not null, except beneath a verbatim key. A nil
 // pointer stands for its zero value.
-func Encode(value any, verbatim []string) (*jsontree.Loan, error) {
+func Encode(value any, verbatim []string) (*jsontree.Pooled, error) {
 	if value == nil {
-		return jsontree.Borrow(nil)
+		return jsontree.MarshalPooled(nil)
 	}
 	v := reflect.ValueOf(value)
 	if v.Kind() != reflect.Pointer {
@@ -24,7 +24,7 @@ func Encode(value any, verbatim []string) (*jsontree.Loan, error) {
 	} else if v.IsNil() {
 		v = reflect.New(v.Type().Elem())
 	}
-	tree, err := jsontree.Borrow(v.Interface())
+	tree, err := jsontree.MarshalPooled(v.Interface())
 	if err == nil && tree.Sparse {
 		fillNils(&tree.Value, v, verbatim)
 	}

@@ -20,64 +20,64 @@ func Parse(data []byte) (Value, error) {
 	if !json.Valid(data) {
 		return Value{}, errors.New("not valid JSON")
 	}
-	loan := loans.Get().(*Loan)
-	defer loan.Release()
-	err := loan.parse(data)
-	return loan.Clone(), err
+	pooled := pool.Get().(*Pooled)
+	defer pooled.Release()
+	err := pooled.parse(data)
+	return pooled.Clone(), err
 }
 
 // Marshal returns the value that encoding/json makes of v.
 func Marshal(v any) (Value, error) {
-	loan, err := Borrow(v)
+	pooled, err := MarshalPooled(v)
 	if err != nil {
 		return Value{}, err
 	}
-	defer loan.Release()
-	return loan.Clone(), nil
+	defer pooled.Release()
+	return pooled.Clone(), nil
 }
 
-// A Loan is a Value in memory that is used again after Release.
-type Loan struct {
+// A Pooled is a Value in memory that is used again after Release.
+type Pooled struct {
 	Value
 	encoded bytes.Buffer
 	parser  parser
 }
 
-var loans = sync.Pool{New: func() any { return new(Loan) }}
+var pool = sync.Pool{New: func() any { return new(Pooled) }}
 
-// Borrow is like Marshal for a value that is needed only briefly.
-func Borrow(v any) (*Loan, error) {
-	loan := loans.Get().(*Loan)
-	encoder := json.NewEncoder(&loan.encoded)
+// MarshalPooled is like Marshal for a value that is needed only briefly.
+func MarshalPooled(v any) (*Pooled, error) {
+	pooled := pool.Get().(*Pooled)
+	encoder := json.NewEncoder(&pooled.encoded)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(v)
 	if err == nil {
-		err = loan.parse(loan.encoded.Bytes())
+		err = pooled.parse(pooled.encoded.Bytes())
 	}
 	if err != nil {
-		loan.Release()
+		pooled.Release()
 		return nil, err
 	}
-	return loan, nil
+	return pooled, nil
 }
 
-// Release ends the loan. Neither the value nor its items may be used after it.
-func (l *Loan) Release() {
-	l.encoded.Reset()
-	clear(l.parser.closed)
-	l.Value, l.parser = Value{}, parser{open: l.parser.open, closed: l.parser.closed[:0]}
-	loans.Put(l)
+// Release returns the memory to the pool. Neither the value nor its items may be used after it.
+func (p *Pooled) Release() {
+	p.encoded.Reset()
+	clear(p.parser.closed)
+	p.Value, p.parser = Value{}, parser{open: p.parser.open, closed: p.parser.closed[:0]}
+	pool.Put(p)
 }
 
-func (l *Loan) parse(data []byte) error {
+func (p *Pooled) parse(data []byte) error {
 	if !utf8.Valid(data) {
 		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 	}
 	// These two are written escaped, and can only be inside a string.
-	l.parser.text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\u2028", `\u2028`), "\u2029", `\u2029`)
-	l.Kind, l.Literal, l.Items = l.parser.value(1)
-	l.Sparse = l.parser.gaps > 0
-	if l.parser.tooDeep {
+	p.parser.text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\u2028", `\u2028`), "\u2029", `\u2029`)
+	p.Kind, p.Literal, p.Items = p.parser.value(1)
+	p.Sparse = p.parser.gaps > 0
+	if p.parser.tooDeep {
 		return fmt.Errorf("nested more than %d levels deep", MaxDepth)
 	}
 	return nil

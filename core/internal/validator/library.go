@@ -1,4 +1,4 @@
-package rule
+package validator
 
 import (
 	"encoding/json"
@@ -14,14 +14,14 @@ import (
 // libraryKeywords depend on what other subschemas matched.
 var libraryKeywords = []string{"contains", "unevaluatedItems", "unevaluatedProperties"}
 
-// delegate has jsonschema-go judge r's values if r uses any of libraryKeywords.
-func (c *compiler) delegate(r *rule) {
-	unused := func(keyword string) bool { return r.source.Member(keyword) == nil }
+// delegate has jsonschema-go judge n's values if n uses any of libraryKeywords.
+func (c *compiler) delegate(n *node) {
+	unused := func(keyword string) bool { return n.source.Member(keyword) == nil }
 	used := slices.DeleteFunc(slices.Clone(libraryKeywords), unused)
 	if len(used) == 0 {
 		return
 	}
-	ref := url.URL{Scheme: "schema", Opaque: "document", Fragment: strings.TrimPrefix(r.pointer, "#")}
+	ref := url.URL{Scheme: "schema", Opaque: "document", Fragment: strings.TrimPrefix(n.pointer, "#")}
 	resolved, err := (&jsonschema.Schema{Ref: ref.String()}).Resolve(&jsonschema.ResolveOptions{
 		Loader: func(*url.URL) (*jsonschema.Schema, error) {
 			document := new(jsonschema.Schema)
@@ -29,10 +29,10 @@ func (c *compiler) delegate(r *rule) {
 		},
 	})
 	if err != nil {
-		c.fail(r.pointer, "%v", err)
+		c.fail(n.pointer, "%v", err)
 		return
 	}
-	r.library = &assertion{
+	n.library = &assertion{
 		kinds:   arrays | objects,
 		message: "does not satisfy the schema's " + strings.Join(used, " and "),
 		holds: func(v *jsontree.Value) bool {

@@ -1,4 +1,4 @@
-package rule
+package validator
 
 import (
 	"fmt"
@@ -11,53 +11,53 @@ import (
 )
 
 // assertionKeyword compiles the keywords that need no subschema.
-func (c *compiler) assertionKeyword(r *rule, v *jsontree.Value, at string) {
+func (c *compiler) assertionKeyword(n *node, v *jsontree.Value, at string) {
 	switch v.Key {
 	case "const":
-		r.assertOneOf([]jsontree.Value{*v})
+		n.assertOneOf([]jsontree.Value{*v})
 	case "enum":
 		if c.expect(v, at, arrays) && len(v.Items) == 0 {
 			c.fail(at, "must not be empty")
 		} else if hasDuplicates(v) {
 			c.fail(at, "lists a value twice")
 		}
-		r.assertOneOf(v.Items)
+		n.assertOneOf(v.Items)
 	case "minimum":
-		c.bound(r, v, at, "at least", 0, 1)
+		c.bound(n, v, at, "at least", 0, 1)
 	case "maximum":
-		c.bound(r, v, at, "at most", -1, 0)
+		c.bound(n, v, at, "at most", -1, 0)
 	case "exclusiveMinimum":
-		c.bound(r, v, at, "greater than", 1, 1)
+		c.bound(n, v, at, "greater than", 1, 1)
 	case "exclusiveMaximum":
-		c.bound(r, v, at, "less than", -1, -1)
+		c.bound(n, v, at, "less than", -1, -1)
 	case "multipleOf":
-		c.multiple(r, v, at)
+		c.multiple(n, v, at)
 	case "minLength", "maxLength":
-		c.size(r, v, at, texts, "character")
+		c.size(n, v, at, texts, "character")
 	case "minItems", "maxItems":
-		c.size(r, v, at, arrays, "item")
+		c.size(n, v, at, arrays, "item")
 	case "minProperties", "maxProperties":
-		c.size(r, v, at, objects, "field")
+		c.size(n, v, at, objects, "field")
 	case "uniqueItems":
 		if c.expect(v, at, booleans) && v.Literal == "true" {
-			r.assert(arrays, "must not repeat an item", func(v *jsontree.Value) bool { return !hasDuplicates(v) })
+			n.assert(arrays, "must not repeat an item", func(v *jsontree.Value) bool { return !hasDuplicates(v) })
 		}
 	case "pattern":
 		source := c.text(v, at)
 		pattern := c.pattern(source, at)
-		r.assert(texts, "must match the pattern "+source, func(v *jsontree.Value) bool { return pattern.MatchString(v.Text()) })
+		n.assert(texts, "must match the pattern "+source, func(v *jsontree.Value) bool { return pattern.MatchString(v.Text()) })
 	case "format":
 		if valid, want := format(c.text(v, at)); valid != nil {
-			r.assert(texts, "must be "+want, func(v *jsontree.Value) bool { return valid(v.Text()) })
+			n.assert(texts, "must be "+want, func(v *jsontree.Value) bool { return valid(v.Text()) })
 		}
 	}
 }
 
-func (r *rule) assert(kinds typeSet, message string, holds func(*jsontree.Value) bool) {
-	r.assertions = append(r.assertions, assertion{kinds, holds, message})
+func (n *node) assert(kinds typeSet, message string, holds func(*jsontree.Value) bool) {
+	n.assertions = append(n.assertions, assertion{kinds, holds, message})
 }
 
-func (r *rule) assertOneOf(values []jsontree.Value) {
+func (n *node) assertOneOf(values []jsontree.Value) {
 	allowed := make(map[string]bool, len(values))
 	spelled := make([]string, len(values))
 	for i, v := range values {
@@ -68,43 +68,43 @@ func (r *rule) assertOneOf(values []jsontree.Value) {
 	if len(values) > 1 {
 		message += "one of "
 	}
-	r.assert(anyType, message+strings.Join(spelled, ", "), func(v *jsontree.Value) bool { return allowed[v.Identity()] })
+	n.assert(anyType, message+strings.Join(spelled, ", "), func(v *jsontree.Value) bool { return allowed[v.Identity()] })
 }
 
 // bound asserts that comparing a number with the limit gives from low to high.
-func (c *compiler) bound(r *rule, limit *jsontree.Value, at, words string, low, high int) {
+func (c *compiler) bound(n *node, limit *jsontree.Value, at, words string, low, high int) {
 	if !c.expect(limit, at, numbers) {
 		return
 	}
 	exact := limit.Decimal()
-	r.assert(numbers, "must be "+words+" "+limit.Literal, func(v *jsontree.Value) bool {
+	n.assert(numbers, "must be "+words+" "+limit.Literal, func(v *jsontree.Value) bool {
 		order := v.Decimal().Compare(exact)
 		return low <= order && order <= high
 	})
 }
 
-func (c *compiler) multiple(r *rule, step *jsontree.Value, at string) {
+func (c *compiler) multiple(n *node, step *jsontree.Value, at string) {
 	exact := step.Decimal()
 	if c.expect(step, at, numbers) && exact.Compare(jsontree.Decimal{}) <= 0 {
 		c.fail(at, "must be greater than 0")
 	}
-	r.assert(numbers, "must be a multiple of "+step.Literal, func(v *jsontree.Value) bool { return v.Decimal().IsMultipleOf(exact) })
+	n.assert(numbers, "must be a multiple of "+step.Literal, func(v *jsontree.Value) bool { return v.Decimal().IsMultipleOf(exact) })
 }
 
 // size asserts a least or greatest length, by the prefix of the limit's keyword.
-func (c *compiler) size(r *rule, limit *jsontree.Value, at string, kinds typeSet, unit string) {
+func (c *compiler) size(n *node, limit *jsontree.Value, at string, kinds typeSet, unit string) {
 	digits, _ := limit.Decimal().Integer(18)
-	n, err := strconv.ParseInt(digits, 10, 64)
-	if limit.Kind != jsontree.Number || err != nil || n < 0 {
+	count, err := strconv.ParseInt(digits, 10, 64)
+	if limit.Kind != jsontree.Number || err != nil || count < 0 {
 		c.fail(at, "must be a whole number")
 	}
-	if n != 1 {
+	if count != 1 {
 		unit += "s"
 	}
 	if strings.HasPrefix(limit.Key, "min") {
-		r.assert(kinds, fmt.Sprintf("must have at least %d %s", n, unit), func(v *jsontree.Value) bool { return length(v) >= n })
+		n.assert(kinds, fmt.Sprintf("must have at least %d %s", count, unit), func(v *jsontree.Value) bool { return length(v) >= count })
 	} else {
-		r.assert(kinds, fmt.Sprintf("must have at most %d %s", n, unit), func(v *jsontree.Value) bool { return length(v) <= n })
+		n.assert(kinds, fmt.Sprintf("must have at most %d %s", count, unit), func(v *jsontree.Value) bool { return length(v) <= count })
 	}
 }
 

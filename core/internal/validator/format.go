@@ -1,4 +1,4 @@
-package rule
+package validator
 
 import (
 	"net/netip"

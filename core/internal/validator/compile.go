@@ -1,4 +1,4 @@
-package rule
+package validator
 
 import (
 	"fmt"
@@ -15,28 +15,28 @@ const dialect = "https://json-schema.org/draft/2020-12/schema"
 // Compile compiles a schema, and refuses one that is malformed, contradicts
 // itself or refers to anything outside itself. The schema must not change after.
 func Compile(document *jsontree.Value) (*Schema, error) {
-	c := compiler{document: document, compiled: map[*jsontree.Value]*rule{}}
-	root := c.rule(document, "#")
-	for _, check := range []func(*rule){c.checkProgress, c.delegate, c.checkConsistency} {
-		for _, r := range c.rules {
+	c := compiler{document: document, compiled: map[*jsontree.Value]*node{}}
+	root := c.node(document, "#")
+	for _, check := range []func(*node){c.checkCycles, c.delegate, c.checkConsistency} {
+		for _, n := range c.nodes {
 			if c.err != nil {
 				return nil, c.err
 			}
-			check(r)
+			check(n)
 		}
 	}
 	if c.err != nil {
 		return nil, c.err
 	}
-	hasDefaults := slices.ContainsFunc(c.rules, func(r *rule) bool { return r.fallback != nil })
-	return &Schema{root: root, rules: c.rules, hasDefaults: hasDefaults}, nil
+	hasDefaults := slices.ContainsFunc(c.nodes, func(n *node) bool { return n.defaultValue != nil })
+	return &Schema{root: root, nodes: c.nodes, hasDefaults: hasDefaults}, nil
 }
 
 type compiler struct {
 	document *jsontree.Value
-	compiled map[*jsontree.Value]*rule
-	rules    []*rule
-	visiting map[*rule]bool // for checkProgress: true while open, false when done
+	compiled map[*jsontree.Value]*node
+	nodes    []*node
+	visiting map[*node]bool // for checkCycles: true while open, false when done
 	err      error          // the first fault
 }
 
@@ -55,24 +55,24 @@ func (c *compiler) expect(v *jsontree.Value, pointer string, types typeSet) bool
 	return true
 }
 
-func (c *compiler) rule(v *jsontree.Value, pointer string) *rule {
-	if r := c.compiled[v]; r != nil {
-		return r
+func (c *compiler) node(v *jsontree.Value, pointer string) *node {
+	if n := c.compiled[v]; n != nil {
+		return n
 	}
-	r := &rule{pointer: pointer, source: v, types: anyType, never: v.Literal == "false"}
-	c.compiled[v] = r
-	c.rules = append(c.rules, r)
+	n := &node{pointer: pointer, source: v, types: anyType, never: v.Literal == "false"}
+	c.compiled[v] = n
+	c.nodes = append(c.nodes, n)
 	if v.Kind != jsontree.Boolean && c.expect(v, pointer, objects) {
 		for i := range v.Items {
 			keyword := &v.Items[i]
 			at := pointerTo(v, i, pointer)
-			c.coreKeyword(r, keyword, at)
-			c.itemKeyword(r, keyword, at)
-			c.logicKeyword(r, keyword, at)
-			c.assertionKeyword(r, keyword, at)
+			c.coreKeyword(n, keyword, at)
+			c.itemKeyword(n, keyword, at)
+			c.logicKeyword(n, keyword, at)
+			c.assertionKeyword(n, keyword, at)
 		}
 	}
-	return r
+	return n
 }
 
 // each calls f with every item of v, which must have the given type.
@@ -84,12 +84,12 @@ func (c *compiler) each(v *jsontree.Value, pointer string, want typeSet, f func(
 	}
 }
 
-func (c *compiler) ruleList(v *jsontree.Value, pointer string) (rules []*rule) {
-	c.each(v, pointer, arrays, func(item *jsontree.Value, at string) { rules = append(rules, c.rule(item, at)) })
-	if len(rules) == 0 {
+func (c *compiler) nodeList(v *jsontree.Value, pointer string) (nodes []*node) {
+	c.each(v, pointer, arrays, func(item *jsontree.Value, at string) { nodes = append(nodes, c.node(item, at)) })
+	if len(nodes) == 0 {
 		c.fail(pointer, "must not be empty")
 	}
-	return rules
+	return nodes
 }
 
 func (c *compiler) text(v *jsontree.Value, pointer string) string {
@@ -107,16 +107,16 @@ func (c *compiler) textList(v *jsontree.Value, pointer string) (list []string) {
 	return list
 }
 
-func (c *compiler) coreKeyword(r *rule, v *jsontree.Value, at string) {
+func (c *compiler) coreKeyword(n *node, v *jsontree.Value, at string) {
 	switch v.Key {
 	case "$schema":
 		if strings.TrimSuffix(c.text(v, at), "#") != dialect {
 			c.fail(at, "only JSON Schema 2020-12 is supported")
 		}
 	case "$ref":
-		r.also = appendRules(r.also, c.resolve(c.text(v, at), at))
+		n.allOf = appendNodes(n.allOf, c.resolve(c.text(v, at), at))
 	case "$defs", "definitions":
-		c.each(v, at, objects, func(def *jsontree.Value, at string) { c.rule(def, at) })
+		c.each(v, at, objects, func(def *jsontree.Value, at string) { c.node(def, at) })
 	case "$id", "$dynamicRef":
 		if at != "#/$id" {
 			c.fail(at, `is not supported; refer to subschemas as "#/$defs/name"`)
@@ -130,9 +130,9 @@ func (c *compiler) coreKeyword(r *rule, v *jsontree.Value, at string) {
 	case "examples":
 		c.expect(v, at, arrays)
 	case "default":
-		r.fallback = v
+		n.defaultValue = v
 	case "type":
-		r.types = c.types(v, at)
+		n.types = c.types(v, at)
 	}
 }
 
@@ -154,64 +154,64 @@ func (c *compiler) types(v *jsontree.Value, at string) (set typeSet) {
 }
 
 // itemKeyword compiles the keywords about members and elements.
-func (c *compiler) itemKeyword(r *rule, v *jsontree.Value, at string) {
+func (c *compiler) itemKeyword(n *node, v *jsontree.Value, at string) {
 	switch v.Key {
 	case "properties":
-		r.properties = map[string]*rule{}
+		n.properties = map[string]*node{}
 		c.each(v, at, objects, func(p *jsontree.Value, at string) {
-			r.properties[p.Key] = c.rule(p, at)
-			r.propertyOrder = append(r.propertyOrder, p.Key)
+			n.properties[p.Key] = c.node(p, at)
+			n.propertyOrder = append(n.propertyOrder, p.Key)
 		})
 	case "patternProperties":
 		c.each(v, at, objects, func(p *jsontree.Value, at string) {
-			r.patterned = append(r.patterned, patternRule{c.pattern(p.Key, at), c.rule(p, at)})
+			n.patterned = append(n.patterned, patternNode{c.pattern(p.Key, at), c.node(p, at)})
 		})
 	case "additionalProperties":
-		r.additional = c.rule(v, at)
+		n.additional = c.node(v, at)
 	case "propertyNames":
-		r.names = c.rule(v, at)
+		n.names = c.node(v, at)
 	case "required":
-		r.required = c.textList(v, at)
+		n.required = c.textList(v, at)
 	case "prefixItems":
-		r.prefix = c.ruleList(v, at)
+		n.prefix = c.nodeList(v, at)
 	case "items":
-		r.items = c.rule(v, at)
+		n.items = c.node(v, at)
 	case "contains", "unevaluatedItems", "unevaluatedProperties":
-		c.rule(v, at) // for its faults alone: the library applies it
+		c.node(v, at) // for its faults alone: the library applies it
 	}
 }
 
 // logicKeyword compiles the keywords that apply subschemas to the value itself.
-func (c *compiler) logicKeyword(r *rule, v *jsontree.Value, at string) {
-	sibling := func(key string) *rule {
-		if s := r.source.Member(key); s != nil {
-			return c.rule(s, r.pointer+"/"+key)
+func (c *compiler) logicKeyword(n *node, v *jsontree.Value, at string) {
+	sibling := func(key string) *node {
+		if s := n.source.Member(key); s != nil {
+			return c.node(s, n.pointer+"/"+key)
 		}
 		return nil
 	}
-	whenPresent := func(key string, then *rule) {
-		r.conditions = append(r.conditions, condition{when: &rule{types: objects, required: []string{key}}, then: then})
+	whenPresent := func(key string, then *node) {
+		n.conditions = append(n.conditions, condition{when: &node{types: objects, required: []string{key}}, then: then})
 	}
 	switch v.Key {
 	case "allOf":
-		r.also = append(r.also, c.ruleList(v, at)...)
+		n.allOf = append(n.allOf, c.nodeList(v, at)...)
 	case "anyOf", "oneOf":
-		r.choices = append(r.choices, choice{c.ruleList(v, at), v.Key == "oneOf"})
+		n.choices = append(n.choices, choice{c.nodeList(v, at), v.Key == "oneOf"})
 	case "not":
-		r.conditions = append(r.conditions, condition{when: c.rule(v, at), then: &rule{never: true}})
+		n.conditions = append(n.conditions, condition{when: c.node(v, at), then: &node{never: true}})
 	case "if":
-		r.conditions = append(r.conditions, condition{c.rule(v, at), sibling("then"), sibling("else")})
+		n.conditions = append(n.conditions, condition{c.node(v, at), sibling("then"), sibling("else")})
 	case "dependentSchemas":
-		c.each(v, at, objects, func(d *jsontree.Value, at string) { whenPresent(d.Key, c.rule(d, at)) })
+		c.each(v, at, objects, func(d *jsontree.Value, at string) { whenPresent(d.Key, c.node(d, at)) })
 	case "dependentRequired":
 		c.each(v, at, objects, func(d *jsontree.Value, at string) {
-			whenPresent(d.Key, &rule{types: objects, required: c.textList(d, at)})
+			whenPresent(d.Key, &node{types: objects, required: c.textList(d, at)})
 		})
 	}
 }
 
 // resolve compiles the subschema that a JSON Pointer in a URI fragment names.
-func (c *compiler) resolve(ref, at string) *rule {
+func (c *compiler) resolve(ref, at string) *node {
 	pointer, err := url.PathUnescape(ref)
 	tokens := strings.Split(pointer, "/")
 	if err != nil || tokens[0] != "#" {
@@ -228,7 +228,7 @@ func (c *compiler) resolve(ref, at string) *rule {
 			return nil
 		}
 	}
-	return c.rule(target, pointer)
+	return c.node(target, pointer)
 }
 
 // pointerTo returns the JSON Pointer of item i of v, given that of v.

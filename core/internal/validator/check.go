@@ -1,4 +1,4 @@
-package rule
+package validator
 
 import (
 	"slices"
@@ -20,14 +20,14 @@ type checker struct {
 	report *jsontree.Report // nil when only a verdict is wanted
 	faults int
 	// verdicts and seen keep recursive schemas from costing exponential time.
-	verdicts, seen map[trial]bool
+	verdicts, seen map[pair]bool
 	// ignoreNulls passes every null, as Strip is yet to remove them.
 	ignoreNulls bool
 }
 
-type trial struct {
+type pair struct {
 	value *jsontree.Value
-	rule  *rule
+	node  *node
 }
 
 func (c *checker) fail(message string) {
@@ -37,75 +37,75 @@ func (c *checker) fail(message string) {
 	}
 }
 
-// passes reports whether v satisfies r, and records no problem.
-func (c *checker) passes(v *jsontree.Value, r *rule) bool {
+// passes reports whether v satisfies n, and records no problem.
+func (c *checker) passes(v *jsontree.Value, n *node) bool {
 	if c.verdicts == nil {
-		c.verdicts = map[trial]bool{}
+		c.verdicts = map[pair]bool{}
 	}
-	verdict, known := c.verdicts[trial{v, r}]
+	verdict, known := c.verdicts[pair{v, n}]
 	if !known {
 		quiet := checker{verdicts: c.verdicts, ignoreNulls: c.ignoreNulls}
-		quiet.check(v, r)
+		quiet.check(v, n)
 		verdict = quiet.faults == 0
-		c.verdicts[trial{v, r}] = verdict
+		c.verdicts[pair{v, n}] = verdict
 	}
 	return verdict
 }
 
-func (c *checker) check(v *jsontree.Value, r *rule) {
+func (c *checker) check(v *jsontree.Value, n *node) {
 	switch {
 	case c.ignoreNulls && v.Kind == jsontree.Null:
 		return
-	case r.never:
+	case n.never:
 		c.fail("is not allowed")
 		return
-	case !r.types.admits(v):
-		c.fail(r.types.mismatch(v))
+	case !n.types.admits(v):
+		c.fail(n.types.mismatch(v))
 		return
 	}
 	before := c.faults
-	for i := range r.assertions {
-		c.assert(v, &r.assertions[i])
+	for i := range n.assertions {
+		c.assert(v, &n.assertions[i])
 	}
 	if v.Kind == jsontree.Object {
-		c.checkKeys(v, r)
+		c.checkKeys(v, n)
 	}
 	for i := range v.Items {
-		c.checkItem(v, i, r)
+		c.checkItem(v, i, n)
 	}
-	for _, also := range r.also {
-		c.checkShared(v, also)
+	for _, part := range n.allOf {
+		c.checkShared(v, part)
 	}
-	for _, choice := range r.choices {
+	for _, choice := range n.choices {
 		c.checkChoice(v, choice)
 	}
-	for _, cond := range r.conditions {
+	for _, cond := range n.conditions {
 		if outcome := c.outcome(v, cond); outcome != nil {
 			c.check(v, outcome)
 		}
 	}
-	if r.library != nil && c.faults == before && !c.ignoreNulls {
-		c.assert(v, r.library)
+	if n.library != nil && c.faults == before && !c.ignoreNulls {
+		c.assert(v, n.library)
 	}
 }
 
-// checkShared is check for a rule that several ways may lead to.
-func (c *checker) checkShared(v *jsontree.Value, r *rule) {
+// checkShared is check for a node that several ways may lead to.
+func (c *checker) checkShared(v *jsontree.Value, n *node) {
 	switch {
-	case len(v.Items) == 0, c.report != nil && c.isNew(v, r):
-		c.check(v, r)
-	case c.report == nil && !c.passes(v, r):
+	case len(v.Items) == 0, c.report != nil && c.isNew(v, n):
+		c.check(v, n)
+	case c.report == nil && !c.passes(v, n):
 		c.faults++
 	}
 }
 
-// isNew reports whether this is the first time that it is asked about v and r.
-func (c *checker) isNew(v *jsontree.Value, r *rule) bool {
+// isNew reports whether this is the first time that it is asked about v and n.
+func (c *checker) isNew(v *jsontree.Value, n *node) bool {
 	if c.seen == nil {
-		c.seen = map[trial]bool{}
+		c.seen = map[pair]bool{}
 	}
-	seen := c.seen[trial{v, r}]
-	c.seen[trial{v, r}] = true
+	seen := c.seen[pair{v, n}]
+	c.seen[pair{v, n}] = true
 	return !seen
 }
 
@@ -115,17 +115,17 @@ func (c *checker) assert(v *jsontree.Value, a *assertion) {
 	}
 }
 
-func (c *checker) checkItem(v *jsontree.Value, i int, r *rule) {
-	var space [2]*rule
-	rules, declared := r.itemRules(space[:0], v, i)
+func (c *checker) checkItem(v *jsontree.Value, i int, n *node) {
+	var space [2]*node
+	nodes, declared := n.itemNodes(space[:0], v, i)
 	if c.report != nil {
 		c.report.Enter(v, i, declared)
 	}
-	for _, itemRule := range rules {
-		if c.report != nil && itemRule == r.additional && itemRule.never {
-			c.fail(r.unknownField())
+	for _, itemNode := range nodes {
+		if c.report != nil && itemNode == n.additional && itemNode.never {
+			c.fail(n.unknownField())
 		} else {
-			c.check(&v.Items[i], itemRule)
+			c.check(&v.Items[i], itemNode)
 		}
 	}
 	if c.report != nil {
@@ -133,15 +133,15 @@ func (c *checker) checkItem(v *jsontree.Value, i int, r *rule) {
 	}
 }
 
-func (r *rule) unknownField() string {
-	if len(r.propertyOrder) == 0 || len(r.patterned) > 0 {
+func (n *node) unknownField() string {
+	if len(n.propertyOrder) == 0 || len(n.patterned) > 0 {
 		return "is not a known field"
 	}
-	return "is not a known field; the fields are " + strings.Join(r.propertyOrder, ", ")
+	return "is not a known field; the fields are " + strings.Join(n.propertyOrder, ", ")
 }
 
-func (c *checker) checkKeys(v *jsontree.Value, r *rule) {
-	for _, key := range r.required {
+func (c *checker) checkKeys(v *jsontree.Value, n *node) {
+	for _, key := range n.required {
 		if v.Member(key) == nil {
 			c.failMember(key, true, "is required")
 		}
@@ -150,11 +150,11 @@ func (c *checker) checkKeys(v *jsontree.Value, r *rule) {
 	if key, found := repeatedKey(v); found {
 		c.failMember(key, false, "appears more than once")
 	}
-	if r.names == nil {
+	if n.names == nil {
 		return
 	}
 	for i := range v.Items {
-		if name := jsontree.NewString(v.Items[i].Key); !c.passes(&name, r.names) {
+		if name := jsontree.NewString(v.Items[i].Key); !c.passes(&name, n.names) {
 			c.failMember(v.Items[i].Key, false, "is not an allowed key")
 		}
 	}
@@ -207,7 +207,7 @@ func (c *checker) checkChoice(v *jsontree.Value, ch choice) {
 // explainChoice names the fields at fault when the value's type and its
 // constants, such as a "kind" member, leave one branch that it can be meant for.
 func (c *checker) explainChoice(v *jsontree.Value, ch choice) {
-	meant := slices.DeleteFunc(slices.Clone(ch.branches), func(r *rule) bool { return !c.resembles(v, r) })
+	meant := slices.DeleteFunc(slices.Clone(ch.branches), func(n *node) bool { return !c.resembles(v, n) })
 	if len(meant) == 1 {
 		c.check(v, meant[0])
 	} else {
@@ -215,17 +215,17 @@ func (c *checker) explainChoice(v *jsontree.Value, ch choice) {
 	}
 }
 
-func (c *checker) resembles(v *jsontree.Value, r *rule) bool {
-	for key, property := range r.properties {
+func (c *checker) resembles(v *jsontree.Value, n *node) bool {
+	for key, property := range n.properties {
 		isTag := property.source.Member("const") != nil || property.source.Member("enum") != nil
 		if member := v.Member(key); isTag && member != nil && !c.passes(member, property) {
 			return false
 		}
 	}
-	return r.types.admits(v) && !slices.ContainsFunc(r.also, func(also *rule) bool { return !c.resembles(v, also) })
+	return n.types.admits(v) && !slices.ContainsFunc(n.allOf, func(part *node) bool { return !c.resembles(v, part) })
 }
 
-func (c *checker) outcome(v *jsontree.Value, cond condition) *rule {
+func (c *checker) outcome(v *jsontree.Value, cond condition) *node {
 	if c.passes(v, cond.when) {
 		return cond.then
 	}

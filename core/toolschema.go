@@ -28,8 +28,8 @@ func completeRoot(root *jsontree.Value) error {
 	return nil
 }
 
-// checkFitness refuses a legal schema that is unfit for a tool.
-func (r role) checkFitness(s *schema, root *jsontree.Value, verbatim []string) error {
+// checkToolSchema refuses a legal schema that clients cannot use for a tool.
+func (r role) checkToolSchema(s *schema, root *jsontree.Value, verbatim []string) error {
 	if at := s.ClosedArray(); at != "" {
 		return fmt.Errorf("%s: clients misread items: false; bound the array with maxItems", at)
 	}

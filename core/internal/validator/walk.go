@@ -1,0 +1,106 @@
+package validator
+
+import (
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
+)
+
+// ApplyDefaults gives each absent member of v, at any depth, its default. The
+// value must satisfy the schema.
+func (s *Schema) ApplyDefaults(v *jsontree.Value) {
+	if s.hasDefaults {
+		applyDefaults(v, s.root, nil)
+	}
+}
+
+// applyDefaults leaves out the defaults of the nodes in open, whose own defaults
+// v is a part of, or a recursive schema would add members for ever.
+func applyDefaults(v *jsontree.Value, root *node, open []*node) {
+	w := walker{visit: func(object *jsontree.Value, n *node) {
+		for _, key := range n.propertyOrder {
+			property := n.properties[key]
+			defaultValue := property.findDefault()
+			if defaultValue == nil || object.Member(key) != nil || slices.Contains(open, property) {
+				continue
+			}
+			member := defaultValue.Clone()
+			member.Key = key
+			applyDefaults(&member, property, append(open, property))
+			object.Items = append(object.Items, member)
+		}
+	}}
+	w.walk(v, root)
+}
+
+func (n *node) findDefault() *jsontree.Value {
+	defaultValue := n.defaultValue
+	for i := 0; defaultValue == nil && i < len(n.allOf); i++ {
+		defaultValue = n.allOf[i].findDefault()
+	}
+	return defaultValue
+}
+
+// MarkKept marks the members of v that must survive as empty objects: those that
+// the schema requires, and the entries of a set, whose keys are all that it says.
+func (s *Schema) MarkKept(v *jsontree.Value) {
+	w := walker{checker: checker{ignoreNulls: true}, sparseOnly: true, visit: func(object *jsontree.Value, n *node) {
+		isSet := n.additional != nil && n.additional.admitsOnlyEmptyObject()
+		for i := range object.Items {
+			if member := &object.Items[i]; member.Kind == jsontree.Object {
+				member.Keep = member.Keep || isSet || slices.Contains(n.required, member.Key)
+			}
+		}
+	}}
+	w.walk(v, s.root)
+}
+
+func (n *node) admitsOnlyEmptyObject() bool {
+	return len(n.properties) == 0 && len(n.patterned) == 0 && n.additional != nil && n.additional.never
+}
+
+// A walker visits each object in a value with each node that describes it, inner
+// objects first. Of a choice it follows the first branch that the value passes.
+type walker struct {
+	checker
+	sparseOnly bool
+	visit      func(object *jsontree.Value, n *node)
+}
+
+func (w *walker) walk(v *jsontree.Value, n *node) {
+	if v.Kind != jsontree.Object && v.Kind != jsontree.Array || w.sparseOnly && !v.Sparse {
+		return
+	}
+	var space [2]*node
+	for _, next := range w.inPlace(space[:0], v, n) {
+		if w.isNew(v, next) {
+			w.walk(v, next)
+		}
+	}
+	for i := range v.Items {
+		if len(v.Items[i].Items) == 0 && v.Items[i].Kind != jsontree.Object {
+			continue
+		}
+		nodes, _ := n.itemNodes(space[:0], v, i)
+		for _, itemNode := range nodes {
+			w.walk(&v.Items[i], itemNode)
+		}
+	}
+	if v.Kind == jsontree.Object {
+		w.visit(v, n)
+	}
+}
+
+// inPlace appends the nodes beside n that describe v itself.
+func (w *walker) inPlace(nodes []*node, v *jsontree.Value, n *node) []*node {
+	nodes = append(nodes, n.allOf...)
+	for _, choice := range n.choices {
+		if i := slices.IndexFunc(choice.branches, func(b *node) bool { return w.passes(v, b) }); i >= 0 {
+			nodes = append(nodes, choice.branches[i])
+		}
+	}
+	for _, cond := range n.conditions {
+		nodes = appendNodes(nodes, w.outcome(v, cond))
+	}
+	return nodes
+}
