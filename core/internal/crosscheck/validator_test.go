@@ -41,8 +41,16 @@ var keywordCases = []struct{ schema, good, bad, problem string }{
 	{`{"oneOf":[{"properties":{"kind":{"const":"dot"}}},{"properties":{"kind":{"const":"box"}},"required":["size"]}]}`, `{"kind":"dot"}`, `{"kind":"box"}`, "size: is required"},
 	{`{"items":{"$ref":"#"},"type":"array"}`, `[[]]`, `[[1]]`, "[0][0]: must be an array, not a number"},
 	{`{"$ref":"#/$defs/a~1b%20c/allOf/0","$defs":{"a/b c":{"allOf":[{"const":1}]}}}`, `1`, `2`, "must be 1"},
-	{`{"properties":{"a b":{"contains":{"$ref":"#/$defs/x"}}},"$defs":{"x":{"const":1}}}`, `{"a b":[2,1]}`, `{"a b":[2]}`, `["a b"]: does not satisfy the schema's contains`},
-	{`{"allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"a":1}`, `{"b":1}`, "does not satisfy the schema's unevaluatedProperties"},
+	{`{"properties":{"a b":{"contains":{"$ref":"#/$defs/x"}}},"$defs":{"x":{"const":1}}}`, `{"a b":[2,1]}`, `{"a b":[2]}`, `["a b"]: must have at least 1 item that the schema's "contains" describes`},
+	{`{"contains":{"pattern":"^\\s$"},"minContains":0,"maxContains":1}`, `["\u00a0","a"]`, `["\u00a0"," "]`, `must have at most 1 item that the schema's "contains" describes`},
+	{`{"prefixItems":[{}],"contains":{"const":1},"unevaluatedItems":{"type":"string"}}`, `[0,1,"a"]`, `[0,1,2]`, "[2]: must be a string, not a number"},
+	{`{"anyOf":[{"properties":{"a":{"const":1}}},{"properties":{"b":{}}}],"unevaluatedProperties":false}`, `{"a":1,"b":1}`, `{"a":2,"b":1}`, "a: is not allowed"},
+	{`{"if":{"properties":{"a":{"const":1}}},"then":{"properties":{"b":{}}},"unevaluatedProperties":false}`, `{"a":1,"b":1}`, `{"a":2}`, "a: is not allowed"},
+	{`{"allOf":[{"unevaluatedProperties":{"minimum":1}}],"unevaluatedProperties":false}`, `{"a":1}`, `{"a":0}`, "a: must be at least 1"},
+	{`{"pattern":"^\\S+$"}`, `"ab"`, `"a\u00a0b"`, `must match the pattern ^\S+$`},
+	{`{"pattern":"^.+$"}`, `"a b"`, `"a\rb"`, `must match the pattern ^.+$`},
+	{`{"patternProperties":{"^\\u0041.$":{}},"additionalProperties":false}`, `{"Ab":1}`, `{"A\r":1}`, `["A\r"]: is not a known field`},
+	{`{"allOf":[{"properties":{"a":{}}}],"unevaluatedProperties":false}`, `{"a":1}`, `{"b":1}`, "b: is not allowed"},
 }
 
 func problems(s *validator.Schema, v *jsontree.Value) string {

@@ -3,7 +3,6 @@ package validator
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -93,19 +92,19 @@ func (c *compiler) multiple(n *node, step *jsontree.Value, at string) {
 
 // size asserts a least or greatest length, by the prefix of the limit's keyword.
 func (c *compiler) size(n *node, limit *jsontree.Value, at string, kinds typeSet, unit string) {
-	digits, _ := limit.Decimal().Integer(18)
-	count, err := strconv.ParseInt(digits, 10, 64)
-	if limit.Kind != jsontree.Number || err != nil || count < 0 {
-		c.fail(at, "must be a whole number")
+	count := c.count(limit, at)
+	if strings.HasPrefix(limit.Key, "min") {
+		n.assert(kinds, "must have at least "+counted(count, unit), func(v *jsontree.Value) bool { return length(v) >= count })
+	} else {
+		n.assert(kinds, "must have at most "+counted(count, unit), func(v *jsontree.Value) bool { return length(v) <= count })
 	}
+}
+
+func counted(count int64, unit string) string {
 	if count != 1 {
 		unit += "s"
 	}
-	if strings.HasPrefix(limit.Key, "min") {
-		n.assert(kinds, fmt.Sprintf("must have at least %d %s", count, unit), func(v *jsontree.Value) bool { return length(v) >= count })
-	} else {
-		n.assert(kinds, fmt.Sprintf("must have at most %d %s", count, unit), func(v *jsontree.Value) bool { return length(v) <= count })
-	}
+	return fmt.Sprint(count, " ", unit)
 }
 
 func length(v *jsontree.Value) int64 {

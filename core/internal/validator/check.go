@@ -63,9 +63,10 @@ func (c *checker) check(v *jsontree.Value, n *node) {
 		c.fail(n.types.mismatch(v))
 		return
 	}
-	before := c.faults
 	for i := range n.assertions {
-		c.assert(v, &n.assertions[i])
+		if a := &n.assertions[i]; a.kinds.admits(v) && !a.holds(v) {
+			c.fail(a.message)
+		}
 	}
 	if v.Kind == jsontree.Object {
 		c.checkKeys(v, n)
@@ -84,8 +85,11 @@ func (c *checker) check(v *jsontree.Value, n *node) {
 			c.check(v, outcome)
 		}
 	}
-	if n.library != nil && c.faults == before && !c.ignoreNulls {
-		c.assert(v, n.library)
+	if n.contains != nil && v.Kind == jsontree.Array && !c.ignoreNulls {
+		c.checkContains(v, n.contains)
+	}
+	if rest := n.unevaluated(v); rest != nil && len(v.Items) > 0 && !c.ignoreNulls {
+		c.checkUnevaluated(v, n, rest)
 	}
 }
 
@@ -109,18 +113,10 @@ func (c *checker) isNew(v *jsontree.Value, n *node) bool {
 	return !seen
 }
 
-func (c *checker) assert(v *jsontree.Value, a *assertion) {
-	if a.kinds.admits(v) && !a.holds(v) {
-		c.fail(a.message)
-	}
-}
-
 func (c *checker) checkItem(v *jsontree.Value, i int, n *node) {
 	var space [2]*node
 	nodes, declared := n.itemNodes(space[:0], v, i)
-	if c.report != nil {
-		c.report.Enter(v, i, declared)
-	}
+	c.enter(v, i, declared)
 	for _, itemNode := range nodes {
 		if c.report != nil && itemNode == n.additional && itemNode.never {
 			c.fail(n.unknownField())
@@ -128,6 +124,16 @@ func (c *checker) checkItem(v *jsontree.Value, i int, n *node) {
 			c.check(&v.Items[i], itemNode)
 		}
 	}
+	c.leave()
+}
+
+func (c *checker) enter(v *jsontree.Value, i int, declared bool) {
+	if c.report != nil {
+		c.report.Enter(v, i, declared)
+	}
+}
+
+func (c *checker) leave() {
 	if c.report != nil {
 		c.report.Leave()
 	}

@@ -2,12 +2,15 @@ package validator
 
 import (
 	"fmt"
+	"math"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
+	"github.com/mcpsnap/mcpsnap/internal/ecma"
 )
 
 const dialect = "https://json-schema.org/draft/2020-12/schema"
@@ -17,7 +20,7 @@ const dialect = "https://json-schema.org/draft/2020-12/schema"
 func Compile(document *jsontree.Value) (*Schema, error) {
 	c := compiler{document: document, compiled: map[*jsontree.Value]*node{}}
 	root := c.node(document, "#")
-	for _, check := range []func(*node){c.checkCycles, c.delegate, c.checkConsistency} {
+	for _, check := range []func(*node){c.checkCycles, c.checkConsistency} {
 		for _, n := range c.nodes {
 			if c.err != nil {
 				return nil, c.err
@@ -107,6 +110,25 @@ func (c *compiler) textList(v *jsontree.Value, pointer string) (list []string) {
 	return list
 }
 
+func (c *compiler) count(v *jsontree.Value, pointer string) int64 {
+	digits, _ := v.Decimal().Integer(18)
+	count, err := strconv.ParseInt(digits, 10, 64)
+	if v.Kind != jsontree.Number || err != nil || count < 0 {
+		c.fail(pointer, "must be a whole number")
+	}
+	return count
+}
+
+// pattern compiles a regular expression with the meaning that it has in clients,
+// which is JavaScript's.
+func (c *compiler) pattern(source, pointer string) *regexp.Regexp {
+	pattern, err := ecma.Compile(source)
+	if err != nil {
+		c.fail(pointer, "the pattern %#q cannot be used: %v", source, err)
+	}
+	return pattern
+}
+
 func (c *compiler) coreKeyword(n *node, v *jsontree.Value, at string) {
 	switch v.Key {
 	case "$schema":
@@ -176,8 +198,18 @@ func (c *compiler) itemKeyword(n *node, v *jsontree.Value, at string) {
 		n.prefix = c.nodeList(v, at)
 	case "items":
 		n.items = c.node(v, at)
-	case "contains", "unevaluatedItems", "unevaluatedProperties":
-		c.node(v, at) // for its faults alone: the library applies it
+	case "contains":
+		n.contains = &containment{c.node(v, at), 1, math.MaxInt64}
+		if least := n.source.Member("minContains"); least != nil {
+			n.contains.least = c.count(least, n.pointer+"/minContains")
+		}
+		if most := n.source.Member("maxContains"); most != nil {
+			n.contains.most = c.count(most, n.pointer+"/maxContains")
+		}
+	case "unevaluatedItems":
+		n.unevaluatedItems = c.node(v, at)
+	case "unevaluatedProperties":
+		n.unevaluatedProperties = c.node(v, at)
 	}
 }
 

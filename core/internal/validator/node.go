@@ -3,8 +3,8 @@
 //
 // It exists beside google/jsonschema-go because a tool's caller needs what that
 // validator does not give: every problem and not the first, in words that never
-// vary and never quote the value, with formats asserted as clients assert them.
-// The keywords that track what other keywords evaluated are left to the library.
+// vary and never quote the value, with patterns and formats read as clients
+// read them.
 package validator
 
 import (
@@ -38,14 +38,14 @@ type node struct {
 	names         *node
 	prefix        []*node
 	items         *node
+	contains      *containment
+
+	unevaluatedProperties, unevaluatedItems *node
 
 	// These apply to the same value as the node itself.
 	allOf      []*node // and $ref
 	choices    []choice
 	conditions []condition
-
-	// library judges the keywords in libraryKeywords.
-	library *assertion
 }
 
 // An assertion is a keyword that needs no subschema.

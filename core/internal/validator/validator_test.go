@@ -1,12 +1,10 @@
 package validator
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
-	"github.com/mcpsnap/mcpsnap/internal/ecma"
 )
 
 func parse(t *testing.T, text string) *jsontree.Value {
@@ -74,22 +72,24 @@ func TestFormats(t *testing.T) {
 
 func TestCompileRefuses(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"type":"text"}`:        `#/type: "text" is not a type`,
-		`{"required":null}`:      "#/required: must be an array, not null",
-		`{"required":["a","a"]}`: "lists a name twice",
-		`{"items":[{}]}`:         "#/items: must be an object, not an array",
-		`{"enum":[]}`:            "must not be empty",
-		`{"enum":[1,1.0]}`:       "lists a value twice",
-		`{"id":"a"}`:             "is not a keyword",
-		`{"examples":1}`:         "#/examples: must be an array",
-		`{"deprecated":"yes"}`:   "must be a boolean",
-		`{"anyOf":[]}`:           "must not be empty",
-		`{"minLength":-1}`:       "must be a whole number",
-		`{"minimum":"1"}`:        "must be a number, not a string",
-		`{"multipleOf":0}`:       "must be greater than 0",
-		`{"pattern":"("}`:        "missing closing )",
-		`{"pattern":"(?i)a"}`:    "`(?i` is Go syntax",
-		`{"nullable":true}`:      "is not a keyword",
+		`{"type":"text"}`:                   `#/type: "text" is not a type`,
+		`{"required":null}`:                 "#/required: must be an array, not null",
+		`{"required":["a","a"]}`:            "lists a name twice",
+		`{"items":[{}]}`:                    "#/items: must be an object, not an array",
+		`{"enum":[]}`:                       "must not be empty",
+		`{"enum":[1,1.0]}`:                  "lists a value twice",
+		`{"id":"a"}`:                        "is not a keyword",
+		`{"examples":1}`:                    "#/examples: must be an array",
+		`{"deprecated":"yes"}`:              "must be a boolean",
+		`{"anyOf":[]}`:                      "must not be empty",
+		`{"minLength":-1}`:                  "must be a whole number",
+		`{"minimum":"1"}`:                   "must be a number, not a string",
+		`{"multipleOf":0}`:                  "must be greater than 0",
+		`{"pattern":"("}`:                   "( is never closed",
+		`{"pattern":"(?i)a"}`:               "JavaScript refuses it",
+		`{"pattern":"(?=a)"}`:               "no lookahead",
+		`{"contains":{},"minContains":"1"}`: "#/minContains: must be a whole number",
+		`{"nullable":true}`:                 "is not a keyword",
 		`{"$schema":"http://json-schema.org/draft-07/schema#"}`: "only JSON Schema 2020-12",
 		`{"$ref":"other.json"}`:                                 "is not supported",
 		`{"items":{"$id":"a"}}`:                                 "is not supported",
@@ -107,34 +107,6 @@ func TestCompileRefuses(t *testing.T) {
 		}
 	}
 	compile(t, `{"$schema":"`+dialect+`","$id":"urn:a","minimum":1,"maximum":1,"default":1,"x-note":null,"examples":[1],"deprecated":true}`)
-}
-
-func TestGoOnlySyntax(t *testing.T) {
-	for pattern, want := range map[string]string{
-		`^(?:a|b)(?<n>\d{1,3})[\w.\-\]-]\p{Lu}\x41\/$`: "",
-		`(?P<n>a)`: "(?P", `\:`: `\:`, `a\z`: `\z`, `\-`: `\-`, `[[:alpha:]]`: "[:", `\pL`: `\p`,
-		`\p{Greek}`: `\p{Greek}`, `\x{41}`: `\x{`, `a{`: "{", `a{,2}`: "{,2}", `a]`: "]", `[\w-.]`: `\w-`,
-	} {
-		if got := goOnlySyntax(pattern); got != want {
-			t.Errorf("%s: got %q, want %q", pattern, got, want)
-		}
-	}
-}
-
-// FuzzPattern shows that a pattern that passes here compiles in a client.
-func FuzzPattern(f *testing.F) {
-	for _, seed := range []string{`^(?:a|b)(?<n>\d{1,3})[\w.\-\]-]\p{Lu}\x41\/$`, `[^a-z]+?\b`, `^*`, `\b+`, `(?<1>a)`, `(?<a>)(?<a>)`, `\p{l}`, `{1}`, `a{01}`, `[^]a]`} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, pattern string) {
-		compiled, err := regexp.Compile(pattern)
-		if err != nil || goOnlySyntax(pattern) != "" || goOnlyGroupName(compiled) != "" {
-			return
-		}
-		if _, err := ecma.Check(pattern); err != nil {
-			t.Fatalf("%s: %v", pattern, err)
-		}
-	})
 }
 
 func TestApplyDefaults(t *testing.T) {
