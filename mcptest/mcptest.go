@@ -37,6 +37,11 @@ type Constructor interface {
 // protocol version. It calls no tool that the options do not list.
 func Suite[F Constructor](t *testing.T, newServer F, options ...Option) {
 	t.Helper()
+	Run(t, inMemoryTarget(t, newServer), options...)
+}
+
+// inMemoryTarget takes a [Constructor].
+func inMemoryTarget[F any](t *testing.T, newServer F) Target {
 	target := capture.InMemory(func() (*mcp.Server, error) {
 		switch build := any(newServer).(type) {
 		case func() *mcp.Server:
@@ -46,8 +51,11 @@ func Suite[F Constructor](t *testing.T, newServer F, options ...Option) {
 		}
 		return any(newServer).(func() (*mcp.Server, error))()
 	})
-	Run(t, Target{inMemory, func(job *suite.Job) { job.Target = &target }}, options...)
+	return Target{inMemory, func(job *suite.Job) { job.Target = &target }}
 }
+
+// isOutside reports whether the server is outside the test binary.
+func (t Target) isOutside() bool { return t.kind == command || t.kind == remote }
 
 // Run is [Suite] for a server that is reached in another way, and so may be
 // written in any language.
@@ -55,12 +63,15 @@ func Run(t *testing.T, target Target, options ...Option) {
 	t.Helper()
 	pkg := packageDir()
 	request, requestErr := handoff.Requested()
-	job, err := newJob(t, pkg, target, options)
-	if err = errors.Join(err, requestErr, request.TellSecrets(job.Sources())); err != nil {
+	job, err := newJob(t, target, options)
+	var folderErr, modeErr error
+	job.Goldens, folderErr = goldenFolder(t, job.Goldens, pkg)
+	job.Mode, modeErr = mode()
+	if err = errors.Join(err, folderErr, modeErr, requestErr, request.TellSecrets(job.Sources())); err != nil {
 		t.Fatal(err)
 	}
 	job.Overlay(request.Settings)
-	if target.kind == command || target.kind == remote || job.Mode.Writes() || !isInside(pkg, job.Goldens) {
+	if target.isOutside() || job.Mode.Writes() || !isInside(pkg, job.Goldens) {
 		defeatTestCache(pkg)
 	}
 	outcome := suite.Run(t.Context(), job)
@@ -77,7 +88,7 @@ func Run(t *testing.T, target Target, options ...Option) {
 	runSubtests(t, outcome, job.Mode)
 }
 
-func newJob(t *testing.T, pkg string, target Target, options []Option) (suite.Job, error) {
+func newJob(t *testing.T, target Target, options []Option) (suite.Job, error) {
 	if target.aim == nil {
 		return suite.Job{}, errors.New("the Target is empty; make one with Command, URL, Handler or Pipe")
 	}
@@ -88,8 +99,5 @@ func newJob(t *testing.T, pkg string, target Target, options []Option) (suite.Jo
 		option.apply(&s)
 	}
 	target.aim(&s.Job)
-	var folderErr, modeErr error
-	s.Goldens, folderErr = goldenFolder(t, s.Goldens, pkg)
-	s.Mode, modeErr = mode()
-	return s.Job, errors.Join(append(s.errs, folderErr, modeErr)...)
+	return s.Job, errors.Join(s.errs...)
 }

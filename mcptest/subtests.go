@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"maps"
+
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/store"
@@ -37,6 +39,7 @@ func runSubtests(t *testing.T, o *suite.Outcome, mode suite.Mode) {
 		t.Error(report.Findings(o.Findings))
 	}
 	if o.Written != nil {
+		show(t, report.NewlyAccepted(o.NewlyAccepted))
 		show(t, describeWritten(o.Dir, o.Written))
 	}
 	// Outside an update, a failure is a call without an answer, which has its own subtest.
@@ -84,17 +87,29 @@ func runCheck(t *testing.T, o *suite.Outcome, check contract.Check) (all bool) {
 			shared = append(shared, f)
 		}
 	}
-	if show(t, report.Findings(shared)); (suite.Result{Findings: shared}).Fails() {
-		t.Fail()
-	}
 	slices.Sort(subjects)
 	subjects = slices.Compact(subjects)
+	var pairs map[string][]store.Pair
+	if check == contract.CheckSnapshot {
+		pairs = o.Pairs()
+	}
+	for _, subject := range slices.Sorted(maps.Keys(pairs)) {
+		if _, hasSubtest := slices.BinarySearch(subjects, subject); !hasSubtest && subject != "" {
+			pairs[""] = append(pairs[""], pairs[subject]...)
+		}
+	}
+	judge := func(t *testing.T, subject string, findings []contract.Finding) {
+		findings = assertGoldens(t, o.Dir, pairs[subject], findings)
+		if show(t, report.Findings(findings)); (suite.Result{Findings: findings}).Fails() {
+			t.Fail()
+		}
+	}
+	judge(t, "", shared)
 	ran, advised := 0, adviceGiven{}
 	for _, subject := range subjects {
 		t.Run(subject, func(t *testing.T) {
-			if ran++; errs[subject] != nil {
-				show(t, report.Findings(advised.trim(errs[subject])))
-				t.Fail()
+			if ran++; subject != "" {
+				judge(t, subject, advised.trim(errs[subject]))
 			}
 		})
 	}

@@ -6,8 +6,6 @@ import (
 	"os"
 	"reflect"
 
-	_ "github.com/sebdah/goldie/v2" // owns -update, so that the user's own goldie tests can share it
-
 	"github.com/mcpsnap/mcpsnap/internal/handoff"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )

@@ -124,9 +124,14 @@ func readText(fsys fs.FS, name string, entry fs.DirEntry) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return AsLoaded(data), nil
+}
+
+// AsLoaded returns the content of a file as UTF-8 with LF line ends.
+func AsLoaded(data []byte) []byte {
 	data = text.Decode(data)
 	if bytes.IndexByte(data, '\r') >= 0 { // spares most files a copy
 		data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 	}
-	return data, nil
+	return data
 }
