@@ -41,14 +41,8 @@ type Snapshot struct {
 	// Tokens are the counts that go with the goldens, or nil if none were taken.
 	Tokens *Tokens
 
-	// The remaining fields are set only by a live capture.
-
-	// ToolPages holds each tools/list result without its "tools" member.
-	ToolPages []json.RawMessage
-	// Relisted is a second listing of the tools, from the same connection.
-	Relisted []Tool
-	// Previous is a second fresh server, listed on the protocol version
-	// before Protocol. It is nil if the server speaks no earlier version.
+	// Previous is the server as it lists its tools on the protocol version before
+	// Protocol. Only a live capture sets it, if the server speaks an earlier version.
 	Previous *Snapshot
 }
 

@@ -88,8 +88,7 @@ func (r replay) snapshot(protocol string) *contract.Snapshot {
 	name := parse(r.Tool).Get("name").Text()
 	s := &contract.Snapshot{
 		Name: "kiln", Protocol: protocol,
-		Tools:     []contract.Tool{{Name: name, Raw: json.RawMessage(r.Tool)}},
-		ToolPages: []json.RawMessage{r.page(protocol).Raw()},
+		Tools: []contract.Tool{{Name: name, Raw: json.RawMessage(r.Tool)}},
 	}
 	if r.Result != "" {
 		result := r.result(protocol)

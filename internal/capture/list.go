@@ -45,11 +45,6 @@ func (s *Session) List(ctx context.Context) (*contract.Snapshot, error) {
 	if snap.Tools, err = s.listTools(ctx); err != nil {
 		return nil, err
 	}
-	for _, e := range s.Transcript().Exchanges {
-		if e.Method == toolList.method && e.Result != nil {
-			snap.ToolPages = append(snap.ToolPages, e.Result)
-		}
-	}
 	if snap.Prompts, err = s.listRaw(ctx, promptList); err != nil {
 		return nil, err
 	}
@@ -61,9 +56,6 @@ func (s *Session) List(ctx context.Context) (*contract.Snapshot, error) {
 	}
 	return snap, nil
 }
-
-// Tools asks the server for its tools again.
-func (s *Session) Tools(ctx context.Context) ([]contract.Tool, error) { return s.listTools(ctx) }
 
 // Relist lists the tools again, for the transcript.
 func (s *Session) Relist(ctx context.Context) error {

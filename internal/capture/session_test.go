@@ -92,7 +92,7 @@ func TestAnswersStayRaw(t *testing.T) {
 	file := tempFile(t, `{"tools":[null,`+odd+`,{"name":7,"Name":"x"}],"results":{"odd":`+result+`,"more":`+more+`},"errors":{"no":`+refuse+`}}`)
 	overEach(t, []string{"-file", file, "-protocols", "legacy"}, func(t *testing.T, target Target) {
 		s := open(t, target, Options{})
-		tools, err := s.Tools(t.Context())
+		tools, err := s.listTools(t.Context())
 		equal(t, err, nil)
 		equal(t, tools, []contract.Tool{{Raw: []byte("null")}, {Name: "odd", Raw: []byte(odd)}, {Raw: []byte(`{"name":7,"Name":"x"}`)}})
 		equal(t, callTool(t, s, "odd", `{"a":"b"}`), contract.Answer{Result: []byte(result)})
@@ -110,7 +110,7 @@ func TestWhatIsSent(t *testing.T) {
 		Progress:     func(what string) { waits = append(waits, what) },
 	})
 	for range 2 {
-		tools, err := s.Tools(t.Context())
+		tools, err := s.listTools(t.Context())
 		equal(t, err, nil)
 		equal(t, names(tools), "greet count")
 	}
@@ -174,7 +174,7 @@ func BenchmarkCheck(b *testing.B) {
 		for b.Loop() {
 			s := open(b, target, Options{})
 			_, err1 := s.List(b.Context())
-			_, err2 := s.Tools(b.Context())
+			err2 := s.Relist(b.Context())
 			err3 := s.Close()
 			_, err4 := ListPrevious(b.Context(), target, Options{}, s.Protocol())
 			if err := errors.Join(err1, err2, err3, err4); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // A Pass is a snapshot whose JSON has been parsed, once for all checks. Each of
@@ -14,13 +15,17 @@ import (
 // it is ever changed.
 type Pass struct {
 	*contract.Snapshot
-	Capabilities    *jsonv.Value
-	Tools, Relisted []*Tool
-	Calls           []*Call
-	Previous        *Pass
+	Capabilities *jsonv.Value
+	Tools        []*Tool
+	Calls        []*Call
+	Previous     *Pass
 
 	// Language is what the way in which the server was started shows, or empty.
 	Language contract.SDK
+
+	// These are zero unless the server was live. Relisted is the transcript's, parsed.
+	Transcript transcript.Transcript
+	Relisted   []*Tool
 
 	byName  map[string]*Tool
 	findSDK sync.Once
@@ -30,12 +35,18 @@ type Pass struct {
 // NewPass parses a snapshot.
 func NewPass(s *contract.Snapshot) *Pass { return new(Pass).Derive(s) }
 
+// NewLivePass is [NewPass] with what else the capture saw.
+func NewLivePass(s *contract.Snapshot, seen transcript.Transcript) *Pass {
+	p := NewPass(s)
+	p.Transcript, p.Relisted = seen, p.parseTools(seen.Relisted)
+	return p
+}
+
 // Derive is [NewPass] for a snapshot that is much like that of p. It parses only
 // the tools and results that differ.
 func (p *Pass) Derive(s *contract.Snapshot) *Pass {
 	d := &Pass{Snapshot: s, Capabilities: jsonv.Of(s.Capabilities), Tools: p.parseTools(s.Tools)}
 	d.byName = ByName(d.Tools)
-	d.Relisted = d.parseTools(s.Relisted)
 	if s.Previous != nil {
 		d.Previous = d.Derive(s.Previous)
 	}

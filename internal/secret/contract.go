@@ -12,7 +12,7 @@ import (
 // Snapshot returns what goldens record of a snapshot, without the set's values.
 func (s *Set) Snapshot(in *contract.Snapshot) *contract.Snapshot {
 	out := *in
-	out.ToolPages, out.Relisted, out.Previous = nil, nil, nil
+	out.Previous = nil
 	if s == nil || s.secrets == nil {
 		return &out
 	}

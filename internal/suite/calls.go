@@ -36,7 +36,7 @@ func (p *plan) record(ctx context.Context, finish func(*recorder)) (*contract.Sn
 	if r.snapshot, err = session.List(ctx); err != nil {
 		return nil, err
 	}
-	if r.snapshot.Relisted, err = session.Tools(ctx); err != nil {
+	if err := session.Relist(ctx); err != nil {
 		return nil, err
 	}
 	for _, tool := range r.snapshot.Tools {

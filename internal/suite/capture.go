@@ -15,7 +15,10 @@ func (o *Outcome) capture(ctx context.Context) (*contract.Snapshot, error) {
 	if p.builtinCounter {
 		go p.Counter.Count(" ") // indexes the vocabulary while the server starts
 	}
-	s, err := p.record(ctx, func(r *recorder) { o.probed = r.probe(ctx) })
+	s, err := p.record(ctx, func(r *recorder) {
+		o.probed = r.probe(ctx)
+		o.seen = r.session.Transcript()
+	})
 	if err != nil || p.Protocol != "" {
 		return s, err
 	}

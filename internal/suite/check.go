@@ -21,7 +21,7 @@ import (
 
 // check runs every check on s, side by side, and returns all that they find.
 func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
-	p, pass := o.plan, check.NewPass(s)
+	p, pass := o.plan, check.NewLivePass(s, o.seen)
 	pass.Language = p.language()
 	var masking *calls.Masking
 	o.Snapshot, masking = p.publish(pass)

@@ -25,8 +25,9 @@ func toolsOf(list ...*jsonv.Value) []contract.Tool {
 // prefix is "fixed_", and returns the gravest outcome with the rules behind it.
 func verdict(t *testing.T, c *jsonv.Value, prefix string, clients ...string) (string, []string) {
 	s := &contract.Snapshot{Protocol: "2025-11-25", Name: c.Get("server_name").Text(), Tools: toolsOf(c.Get(prefix + "tool"))}
+	var relisted []contract.Tool
 	if listings := c.Get(prefix + "listings").Items(); listings != nil {
-		s.Tools, s.Relisted = toolsOf(listings[0].Items()...), toolsOf(listings[1].Items()...)
+		s.Tools, relisted = toolsOf(listings[0].Items()...), toolsOf(listings[1].Items()...)
 	}
 	call := contract.Call{Method: contract.CallTool, Name: s.Tools[0].Name}
 	if call.Result = c.Get(prefix + "result").Raw(); c.Get(prefix+"arguments") != nil {
@@ -40,7 +41,11 @@ func verdict(t *testing.T, c *jsonv.Value, prefix string, clients ...string) (st
 	if job.Clients = clients; c.Get("token_budget") != nil {
 		job.Budget = int(c.Get("token_budget").Rat().Num().Int64())
 	}
-	o := RunOn(s, nil, job)
+	job.Mode = Lint
+	o := newOutcome(t.Context(), job, func(o *Outcome) (*contract.Snapshot, error) {
+		o.seen.Relisted = relisted
+		return s, nil
+	})
 	if o.Failure != "" {
 		t.Fatal(o.Failure)
 	}

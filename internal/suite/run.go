@@ -10,6 +10,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // An Outcome is what came of a job. Nothing has been written yet: see
@@ -25,6 +26,7 @@ type Outcome struct {
 
 	ctx        context.Context // of the run, which lasts until Write
 	plan       *plan
+	seen       transcript.Transcript
 	probed     []contract.Finding
 	masking    *calls.Masking
 	lines      contract.Tokens    // today's counts for tokens.tsv

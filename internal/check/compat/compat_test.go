@@ -10,7 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/check"
 )
 
 func defaultCases() []ruleCase {
@@ -169,7 +168,7 @@ func TestALongWayIsNamedByWhereItEnds(t *testing.T) {
 
 func TestSlowValuesShareOneLimit(t *testing.T) {
 	s := in(`"properties":{"a":{"pattern":"a","default":"a"},"b":{"pattern":"b","default":"b"},"c":{"type":"string","default":1}}`)
-	p := &pass{Pass: check.NewPass(s), rule: defaultInvalid, stalled: 2 * maxStalled}
+	p := &pass{Pass: s.parsed(), rule: defaultInvalid, stalled: 2 * maxStalled}
 	p.checkTool(readTool(0, p.Tools[0]))
 	want := []string{
 		`error value-unchecked fire: input a: its default "a" could not be checked: slow patterns and references have used up the limit of 3s`,

@@ -17,7 +17,7 @@ func captured(t testing.TB, name string) snapshot {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return s
+	return &fixture{Snapshot: *s}
 }
 
 var wasteRules = []string{"unused-definition", "repeated-definition", "description-restates-name"}
@@ -38,7 +38,7 @@ func BenchmarkCheck(b *testing.B) {
 	todoist := captured(b, "todoist-mcp@11.0.0.json")
 	opts := Options{Wanted: func(r *contract.Rule) bool { return r.Severity != contract.Off && !slices.Contains(wasteRules, r.ID) }}
 	for _, size := range []int{len(todoist.Tools), 500, 5000} {
-		s := &contract.Snapshot{Name: todoist.Name}
+		s := &fixture{Snapshot: contract.Snapshot{Name: todoist.Name}}
 		for i := range size {
 			model := todoist.Tools[i%len(todoist.Tools)]
 			name := fmt.Sprint(model.Name, i)

@@ -79,7 +79,7 @@ func replay(fault *jsonv.Value, prefix string) snapshot {
 
 func judge(s snapshot, opts Options) (ids string, verdict contract.Severity) {
 	var all []string
-	for _, f := range slices.Concat(findingsOf(s, opts), calls.New(calls.Options{}).On(s)) {
+	for _, f := range slices.Concat(findingsOf(s, opts), calls.New(calls.Options{}).Run(s.parsed())) {
 		if all = append(all, f.Rule.ID); verdict != failure {
 			verdict = f.Severity
 		}

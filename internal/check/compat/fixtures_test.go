@@ -9,17 +9,26 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
-type snapshot = *contract.Snapshot
+type snapshot = *fixture
+
+type fixture struct {
+	contract.Snapshot
+	seen transcript.Transcript
+}
+
+func (s snapshot) parsed() *check.Pass { return check.NewLivePass(&s.Snapshot, s.seen) }
 
 const noInput = `{"type":"object","properties":{}}`
 
 // listing returns a server that lists the given entries.
 func listing(entries ...string) snapshot {
-	s := &contract.Snapshot{Name: "kiln", Protocol: "2025-11-25"}
+	s := &fixture{Snapshot: contract.Snapshot{Name: "kiln", Protocol: "2025-11-25"}}
 	for _, raw := range entries {
 		s.Tools = append(s.Tools, contract.Tool{Name: jsonv.Of([]byte(raw)).Get("name").Text(), Raw: json.RawMessage(raw)})
 	}
@@ -93,15 +102,17 @@ func modern(s snapshot) snapshot { return edited(s, func(s snapshot) { s.Protoco
 func goldens(s snapshot) snapshot { return edited(s, func(s snapshot) { s.Origin = contract.Goldens }) }
 
 func paged(page string) snapshot {
-	return edited(named("fire"), func(s snapshot) { s.ToolPages = []json.RawMessage{[]byte(page), []byte(page)} })
+	return edited(named("fire"), func(s snapshot) {
+		s.seen.Exchanges = slices.Repeat([]transcript.Exchange{{Method: "tools/list", Result: []byte(page)}}, 2)
+	})
 }
 
 func relisted(s, again snapshot) snapshot {
-	return edited(s, func(s snapshot) { s.Relisted = again.Tools })
+	return edited(s, func(s snapshot) { s.seen.Relisted = again.Tools })
 }
 
 func previously(s, older snapshot) snapshot {
-	return edited(s, func(s snapshot) { s.Previous = older })
+	return edited(s, func(s snapshot) { s.Previous = &older.Snapshot })
 }
 
 // perByte makes the costs in messages easy to verify.
@@ -140,4 +151,4 @@ func lines(findings []contract.Finding) []string {
 	return all
 }
 
-func findingsOf(s *contract.Snapshot, opts Options) []contract.Finding { return New(opts).On(s) }
+func findingsOf(s snapshot, opts Options) []contract.Finding { return New(opts).Apply(s.parsed()) }

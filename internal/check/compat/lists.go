@@ -93,8 +93,11 @@ var pageShape = &rule{
 			expected = shapeOfModernPage
 		}
 		reported := map[string]bool{} // pages repeat each other's faults
-		for _, raw := range p.ToolPages {
-			page := jsonv.Of(raw)
+		for _, e := range p.Transcript.Exchanges {
+			if e.Method != "tools/list" || e.Result == nil {
+				continue
+			}
+			page := jsonv.Of(e.Result)
 			expected.faults(page, func(keys []string, fault, message string) {
 				if path := page.PathTo(append([]string{"tools/list"}, keys...)); !reported[path+fault] {
 					reported[path+fault] = true
