@@ -79,6 +79,7 @@ func (o *Outcome) accepted(findings []contract.Finding) (*ledger.Accepted, error
 	next := file.Prune(findings, o.skippedRules()...)
 	if o.plan.Mode == Accept {
 		next = next.Add(findings)
+		o.NewlyAccepted = slices.DeleteFunc(slices.Clone(findings), func(f contract.Finding) bool { return file.Excuses(f) || !next.Excuses(f) })
 	}
 	if !bytes.Equal(next.Bytes(), file.Bytes()) {
 		o.Fresh[store.AcceptedFile] = next.Bytes()
