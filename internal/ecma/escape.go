@@ -15,10 +15,13 @@ const anySet = -2
 func (s *scanner) atomEscape() (repeatable bool) {
 	switch {
 	case s.skip("b"), s.skip("B"):
+		s.WordBoundary = true
 		return false
 	case s.skip("k<"):
+		s.Backreference = true
 		s.namedRefs = append(s.namedRefs, s.groupName())
 	case s.atDigit() && s.rest[0] != '0':
+		s.Backreference = true
 		n, _ := s.number()
 		s.highestRef = max(s.highestRef, n)
 	default:

@@ -21,6 +21,8 @@ type Features struct {
 	Lookaround bool
 	// Property is \p{…} or \P{…}.
 	Property bool
+	// Backreference is \1 or \k<name>, and WordBoundary is \b or \B.
+	Backreference, WordBoundary bool
 }
 
 // Check returns the features of a pattern, and the first reason for which

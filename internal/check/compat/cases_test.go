@@ -48,6 +48,9 @@ func listCases() []ruleCase {
 }
 
 func nameCases() []ruleCase {
+	titled := func(s snapshot, title string) snapshot {
+		return edited(s, func(s snapshot) { s.Info = []byte(`{"title":"` + title + `"}`) })
+	}
 	unnamed := func(s snapshot) snapshot { return edited(s, func(s snapshot) { s.Name = "" }) }
 	return []ruleCase{
 		{named("a", "b", "a", "a"), named("a", "A"), "error name-duplicate a: 3 tools have this name"},
@@ -55,6 +58,8 @@ func nameCases() []ruleCase {
 		{named(long(54)+"b", long(54)+"bc"), named(long(53)+"b", long(53)+"c"), fmt.Sprintf("error name-collision %sb: the name becomes the same as that of \"%[1]sbc\"\n"+
 			"warning name-too-long %[1]sbc: the name has 56 characters, and 60 with the server's name \"kiln\"", long(54))},
 		{named("fire pot"), named("Fire_pot-2"), "error name-characters fire pot: the name contains ' '"},
+		{named("pot:fire"), named("pot-fire"), "warning name-characters pot:fire: the name contains ':'"},
+		{titled(named(long(47)), "The Kiln Keeper"), titled(named(long(47)), "Kiln"), "warning name-too-long " + long(47) + `: the name has 47 characters, and 65 with VS Code's prefix "mcp_the_kiln_keep_"`},
 		{named(""), named("_"), "error name-characters -: entry 1 of the tool list has an empty name"},
 		{named("pot.fire"), named("pot_fire"), "warning name-dot pot.fire: the name contains a dot"},
 		{named("3d"), named("d3"), "warning name-start 3d: the name starts with '3'"},
@@ -75,6 +80,9 @@ func schemaCases() []ruleCase {
 	const colour = `{"type":"array","items":{"type":"integer","minimum":0,"maximum":255}}`
 	return []ruleCase{
 		{list(), out(`"title":""`), `error output-root fire: output has type "array" at its root`},
+		{serving(goldens(list()), "2025-11-25"), serving(goldens(list()), "2026-07-28"), `error output-root fire: output has type "array" at its root`},
+		{modern(previously(list(), list())), modern(list()), `error output-root fire: output has type "array" at its root`},
+		{modern(previously(field(`true`), field(`true`))), modern(field(`true`)), "error boolean-property fire: output x has the schema true"},
 		{modern(previously(list(), list())), modern(previously(list(), out(`"title":""`))), `error output-root fire: output has type "array" at its root`},
 		{with(`"outputSchema":null`), with(`"outputSchema":{"type":"objekt"}`), "error output-root fire: output schema is null, not an object"},
 		{with(`"outputSchema":{"anyOf":[{}]}`), out(`"anyOf":[{}]`), "error output-root fire: output has no type at its root"},
@@ -188,6 +196,9 @@ func resultCases() []ruleCase {
 	via := func(method contract.Method, raw string) snapshot {
 		return edited(result(raw), func(s snapshot) { s.Calls[0].Method = method })
 	}
+	bare := func() snapshot {
+		return modern(result(`{"resultType":"complete","content":[` + textBlock("[]") + `],"structuredContent":[]}`))
+	}
 	passing := func(arguments string) snapshot {
 		return edited(saying(""), func(s snapshot) { s.Calls[0].Arguments = []byte(arguments) })
 	}
@@ -201,6 +212,7 @@ func resultCases() []ruleCase {
 		{block(`{"type":"image","mimeType":"a/b","data":"data:,"}`), block(`{"type":"image","mimeType":"a/b","data":"YQ"}`), "error result-shape fire: result content[0].data: is not base64 (and 1 more there)"},
 		{result(`{"content":[{"type":"text"}],"structuredContent":{}}`), structured("{}", `{}`), "error result-shape fire: result content[0]: missing property 'text'"},
 		{structured("null", `null`), structured("{}", `{}`), "error result-shape fire: result structuredContent: got null, but protocols before 2026-07-28 want an object"},
+		{previously(bare(), named("fire")), bare(), "error result-shape fire: result structuredContent: got array, but protocols before 2026-07-28 want an object"},
 		{modern(saying("")), edited(saying(""), func(s snapshot) { s.Protocol = "" }), "error result-shape fire: result resultType: is required from protocol 2026-07-28"},
 		{via(contract.GetPrompt, `{"messages":null}`), via(contract.GetPrompt, `{"messages":[]}`), "error result-shape fire: result messages: got null, want array"},
 		{via(contract.ReadResource, `{"contents":[{"uri":"a:b","blob":"?"}]}`), via(contract.ReadResource, `{"contents":[{"uri":"a:b","text":""}]}`), "error result-shape fire: result contents[0].blob: is not base64"},
@@ -238,6 +250,12 @@ func optInCases() map[string][]ruleCase {
 		},
 		anthropicStrict: {
 			{arg(`{"$ref":"#","minItems":2}`), arg(`{"allOf":[{}],"minItems":1}`), "error strict-keyword fire: input x uses minItems above 1, recursion"},
+			{arg(`{"uniqueItems":true,"enum":[{}]}`), arg(`{"enum":["a",1,null]}`), "error strict-keyword fire: input x uses an object or list as a value, uniqueItems"},
+			{arg(`{"pattern":"(a)\\1\\b"}`), arg(`{"pattern":"(a)[\\b]\\\\1"}`), "error strict-keyword fire: input x uses a backreference, a word boundary"},
+			{arg(`{"type":"string","format":"byte"}`), arg(`{"type":"string","format":"uri"}`), `error strict-keyword fire: input x uses format "byte"`},
+			{arg(`{"type":"string","anyOf":[{}]}`), arg(`{"title":"","anyOf":[{}]}`), "error strict-keyword fire: input x uses anyOf beside type or properties"},
+			{arg(`{"allOf":[{},{"anyOf":[{}]}]}`), arg(`{"allOf":[{"anyOf":[{}]}]}`), "error strict-keyword fire: input x uses allOf around $ref or a combinator"},
+			{arg(`{"$ref":"other.json"}`), arg(`{"$ref":"#/none"}`), "error strict-keyword fire: input x uses an external $ref"},
 			{numbered(21), numbered(20), "error strict-request -: the server has 21 tools, over the limit of 20"},
 		},
 		geminiLegacy: {

@@ -20,6 +20,8 @@ import (
 type Options struct {
 	// Clients are those that the server is meant to serve.
 	Clients Selection
+	// Key is the name that the config gives the server, if it has one.
+	Key string
 	// Counter counts what waste costs. Nil is o200k_base.
 	Counter tokens.Counter
 	// Wanted reports whether a rule should run. Nil runs all that are not Off.
@@ -76,7 +78,7 @@ func New(opts Options) check.Check {
 // run returns the faults of the server as a whole, then those of each tool,
 // then those of each sample call.
 func (o Options) run(s *check.Pass) []contract.Finding {
-	p := &pass{Pass: s, clients: o.Clients, counter: o.Counter}
+	p := &pass{Pass: s, clients: o.Clients, key: o.Key, counter: o.Counter}
 	active := slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool { return !o.runs(r) })
 	for _, p.rule = range active {
 		if p.rule.server != nil {

@@ -139,6 +139,21 @@ func TestServerNameCountsTowardLength(t *testing.T) {
 	}
 }
 
+func TestTheConfigsKeyCountsTowardLength(t *testing.T) {
+	got := lines(findingsOf(named(long(30)), Options{Key: long(31)}))
+	if len(got) != 1 || !strings.Contains(got[0], "and 61 with the server's name") {
+		t.Errorf("findings: %q", got)
+	}
+}
+
+func TestMissingContentFailsOnlyTheNewerTypeScriptClient(t *testing.T) {
+	for want, s := range map[bool]snapshot{false: result(`{}`), true: modern(result(`{"resultType":"complete"}`))} {
+		if reason := findingsOf(s, Options{})[0].Reason; strings.Contains(reason, "TypeScript") != want {
+			t.Errorf("on %s: %s", s.Protocol, reason)
+		}
+	}
+}
+
 func TestPlaces(t *testing.T) {
 	s := answering(in(`"properties":{"x":{"$ref":"#/$defs/a"}},"$defs":{"a":{"items":{"enum":[""]}}}`), `{"content":[{"type":"text","text":1}]}`)
 	s.Calls[0].Label = "hot"

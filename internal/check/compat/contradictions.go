@@ -96,8 +96,12 @@ var emptyOnly = &rule{
 	Rule: contract.Rule{
 		ID: "object-empty-only", Check: checkName, Severity: warning,
 		Reason: "An object declares no property and allows no other, so it admits only {}. That is seldom meant: it is usually a map whose schema was closed.",
-		Fix: "Set additionalProperties to the schema of the values, or declare the properties. " +
-			"In Go, a struct with no exported fields is inferred so.",
+		Fix:    "Set additionalProperties to the schema of the values, or declare the properties.",
+		BySDK: contract.SDKFixes{
+			Go:         "A struct with no exported fields is inferred so.",
+			TypeScript: "For a map, write z.record(z.string(), Value) and not z.object({}).",
+			Python:     "For a map, write dict[str, Value].",
+		},
 	},
 	input: checkEmptyOnly, output: checkEmptyOnly,
 }

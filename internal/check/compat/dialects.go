@@ -16,6 +16,9 @@ var inputMetaschema = &rule{
 		Reason: "The input schema is valid in its own dialect, but clients read it in theirs, whatever it declares.",
 		Fix: "Keep to what draft-07 and 2020-12 share: one schema for items, a number for exclusiveMinimum " +
 			"and exclusiveMaximum, and an enum that is not empty and has no repeats.",
+		BySDK: contract.SDKFixes{
+			TypeScript1: zodTupleFix,
+		},
 		Evidence: evidence{
 			{Client: claude, Severity: failure, Effect: "refuses a tool that is not valid 2020-12", Source: "Dokploy/mcp#74", Date: "2026-08"},
 			{Client: vscode, Severity: failure, Effect: "leaves out a tool that is not valid draft-07", Source: vscodeServerSource, Date: readDate},
@@ -55,7 +58,10 @@ var outputDialect = &rule{
 	Rule: contract.Rule{
 		ID: "output-dialect", Check: checkName, Severity: failure,
 		Reason: "The output schema declares a dialect other than 2020-12.",
-		Fix:    "Remove $schema, or generate the schema for 2020-12.",
+		Fix:    "Send the schema as 2020-12, which needs no $schema.",
+		BySDK: contract.SDKFixes{
+			TypeScript1: "The SDK adds draft-07 itself. With zod 4, pass `z.object({…}).meta({$schema: undefined})` as outputSchema. With zod 3 nothing removes it: import from \"zod/v4\", move to SDK v2, or run mcpsnap -accept.",
+		},
 		Evidence: evidence{
 			{Client: typescript, Severity: failure, Effect: "fails every call in v2, unless that is draft-06, draft-07 or 2019-09", Source: typescript2Source, Date: readDate},
 			{Client: claude, Severity: warning, Effect: "has failed every call to such a tool in Claude Desktop", Source: "shashankswe2020-ux/whoop-mcp#251", Date: "2026-09-21"},
@@ -105,6 +111,9 @@ var outputTuple = &rule{
 		ID: "output-tuple", Check: checkName, Severity: failure,
 		Reason: "Read as draft-07, which has no prefixItems, items holds for the tuple's own positions too, and refuses them.",
 		Fix:    "Remove items, and close the tuple with maxItems. Or return an object.",
+		BySDK: contract.SDKFixes{
+			TypeScript: zodTupleFix,
+		},
 		Evidence: evidence{
 			{Client: typescript, Severity: failure, Effect: "reads every output schema as draft-07 in v1, and fails the call", Source: typescript1Source, Date: readDate},
 		},

@@ -29,7 +29,10 @@ var directoryHint = &rule{
 	Rule: contract.Rule{
 		ID: "directory-hint", Check: checkName, Severity: failure,
 		Reason: "A hint is left to its default.",
-		Fix:    "State the hint. With go-sdk, DestructiveHint and OpenWorldHint are pointers, and are left out when nil.",
+		Fix:    "State the hint.",
+		BySDK: contract.SDKFixes{
+			Go: "DestructiveHint and OpenWorldHint are pointers, and are left out when nil.",
+		},
 		Evidence: evidence{
 			{Client: openaiDirectory, Severity: failure, Effect: "requires readOnlyHint, destructiveHint and openWorldHint on every tool", Source: "Teamwork/mcp#420", Date: "2026-07"},
 			{Client: anthropicDirectory, Severity: failure, Effect: "requires readOnlyHint on a tool that reads, and destructiveHint on one that writes", Source: claudeReviewSource, Date: readDate},

@@ -99,6 +99,10 @@ func structured(text, data string) snapshot {
 
 func modern(s snapshot) snapshot { return edited(s, func(s snapshot) { s.Protocol = "2026-07-28" }) }
 
+func serving(s snapshot, versions ...string) snapshot {
+	return edited(s, func(s snapshot) { s.Protocol, s.Protocols = "", versions })
+}
+
 func goldens(s snapshot) snapshot { return edited(s, func(s snapshot) { s.Origin = contract.Goldens }) }
 
 func paged(page string) snapshot {

@@ -12,7 +12,11 @@ var typeList = &rule{
 	Rule: contract.Rule{
 		ID: "type-list", Check: checkName, Severity: failure,
 		Reason: "The type of an argument is a list.",
-		Fix:    "Give one type, or use anyOf. go-sdk adds null to every slice and pointer; core.InputSchemaFor[In]() gives a schema without it.",
+		Fix:    "Give one type, or use anyOf.",
+		BySDK: contract.SDKFixes{
+			Go:         "Null is inferred for every slice and pointer; core.InputSchemaFor[In]() gives a schema without it.",
+			TypeScript: "In zod, write .optional() for .nullable().",
+		},
 		Evidence: evidence{
 			{Client: geminiLegacy, Severity: failure, Effect: "refuses the request", Source: "aoci-spec/aoci-code#61", Date: "2026-09-17"},
 		},
@@ -46,7 +50,11 @@ var legacyKeyword = &rule{
 	Rule: contract.Rule{
 		ID: "legacy-keyword", Check: checkName, Severity: warning,
 		Reason: "The input uses $schema or additionalProperties, which most hosts remove, but not all.",
-		Fix:    "Remove the keyword. go-sdk sets additionalProperties on every struct.",
+		Fix:    "Remove the keyword, if the SDK lets you.",
+		BySDK: contract.SDKFixes{
+			Go:         "go-sdk sets additionalProperties on every struct.",
+			TypeScript: "With zod 4, pass `z.object({…}).meta({$schema: undefined})` as inputSchema.",
+		},
 		Evidence: evidence{
 			{Client: geminiLegacy, Severity: warning, Effect: "refuses the request if it gets them", Source: "GetStream/Vision-Agents#513", Date: "2026-04"},
 		},

@@ -10,13 +10,19 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
-const nullFix = "Leave an optional member out, never null. In Go, a nil pointer, slice or map marshals as null unless it is tagged omitempty."
+const nullFix = "Leave an optional member out, never null."
+
+var nullBySDK = contract.SDKFixes{
+	Go:     "A nil pointer, slice or map marshals as null unless it is tagged omitempty.",
+	Python: "A pydantic model writes None as null unless it is dumped with exclude_none=True.",
+}
 
 var toolShape = &rule{
 	Rule: contract.Rule{
 		ID: "tool-shape", Check: checkName, Severity: failure,
 		Reason: "A member of the tool is missing, null or of the wrong type.",
 		Fix:    "Send the type that the spec gives. " + nullFix,
+		BySDK:  nullBySDK,
 		Evidence: evidence{
 			{Client: typescript, Severity: failure, Effect: "refuses the whole tool list", Source: typescript1Source, Date: readDate},
 			{Client: spec, Severity: failure, Effect: "forbids it", Source: specSource, Date: specDate},
@@ -36,6 +42,7 @@ var entryShape = &rule{
 		ID: "entry-shape", Check: checkName, Severity: failure,
 		Reason: "A member of a prompt, resource or template is missing, null or of the wrong type.",
 		Fix:    "Send the type that the spec gives. " + nullFix,
+		BySDK:  nullBySDK,
 		Evidence: evidence{
 			{Client: spec, Severity: failure, Effect: "forbids it", Source: specSource, Date: specDate},
 		},

@@ -45,7 +45,7 @@ var nameCollision = &rule{
 	},
 	covers: []string{"name-dot", "name-too-long"},
 	server: func(p *pass) {
-		inVSCode, inGemini := p.collisions(vscode, vscodeName), p.collisions(gemini, geminiName)
+		inVSCode, inGemini := p.collisions(vscode, p.shownName(), vscodeName), p.collisions(gemini, p.configuredName(), geminiName)
 		others := maps.Clone(inGemini)
 		maps.Copy(others, inVSCode)
 		for _, name := range slices.Sorted(maps.Keys(others)) {
@@ -57,14 +57,14 @@ var nameCollision = &rule{
 
 // collisions maps each name that a client confuses with a later one, in sorted
 // order, to that name.
-func (p *pass) collisions(client string, rewrite func(server, tool string) string) map[string]string {
+func (p *pass) collisions(client, server string, rewrite func(server, tool string) string) map[string]string {
 	collides := map[string]string{}
 	if !p.clients.has(client) {
 		return collides
 	}
 	last := make(map[string]string, len(p.Tools))
 	for _, t := range p.Tools {
-		rewritten := rewrite(p.Name, t.Name)
+		rewritten := rewrite(server, t.Name)
 		other, taken := last[rewritten]
 		if taken && other != t.Name {
 			collides[min(other, t.Name)] = max(other, t.Name)
@@ -74,50 +74,8 @@ func (p *pass) collisions(client string, rewrite func(server, tool string) strin
 	return collides
 }
 
-// vscodePrefix is the longest that it can be if the server's name is unknown.
-func vscodePrefix(server string) string {
-	const longest = 13
-	if server == "" {
-		server = strings.Repeat("x", longest)
-	}
-	words := strings.FieldsFunc(strings.ToLower(server), outside("_.-"))
-	name := strings.Join(words, "_")
-	return "mcp_" + name[:min(len(name), longest)] + "_"
-}
-
-func vscodeName(server, tool string) string {
-	name := vscodePrefix(server) + replace(tool, "_-")
-	return name[:min(len(name), 64)]
-}
-
-func geminiPrefix(server string) string { return "mcp_" + server + "_" }
-
-func geminiName(server, tool string) string {
-	name := replace(geminiPrefix(server)+tool, "_.:-")
-	if len(name) > 63 {
-		return name[:30] + "..." + name[len(name)-30:]
-	}
-	return name
-}
-
-// outside returns a test for what is neither in extra, nor a letter or digit of ASCII.
-func outside(extra string) func(rune) bool {
-	return func(r rune) bool {
-		plain := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
-		return !plain && !strings.ContainsRune(extra, r)
-	}
-}
-
-// replace puts an underscore for each character that is outside extra.
-func replace(name, extra string) string {
-	refused := outside(extra)
-	return strings.Map(func(r rune) rune {
-		if refused(r) {
-			return '_'
-		}
-		return r
-	}, name)
-}
+// The APIs of Claude and OpenAI treat a dot like any other character that they do not allow.
+const refusedUnlessRewritten = "refuses it unless the host rewrites the name"
 
 var nameCharacters = &rule{
 	Rule: contract.Rule{
@@ -125,11 +83,11 @@ var nameCharacters = &rule{
 		Reason: "The tool's name is empty, or has a character other than a letter, a digit, _, - and a dot.",
 		Fix:    "Use only ASCII letters, digits, _ and -. Words for people go in the title.",
 		Evidence: evidence{
-			{Client: claude, Severity: failure, Effect: "refuses the request", Source: claudeAPISource, Date: claudeAPIDate},
-			{Client: openai, Severity: failure, Effect: "refuses the request", Source: openaiNameSource, Date: openaiNameDate},
+			{Client: gemini, Severity: failure, Effect: "refuses the request, since its SDK passes the name on unchanged", Source: geminiSDKSource, Date: geminiDate},
 			{Client: openaiChat, Severity: failure, Effect: "refuses the request", Source: openaiNameSource, Date: openaiNameDate},
+			{Client: claude, Severity: warning, Effect: refusedUnlessRewritten, Source: claudeAPISource, Date: claudeAPIDate},
+			{Client: openai, Severity: warning, Effect: refusedUnlessRewritten, Source: openaiNameSource, Date: openaiNameDate},
 			{Client: vscode, Severity: warning, Effect: "rewrites the name", Source: vscodeServerSource, Date: readDate},
-			{Client: gemini, Severity: warning, Effect: "rewrites the name in its CLI", Source: geminiCLISource, Date: geminiDate},
 			{Client: spec, Severity: warning, Effect: "advises against it", Source: specSource, Date: specDate},
 		},
 	},
@@ -138,7 +96,7 @@ var nameCharacters = &rule{
 			r, _ := utf8.DecodeRuneInString(t.Name[i:])
 			p.reportFor(hit{gemini: strings.ContainsFunc(t.Name, outside("_.:-"))}, t.place(), "the name contains %q", r)
 		} else if t.Name == "" && t.Get("name").Kind() == jsonv.String {
-			p.reportFor(hit{vscode: false, gemini: false}, t.place(), "entry %d of the tool list has an empty name", t.index+1)
+			p.reportFor(hit{vscode: false}, t.place(), "entry %d of the tool list has an empty name", t.index+1)
 		}
 	},
 }
@@ -150,8 +108,8 @@ var nameDot = &rule{
 		Fix:    "Put _ or - for the dot.",
 		Evidence: evidence{
 			{Client: openaiChat, Severity: failure, Effect: "refuses the request", Source: openaiNameSource, Date: openaiNameDate},
-			{Client: claude, Severity: warning, Effect: "refuses it unless the host rewrites the name", Source: claudeAPISource, Date: claudeAPIDate},
-			{Client: openai, Severity: warning, Effect: "refuses it unless the host rewrites the name", Source: openaiNameSource, Date: openaiNameDate},
+			{Client: claude, Severity: warning, Effect: refusedUnlessRewritten, Source: claudeAPISource, Date: claudeAPIDate},
+			{Client: openai, Severity: warning, Effect: refusedUnlessRewritten, Source: openaiNameSource, Date: openaiNameDate},
 			{Client: vscode, Severity: warning, Effect: "rewrites the name", Source: vscodeServerSource, Date: readDate},
 		},
 	},
@@ -184,7 +142,7 @@ var nameTooLong = &rule{
 		Reason: "Clients limit the length of a tool's name, most of them together with the server's.",
 		Fix:    "Shorten the name of the tool, or that of the server.",
 		Evidence: evidence{
-			{Client: claude, Severity: failure, Effect: "leaves the tool out of Claude Code when mcp__server__tool passes 128", Source: claudeCodeSource, Date: claudeCodeDate},
+			{Client: claude, Severity: failure, Effect: "allows 128 at most, and Claude Code sends the name as mcp__server__tool", Source: claudeAPISource, Date: claudeAPIDate},
 			{Client: openaiChat, Severity: failure, Effect: "refuses more than 64", Source: openaiNameSource, Date: openaiNameDate},
 			{Client: anthropicDirectory, Severity: failure, Effect: "allows 64 at most", Source: claudeReviewSource, Date: readDate},
 			{Client: openai, Severity: warning, Effect: "takes more than 64 only in the Responses API, and there 128", Source: "openai/codex#46188", Date: "2026-09-17"},
@@ -194,24 +152,31 @@ var nameTooLong = &rule{
 			{Client: spec, Severity: warning, Effect: "advises 128 at most", Source: specSource, Date: specDate},
 		},
 	},
-	tool: func(p *pass, t *tool) {
-		n, server := utf8.RuneCountInString(t.Name), utf8.RuneCountInString(p.Name)
-		clients := hit{
-			claude: p.claudeLength(t) > 128, openaiChat: n > 64, anthropicDirectory: n > 64, openai: n > 64,
-			cursor: server+n > 59, vscode: len(vscodePrefix(p.Name))+n > 64, gemini: len(geminiPrefix(""))+server+n > 63,
-			spec: n > 128,
-		}
-		if server == 0 {
-			p.reportFor(clients, t.place(), "the name has %d characters", n)
-		} else {
-			p.reportFor(clients, t.place(), "the name has %d characters, and %d with the server's name %q", n, server+n, p.Name)
+	server: func(p *pass) {
+		name, inVSCode := p.configuredName(), vscodePrefix(p.shownName())
+		server := utf8.RuneCountInString(name)
+		for _, t := range p.Tools {
+			n := utf8.RuneCountInString(t.Name)
+			clients := hit{
+				claude: p.claudeLength(t.Name) > 128, openaiChat: n > 64, anthropicDirectory: n > 64, openai: n > 64,
+				cursor: server+n > 59, vscode: len(inVSCode)+n > 64, gemini: utf8.RuneCountInString(geminiPrefix(name))+n > 63,
+				spec: n > 128,
+			}
+			switch place := (contract.Place{Tool: t.Name}); {
+			case server == 0:
+				p.reportFor(clients, place, "the name has %d characters", n)
+			case clients[vscode] && !clients[gemini]:
+				p.reportFor(clients, place, "the name has %d characters, and %d with VS Code's prefix %q", n, len(inVSCode)+n, inVSCode)
+			default:
+				p.reportFor(clients, place, "the name has %d characters, and %d with the server's name %q", n, server+n, name)
+			}
 		}
 	},
 }
 
 // claudeLength is that of the name by which Claude Code knows a tool.
-func (p *pass) claudeLength(t *tool) int {
-	return utf8.RuneCountInString("mcp__" + p.Name + "__" + t.Name)
+func (p *pass) claudeLength(tool string) int {
+	return utf8.RuneCountInString("mcp__" + p.configuredName() + "__" + tool)
 }
 
 var nameUnsearchable = &rule{
@@ -224,7 +189,7 @@ var nameUnsearchable = &rule{
 		},
 	},
 	tool: func(p *pass, t *tool) {
-		if n := p.claudeLength(t); 64 < n && n <= 128 {
+		if n := p.claudeLength(t.Name); 64 < n && n <= 128 {
 			p.report(t.place(), "the name has %d characters as mcp__server__tool", n)
 		}
 	},
@@ -234,7 +199,11 @@ var propertyName = &rule{
 	Rule: contract.Rule{
 		ID: "property-name", Check: checkName, Severity: failure,
 		Reason: "The name of a top-level argument is not 1 to 64 letters, digits, _, - and dots.",
-		Fix:    "Rename the argument, and map it back in the handler. In Go, change its json tag.",
+		Fix:    "Rename the argument, and map it back in the handler.",
+		BySDK: contract.SDKFixes{
+			Go:     "Change its json tag.",
+			Python: "Change or drop its alias.",
+		},
 		Evidence: evidence{
 			{Client: claude, Severity: failure, Effect: "refuses the tool", Source: "anthropics/claude-code#79418", Date: "2026-08"},
 		},

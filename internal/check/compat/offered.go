@@ -16,6 +16,9 @@ var defaultInvalid = &rule{
 		ID: "default-invalid", Check: checkName, Severity: warning,
 		Reason: "A schema refuses its own default, so a model or client that fills it in makes an invalid call.",
 		Fix:    "Correct the default, or remove it. An optional argument needs no default of null.",
+		BySDK: contract.SDKFixes{
+			Python: "Write `tag: str | None = None` for `tag: str = None`.",
+		},
 	},
 	input: checkDefault, output: checkDefault,
 }

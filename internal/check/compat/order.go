@@ -12,7 +12,11 @@ var orderUnstable = &rule{
 	Rule: contract.Rule{
 		ID: "order-unstable", Check: checkName, Severity: warning,
 		Reason: "Two listings give the same things in another order.",
-		Fix:    "Sort them. In Go, ranging over a map gives a new order each time: range over slices.Sorted(maps.Keys(m)).",
+		Fix:    "Sort them.",
+		BySDK: contract.SDKFixes{
+			Go:     "Ranging over a map gives a new order each time: range over slices.Sorted(maps.Keys(m)).",
+			Python: "A set of strings has a new order in each process: pass it through sorted().",
+		},
 		Evidence: evidence{
 			{Client: anyClient, Severity: warning, Effect: "loses its prompt cache each time", Source: "maximhq/bifrost#2347", Date: "2026-03-27"},
 			{Client: spec, Severity: warning, Effect: "asks for a fixed order of tools", Source: specSource, Date: specDate},

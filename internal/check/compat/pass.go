@@ -38,6 +38,7 @@ type evidence = []contract.Evidence
 type pass struct {
 	*check.Pass
 	clients Selection
+	key     string
 	counter tokens.Counter
 
 	rule     *rule // that is running
@@ -103,5 +104,17 @@ func gravest(list evidence) contract.Severity {
 	return warning
 }
 
+// anyOutputSince is the version from which an output may be any JSON value.
+const anyOutputSince = "2026-07-28"
+
 // modern reports whether the server is known to speak 2026-07-28 or later.
-func (p *pass) modern() bool { return p.Protocol >= "2026-07-28" }
+func (p *pass) modern() bool { return p.Protocol >= anyOutputSince }
+
+// servesOlder reports whether a client from before 2026-07-28 may get what was
+// captured. A list that names no version may come from any server.
+func (p *pass) servesOlder() bool {
+	if p.Origin == contract.Goldens && len(p.Protocols) > 0 {
+		return p.Protocols[len(p.Protocols)-1] < anyOutputSince
+	}
+	return !p.modern() || p.Previous != nil
+}

@@ -23,7 +23,10 @@ func (n node) patterns() []string {
 func (n node) features() (all ecma.Features) {
 	for _, pattern := range n.patterns() {
 		f, _ := ecma.Check(pattern)
-		all = ecma.Features{Lookaround: all.Lookaround || f.Lookaround, Property: all.Property || f.Property}
+		all = ecma.Features{
+			Lookaround: all.Lookaround || f.Lookaround, Property: all.Property || f.Property,
+			Backreference: all.Backreference || f.Backreference, WordBoundary: all.WordBoundary || f.WordBoundary,
+		}
 	}
 	return all
 }
@@ -58,6 +61,10 @@ var patternLookaround = &rule{
 		ID: "pattern-lookaround", Check: checkName, Severity: warning,
 		Reason: "The pattern of an argument looks ahead or behind.",
 		Fix:    "Use a simpler pattern or a format, and check the rest in the handler.",
+		BySDK: contract.SDKFixes{
+			TypeScript: "In zod 4, `.meta({pattern: undefined})` leaves the pattern out of the schema, and the value is still checked.",
+			Python:     "Check it in an AfterValidator, which adds nothing to the schema.",
+		},
 		Evidence: evidence{
 			{Client: anthropicStrict, Severity: failure, Effect: "refuses the request", Source: claudeStrictSource, Date: readDate},
 			{Client: openai, Severity: warning, Effect: "is reported to refuse the request", Source: "cline/cline#14019", Date: "2026-09"},

@@ -21,6 +21,7 @@ var resultShape = &rule{
 		ID: "result-shape", Check: checkName, Severity: failure,
 		Reason: "A member of the result is missing, null or of the wrong type.",
 		Fix:    `Send the type that the spec gives, and "content": [] for no content. ` + nullFix,
+		BySDK:  nullBySDK,
 		Evidence: evidence{
 			{Client: typescript, Severity: failure, Effect: "fails the call", Source: typescript2Source, Date: readDate},
 			{Client: spec, Severity: failure, Effect: "forbids it", Source: specSource, Date: specDate},
@@ -34,7 +35,9 @@ func checkResultShape(p *pass, call *check.Call) {
 		return
 	}
 	found := func(keys []string, fault, message string) {
-		p.report(call.Place(contract.InResult, keys...), "%s: %s", strings.TrimSpace("result "+call.Result.PathTo(keys)), message).Fault = fault
+		// Before 2026-07-28 the TypeScript clients take missing content for none.
+		forgiven := len(keys) == 0 && !p.modern() && call.Call.Method == contract.CallTool && call.Result.Kind() == jsonv.Object
+		p.reportFor(hit{typescript: !forgiven}, call.Place(contract.InResult, keys...), "%s: %s", strings.TrimSpace("result "+call.Result.PathTo(keys)), message).Fault = fault
 	}
 	if p.modern() && call.Complete() && call.Result.Get("resultType").Text() == "" {
 		found([]string{"resultType"}, "required", "is required from protocol 2026-07-28")
@@ -47,7 +50,7 @@ func checkResultShape(p *pass, call *check.Call) {
 		}
 		// With an output schema, the schema's own rules speak.
 		judged := call.Output() != nil && (!call.IsError() || !isObjectRoot(call.Output().Root))
-		if kind := call.Structured().Kind(); kind != jsonv.Absent && kind != jsonv.Object && !judged {
+		if kind := call.Structured().Kind(); kind != jsonv.Absent && kind != jsonv.Object && !judged && p.olderGetsValue(call) {
 			found([]string{"structuredContent"}, "type:"+kind.String(), "got "+kind.String()+", but protocols before 2026-07-28 want an object")
 		}
 	case contract.GetPrompt:
@@ -63,6 +66,12 @@ func checkResultShape(p *pass, call *check.Call) {
 			}
 		}
 	}
+}
+
+// olderGetsValue reports whether an older client would get the structured content
+// of a call as it is. The TypeScript SDK wraps it for such clients.
+func (p *pass) olderGetsValue(call *check.Call) bool {
+	return !p.modern() || p.Previous.Tool(call.Call.Name) != nil && p.SDK().Language() != contract.TypeScript
 }
 
 func checkBlock(block *jsonv.Value, at []string, found func(keys []string, fault, message string)) {

@@ -13,7 +13,11 @@ var outputRoot = &rule{
 	Rule: contract.Rule{
 		ID: "output-root", Check: checkName, Severity: failure,
 		Reason: `The root of the output schema does not have "type": "object".`,
-		Fix:    "Wrap the value in an object. In Go, return a struct with the slice or value as a field.",
+		Fix:    "Wrap the value in an object.",
+		BySDK: contract.SDKFixes{
+			Go:         "Return a struct with the slice or value as a field.",
+			TypeScript: "Make outputSchema a z.object, such as z.object({items: z.array(Item)}).",
+		},
 		Evidence: evidence{
 			{Client: typescript, Severity: failure, Effect: "refuses the whole tool list before protocol 2026-07-28", Source: typescript1Source, Date: readDate},
 			{Client: spec, Severity: failure, Effect: "forbids it before 2026-07-28", Source: specSource, Date: specDate},
@@ -22,7 +26,7 @@ var outputRoot = &rule{
 	covers: []string{"output-nullable", "schema-invalid"},
 	tool: func(p *pass, t *tool) {
 		root := t.output.Root
-		if root == nil || isObjectRoot(root) || root.Kind() == jsonv.Object && p.wrapsForOlder(t.Name) {
+		if root == nil || isObjectRoot(root) || root.Kind() == jsonv.Object && !p.olderGetsRoot(t.Name) {
 			return
 		}
 		switch declared := root.Get("type"); {
@@ -38,11 +42,15 @@ var outputRoot = &rule{
 
 func isObjectRoot(root *jsonv.Value) bool { return root.Get("type").Text() == "object" }
 
-// wrapsForOlder reports whether a modern server is seen to spare older clients
-// a tool's output that is not an object.
-func (p *pass) wrapsForOlder(name string) bool {
+// olderGetsRoot reports whether an older client gets a tool's output schema with
+// a root that is not an object. A modern server may wrap or withhold it, which
+// only a capture shows.
+func (p *pass) olderGetsRoot(name string) bool {
+	if !p.modern() {
+		return len(p.Protocols) == 0 || p.Protocols[0] < anyOutputSince || p.Origin != contract.Goldens
+	}
 	older := p.Previous.Tool(name)
-	return p.modern() && older != nil && (older.Output.Root == nil || isObjectRoot(older.Output.Root))
+	return older != nil && older.Output.Root != nil && !isObjectRoot(older.Output.Root)
 }
 
 var rootCombinator = &rule{
@@ -50,6 +58,9 @@ var rootCombinator = &rule{
 		ID: "root-combinator", Check: checkName, Severity: failure,
 		Reason: "The model APIs want a plain object at the root of an input schema.",
 		Fix:    "List all the properties at the root, say in the description which go together, and check that in the handler.",
+		BySDK: contract.SDKFixes{
+			TypeScript: "Replace the z.union or z.discriminatedUnion with one z.object of optional fields.",
+		},
 		Evidence: evidence{
 			{Client: claude, Severity: failure, Effect: "refuses the request, and Claude Code flattens the schema or skips the tool", Source: "anthropics/claude-code#95504", Date: "2026-09"},
 			{Client: openaiStrict, Severity: failure, Effect: "refuses the request", Source: openaiStrictSource, Date: openaiStrictDate},
@@ -73,8 +84,10 @@ var propertiesMissing = &rule{
 	Rule: contract.Rule{
 		ID: "properties-missing", Check: checkName, Severity: warning,
 		Reason: "The input schema has no properties member. That is valid MCP, and some hosts add one.",
-		Fix: `Add "properties": {}. In Go, an empty struct and omitempty both lose it: ` +
-			"set InputSchema to core.InputSchemaFor[In](), or to a schema with an empty Properties map.",
+		Fix:    `Add "properties": {}.`,
+		BySDK: contract.SDKFixes{
+			Go: "An empty struct and omitempty both lose it: set InputSchema to core.InputSchemaFor[In](), or to a schema with an empty Properties map.",
+		},
 		Evidence: evidence{
 			{Client: openai, Severity: warning, Effect: "refuses the request", Source: "inboxapi/cli#106", Date: "2026-05"},
 		},
@@ -86,13 +99,16 @@ var propertiesMissing = &rule{
 	},
 }
 
-const anyFix = "In Go, a field of type any is inferred as true. Give it a concrete type, or a schema that lists the types it can have."
+const anyFix = "Write an object that lists the types that the value can have."
+
+var anyBySDK = contract.SDKFixes{Go: "A field of type any is inferred as true: give it a concrete type, or a schema of its own."}
 
 var booleanProperty = &rule{
 	Rule: contract.Rule{
 		ID: "boolean-property", Check: checkName, Severity: failure,
 		Reason: "The schema of a top-level property is true or false, and not an object.",
 		Fix:    anyFix,
+		BySDK:  anyBySDK,
 		Evidence: evidence{
 			{Client: typescript, Severity: failure, Effect: "refuses the whole tool list in v1", Source: "modelcontextprotocol/go-sdk#894", Date: "2026-04-13"},
 			{Client: spec, Severity: failure, Effect: "forbids it before 2026-07-28", Source: specSource, Date: specDate},
@@ -104,7 +120,7 @@ var booleanProperty = &rule{
 		if n.Kind() != jsonv.Bool || !n.isRootProperty() {
 			return
 		}
-		f := p.reportFor(hit{codex: !n.inOutput()}, n.place(), "%s has the schema %s", n.where(), n.Value)
+		f := p.reportFor(hit{typescript: p.servesOlder(), spec: p.servesOlder(), codex: !n.inOutput()}, n.place(), "%s has the schema %s", n.where(), n.Value)
 		if n.IsFalse() {
 			f.Fix = `Remove the property, or write its schema as {"not": {}}.`
 		}

@@ -15,7 +15,7 @@ const (
 	claudeAPISource    = "https://platform.claude.com/docs/agents-and-tools/tool-use/define-tools"
 	claudeAPIDate      = "2026-11-13"
 	claudeCodeSource   = "https://code.claude.com/docs/en/mcp"
-	claudeCodeDate     = "2026-08-22"
+	claudeCodeDate     = "2026-10-22"
 	claudeStrictSource = "https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules"
 	claudeReviewSource = "https://claude.com/docs/connectors/building/review-criteria"
 
@@ -32,6 +32,7 @@ const (
 	vscodeChatDate     = "2026-03-29"
 
 	geminiAPISource = "https://github.com/googleapis/go-genai/blob/main/types.go"
+	geminiSDKSource = "https://github.com/googleapis/python-genai/blob/main/google/genai/_mcp_utils.py"
 	geminiCLISource = "https://github.com/google-gemini/gemini-cli/blob/main/packages/core/src/tools/mcp-tool.ts"
 	geminiDate      = "2026-08-21"
 )

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,7 +15,12 @@ var strictOpenObject = &rule{
 	Rule: contract.Rule{
 		ID: "strict-open-object", Check: checkName, Severity: failure,
 		Reason: "An object in the input allows properties that it does not declare.",
-		Fix:    `Add "additionalProperties": false. In Go, use a struct, and a slice of pairs in place of a map.`,
+		Fix:    `Add "additionalProperties": false, and use a list of pairs in place of a map.`,
+		BySDK: contract.SDKFixes{
+			Go:         "Use a struct.",
+			TypeScript: "Use z.strictObject.",
+			Python:     "Give the model `model_config = ConfigDict(extra=\"forbid\")`.",
+		},
 		Evidence: evidence{
 			{Client: openaiStrict, Severity: failure, Effect: "refuses the request", Source: "github/github-mcp-server#376", Date: "2025-05-05"},
 			{Client: anthropicStrict, Severity: failure, Effect: "refuses the request", Source: claudeStrictSource, Date: readDate},
@@ -31,7 +37,12 @@ var strictOptional = &rule{
 	Rule: contract.Rule{
 		ID: "strict-optional", Check: checkName, Severity: failure,
 		Reason: "An object in the input has properties that are not required.",
-		Fix:    "Require every property, and let those that may be empty admit null. In Go, use a pointer without omitempty.",
+		Fix:    "Require every property, and let those that may be empty admit null.",
+		BySDK: contract.SDKFixes{
+			Go:         "Use a pointer without omitempty.",
+			TypeScript: "In zod, write .nullable() for .optional().",
+			Python:     "Write `tag: str | None`, with no default.",
+		},
 		Evidence: evidence{
 			{Client: openaiStrict, Severity: failure, Effect: "refuses the request", Source: openaiStrictSource, Date: openaiStrictDate},
 		},
@@ -84,26 +95,53 @@ var strictKeyword = &rule{
 
 func refusedByOpenAI(n node) []string {
 	refused := present(n.Value, "allOf", "oneOf", "not", "dependentRequired", "dependentSchemas", "if", "then", "else")
-	formats := []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
-	if format := n.Get("format"); format != nil && n.hasType("string") && !slices.Contains(formats, format.Text()) {
-		refused = append(refused, "format "+format.Brief())
+	return append(refused, n.formatOutside(strictFormats...)...)
+}
+
+// strictFormats are those that both strict modes know.
+var strictFormats = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
+
+func (n node) formatOutside(known ...string) []string {
+	if format := n.Get("format"); format != nil && n.hasType("string") && !slices.Contains(known, format.Text()) {
+		return []string{"format " + format.Brief()}
+	}
+	return nil
+}
+
+func refusedByAnthropic(n node) []string {
+	refused := present(n.Value, "oneOf", "not", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
+		"minLength", "maxLength", "maxItems", "uniqueItems", "contains", "minContains", "maxContains")
+	refused = append(refused, n.formatOutside(append([]string{"uri"}, strictFormats...)...)...)
+	isContainer := func(v *jsonv.Value) bool { return v.Kind() == jsonv.Object || v.Kind() == jsonv.Array }
+	isComposed := func(v *jsonv.Value) bool { return present(v, "$ref", "anyOf", "allOf") != nil }
+	least, all, features := n.Get("minItems"), n.Get("allOf").Items(), n.features()
+	_, unresolved := n.part.Resolve(n.Value)
+	for what, used := range map[string]bool{
+		"minItems above 1":                  least != nil && least.String() != "0" && least.String() != "1",
+		"an object or list as a value":      slices.ContainsFunc(n.Get("enum").Items(), isContainer) || isContainer(n.Get("const")),
+		"anyOf beside type or properties":   n.Get("anyOf") != nil && present(n.Value, "type", "properties") != nil,
+		"allOf around $ref or a combinator": len(all) > 1 && slices.ContainsFunc(all, isComposed),
+		"a backreference":                   features.Backreference,
+		"a word boundary":                   features.WordBoundary,
+		"an external $ref":                  errors.Is(unresolved, schema.ErrRemote),
+		"recursion":                         n.recurses(),
+	} {
+		if used {
+			refused = append(refused, what)
+		}
 	}
 	return refused
 }
 
-func refusedByAnthropic(n node) []string {
-	refused := present(n.Value, "oneOf", "not", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "maxItems")
-	if least := n.Get("minItems"); least != nil && least.String() != "0" && least.String() != "1" {
-		refused = append(refused, "minItems above 1")
-	}
-	if target := n.Target(); target != nil {
-		for at := n.use(); at != nil; at = at.Parent {
-			if at.Value == target.Value {
-				return append(refused, "recursion")
-			}
+// recurses reports whether n refers to a schema on the way to it.
+func (n node) recurses() bool {
+	target := n.Target()
+	for at := n.use(); at != nil && target != nil; at = at.Parent {
+		if at.Value == target.Value {
+			return true
 		}
 	}
-	return refused
+	return false
 }
 
 var strictSize = &rule{

@@ -14,6 +14,7 @@ var booleanSchema = &rule{
 		ID: "boolean-schema", Check: checkName, Severity: warning,
 		Reason: "The schema of a nested argument or of a list's items is true or false.",
 		Fix:    anyFix,
+		BySDK:  anyBySDK,
 		Evidence: evidence{
 			{Client: codex, Severity: warning, Effect: "takes the value for a string", Source: codexSchemaSource, Date: readDate},
 		},
@@ -30,11 +31,18 @@ var booleanSchema = &rule{
 	},
 }
 
+const zodTupleFix = "Replace z.tuple with z.array(z.number()).length(2), or with a z.object."
+
 var arrayWithoutItems = &rule{
 	Rule: contract.Rule{
 		ID: "array-without-items", Check: checkName, Severity: failure,
 		Reason: "An argument is an array whose items have no schema.",
-		Fix:    `Add "items", even beside prefixItems. With mcp-go, pass an option such as mcp.WithStringItems() to mcp.WithArray.`,
+		Fix:    `Add "items", even beside prefixItems.`,
+		BySDK: contract.SDKFixes{
+			MCPGo:      "Pass an option such as mcp.WithStringItems() to mcp.WithArray.",
+			TypeScript: zodTupleFix + " With zod 3, z.array(z.any()) loses its items too: name their type.",
+			Python:     "Replace tuple[float, float] with `Annotated[list[float], Field(min_length=2, max_length=2)]`, or with a model.",
+		},
 		Evidence: evidence{
 			{Client: vscode, Severity: failure, Effect: "fails every chat request", Source: "vespo92/SolidworksMCP-TS#29", Date: "2026-08"},
 			{Client: openai, Severity: warning, Effect: "is reported to refuse the request", Source: "garrytan/gbrain#806", Date: "2026-05"},
@@ -74,8 +82,12 @@ var headerInvalid = &rule{
 	Rule: contract.Rule{
 		ID: "header-invalid", Check: checkName, Severity: failure,
 		Reason: "An x-mcp-header annotation breaks the rules for copying an argument into an HTTP header.",
-		Fix: "Give it a unique HTTP token, on a string, integer or boolean that is reached through properties alone. " +
-			"In Go, use no pointer for that field, since go-sdk adds null to its type.",
+		Fix:    "Give it a unique HTTP token, on a string, integer or boolean that is reached through properties alone.",
+		BySDK: contract.SDKFixes{
+			Go:         "Use no pointer for that field, since null is then added to its type.",
+			TypeScript: "Use .optional() and not .nullable() for that field.",
+			Python:     "Drop `| None` from the type of that field.",
+		},
 		Evidence: evidence{
 			{Client: spec, Severity: failure, Effect: "has HTTP clients drop the tool from 2026-07-28", Source: specSource, Date: specDate},
 		},

@@ -14,7 +14,7 @@ var descriptionCut = &rule{
 		Reason: "The model may never see the end of a long description, or of long instructions, and then guesses.",
 		Fix:    "Put what matters first, and move reference material to a resource or to a tool that returns it.",
 		Evidence: evidence{
-			{Client: claude, Severity: warning, Effect: "cuts both at 4,096 characters in Claude Code", Source: claudeCodeSource, Date: claudeCodeDate},
+			{Client: claude, Severity: warning, Effect: "cuts instructions at 4,096 characters in Claude Code (2,048 before v2.1.296), and descriptions too, unless tool search loads them", Source: claudeCodeSource, Date: claudeCodeDate},
 		},
 	},
 	server: func(p *pass) { checkLength(p, contract.Place{In: contract.InInstructions}, p.Instructions) },

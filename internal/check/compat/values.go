@@ -14,7 +14,12 @@ var nullList = &rule{
 	Rule: contract.Rule{
 		ID: "null-list", Check: checkName, Severity: warning,
 		Reason: "A result with no output schema has null in a field that is named like a list, or is one elsewhere in the result.",
-		Fix:    "Send [] for an empty list. In Go, a nil slice marshals as null: start from []T{}, and not from var.",
+		Fix:    "Send [] for an empty list.",
+		BySDK: contract.SDKFixes{
+			Go:         "A nil slice marshals as null: start from []T{}, and not from var.",
+			TypeScript: "Write `items ?? []`.",
+			Python:     "Write `items or []`.",
+		},
 		Evidence: evidence{
 			{Client: anyClient, Severity: warning, Effect: "crashes if it loops over the null", Source: "smart-mcp-proxy/mcpproxy-go#953", Date: "2026-08-04"},
 		},
@@ -77,7 +82,11 @@ var integerUnsafe = &rule{
 	Rule: contract.Rule{
 		ID: "integer-unsafe", Check: checkName, Severity: warning,
 		Reason: "An integer is past 2^53, where JavaScript numbers lose digits.",
-		Fix:    "Send it as a string. In Go, make the field a string: go-sdk infers an integer in spite of the ,string option.",
+		Fix:    "Send it as a string.",
+		BySDK: contract.SDKFixes{
+			Go:     "Make the field a string: go-sdk infers an integer in spite of the ,string option.",
+			Python: "Declare the field as str, and pass str(value).",
+		},
 		Evidence: evidence{
 			{Client: claude, Severity: warning, Effect: "shows the model another number in Claude Code", Source: "anthropics/claude-code#78762", Date: "2026-08-15"},
 			{Client: typescript, Severity: warning, Effect: "rounds it", Source: typescript1Source, Date: readDate},

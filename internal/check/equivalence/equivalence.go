@@ -29,6 +29,9 @@ var (
 		ID: "input-root", Check: contract.CheckEquivalence, Severity: contract.Error,
 		Reason: `The spec requires an input schema whose root has "type": "object", and strict clients refuse the whole list without it.`,
 		Fix:    `Put "type": "object" at the root. A tool without arguments can use {"type": "object", "additionalProperties": false}.`,
+		BySDK: contract.SDKFixes{
+			TypeScript: "zod-to-json-schema makes an empty schema of any zod 4 type: use z.toJSONSchema, or let registerTool convert it.",
+		},
 	}
 	protocolDrift = &contract.Rule{
 		ID: "protocol-drift", Check: contract.CheckEquivalence, Severity: contract.Error,
