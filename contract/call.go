@@ -26,6 +26,8 @@ type Call struct {
 	Sent json.RawMessage
 	// WantError marks a call that the user expects to fail.
 	WantError bool
+	// Shape marks a call whose golden holds keys and types, and no values.
+	Shape bool
 
 	Answer
 	// Again is the answer to an immediate repeat, if one was made.
@@ -42,8 +44,10 @@ func (c Call) ID() string {
 	return c.Name + "." + c.Label
 }
 
-// An Answer is how a request ended. Exactly one of its fields is set.
+// An Answer is how a request ended. Exactly one of Result, Error and Failure is set.
 type Answer struct {
+	// Questions are those that the server asked on the way, if the user scripted answers.
+	Questions []Question
 	// Result is the JSON-RPC result, whatever its resultType.
 	Result json.RawMessage
 	// Error is the JSON-RPC error object.

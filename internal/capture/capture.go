@@ -52,6 +52,9 @@ type Options struct {
 	// Token is what the handlers of an [InMemory] server find in
 	// req.Extra.TokenInfo.
 	Token *auth.TokenInfo
+	// Roots gives the result for a legacy server that asks for the client's roots
+	// on its own account, from the values of its start. Without it there are none.
+	Roots func(values map[string]string) json.RawMessage
 	// Redact is applied to a server's text before it is cut or quoted in an
 	// error. It may be called from any goroutine. Answers are never redacted.
 	Redact func(string) string

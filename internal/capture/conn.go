@@ -3,6 +3,7 @@ package capture
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,7 +12,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
@@ -51,6 +51,9 @@ type outgoing struct {
 	sent   int64 // on the recorder's clock
 
 	// The rest is for requests. The outcome may be read once done is closed.
+	capabilities json.RawMessage // if set, in place of the session's
+	progress     bool            // whether to ask for it
+
 	id     int64
 	alias  string // if set, the JSON that is sent in place of id
 	done   chan struct{}
@@ -63,7 +66,8 @@ type conn struct {
 	link   link
 	dialed chan struct{} // closed once link is set
 	redact redactor
-	token  *auth.TokenInfo
+	client *client
+	values map[string]string // of a prepared start
 	record *recorder
 
 	// alive ends, with the reason as its cause, when the connection does.
@@ -81,7 +85,7 @@ type conn struct {
 }
 
 func dial(ctx context.Context, t Target, o Options, record *recorder) (*conn, error) {
-	c := &conn{dialed: make(chan struct{}), redact: o.Redact, token: o.Token, pending: map[int64]*outgoing{}}
+	c := &conn{dialed: make(chan struct{}), redact: o.Redact, client: newClient(o), pending: map[int64]*outgoing{}}
 	c.record, c.aliases, c.givenUp = record, map[string]int64{}, map[int64]bool{}
 	c.alive, c.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	if ctx.Err() != nil {
@@ -91,6 +95,9 @@ func dial(ctx context.Context, t Target, o Options, record *recorder) (*conn, er
 	if c.link, err = t.dial(ctx, c); err != nil {
 		c.fail(err)
 		return nil, err
+	}
+	if o.Roots != nil {
+		c.client.roots = o.Roots(c.values)
 	}
 	close(c.dialed)
 	return c, nil
@@ -208,14 +215,11 @@ func (c *conn) describeUnplaced(m *message) string {
 
 // reply answers a request from the server, so that it never waits for us.
 func (c *conn) reply(request message) {
-	outcome := fmt.Sprintf(`"error":{"code":%d,"message":"mcpsnap does not answer this request"}`, jsonrpc.CodeMethodNotFound)
-	switch request.method {
-	case "ping":
-		outcome = `"result":{}`
-	case "roots/list":
-		outcome = `"result":{"roots":[]}`
-	}
 	<-c.dialed
+	outcome := fmt.Sprintf(`"error":{"code":%d,"message":"mcpsnap does not answer this request"}`, jsonrpc.CodeMethodNotFound)
+	if result := c.client.answerRequest(request.method, request.get("params").raw); result != nil {
+		outcome = param("result", result)
+	}
 	// A server that takes no reply shows in the request that it leaves open.
 	_ = c.send(c.alive, &outgoing{data: fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,%s}`, request.id, outcome)})
 }

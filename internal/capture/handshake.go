@@ -152,7 +152,7 @@ func (s *Session) fallBack(ctx context.Context, initialize *outgoing, version st
 
 func (s *Session) startDiscover(ctx context.Context) *outgoing {
 	s.discover = &outgoing{method: methodDiscover, protocol: firstModern, purpose: transcript.Handshake}
-	return s.conn.start(ctx, s.discover, s.meta(firstModern))
+	return s.conn.start(ctx, s.discover, s.meta(s.discover)...)
 }
 
 func (s *Session) startInitialize(ctx context.Context, version string) *outgoing {

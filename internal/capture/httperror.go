@@ -20,6 +20,9 @@ type httpError struct {
 	status int // 0 if there was no response
 	text   string
 	cause  error // the JSON-RPC error in the body, if any
+
+	challenge string // the WWW-Authenticate header
+	body      []byte
 }
 
 func (e *httpError) Error() string { return e.text }
@@ -87,7 +90,7 @@ func errorIn(body []byte) (message, bool) {
 // describe says what came in place of an answer.
 func (l *httpLink) describe(resp *http.Response, body []byte) *httpError {
 	redact := l.conn.redact
-	e := &httpError{status: resp.StatusCode}
+	e := &httpError{status: resp.StatusCode, challenge: strings.Join(resp.Header.Values("WWW-Authenticate"), ", "), body: body}
 	e.text = strings.TrimSpace(fmt.Sprintf("%s answered HTTP %d %s", l.where(), resp.StatusCode, http.StatusText(resp.StatusCode)))
 	if m, ok := errorIn(body); ok {
 		e.cause = redact.rpcError(m.err)

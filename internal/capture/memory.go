@@ -32,19 +32,14 @@ func InMemory(newServer func() (*mcp.Server, error)) Target {
 func build(ctx context.Context, redact redactor, newServer func() (*mcp.Server, error)) (*mcp.Server, error) {
 	const name = "the function that makes the server"
 	var server *mcp.Server
-	var err error
-	t := spawn(name, redact, func() { server, err = newServer() })
-	select {
-	case <-t.done:
-	case <-ctx.Done():
-		return nil, withDetail(fmt.Errorf("%s: %w", name, stopped(ctx)), t.whereabouts())
+	err := Guard(ctx, name, redact, func() (err error) {
+		server, err = newServer()
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	switch {
-	case t.crash != nil:
-		return nil, t.crash
-	case err != nil:
-		return nil, fmt.Errorf("%s failed: %s", name, redact(err.Error()))
-	case server == nil:
+	if server == nil {
 		return nil, errors.New(name + " returned nil")
 	}
 	return server, nil
@@ -128,7 +123,7 @@ func (e serverEnd) Read(context.Context) (jsonrpc.Message, error) {
 	}
 	m, err := jsonrpc.DecodeMessage(data)
 	if req, ok := m.(*jsonrpc.Request); ok {
-		req.Extra = &mcp.RequestExtra{TokenInfo: e.link.conn.token, Header: http.Header{}}
+		req.Extra = &mcp.RequestExtra{TokenInfo: e.link.conn.client.identity(), Header: http.Header{}}
 		e.link.ids.Store(req.Extra, req.ID.Raw())
 	}
 	return m, err

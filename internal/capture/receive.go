@@ -31,6 +31,8 @@ func (c *conn) receiveFrom(data []byte, aside bool) error {
 		}
 		if m.method != "" && present(m.id) {
 			c.reply(m)
+		} else {
+			c.client.hear(m.method)
 		}
 	}
 	return nil

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
+	"strings"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -31,15 +31,10 @@ type Session struct {
 	instructions string
 	tools        []contract.Tool // of the latest listing
 
+	progressTokens int // how many were given out
+
 	closing  sync.Once
 	closeErr error
-}
-
-// A call is what HTTP headers repeat of a sample call.
-type call struct {
-	name string
-	args json.RawMessage
-	tool json.RawMessage // the tool's definition, if it was listed
 }
 
 func newSession(t Target, o Options) (*Session, error) {
@@ -80,44 +75,6 @@ func (s *Session) Close() error {
 	return s.closeErr
 }
 
-// Call makes one sample call, exactly once. The name is that of a tool or
-// prompt, or the URI of a resource, which takes no arguments. Over HTTP, the
-// latest listing tells which of a tool's arguments also go into headers.
-func (s *Session) Call(ctx context.Context, method contract.Method, name string, args json.RawMessage) contract.Answer {
-	args, err := compactObject(args)
-	if err != nil {
-		return contract.Answer{Failure: "the arguments are not valid JSON: " + err.Error()}
-	}
-	if err := context.Cause(s.conn.alive); err != nil {
-		return contract.Answer{Failure: "not sent, as the connection had ended: " + err.Error()}
-	}
-	sample := &call{name: name, args: args}
-	params := []string{param("name", quote(name)), param("arguments", args)}
-	switch method {
-	case contract.ReadResource:
-		params = []string{param("uri", quote(name))}
-	case contract.CallTool:
-		if i := slices.IndexFunc(s.tools, func(t contract.Tool) bool { return t.Name == name }); i >= 0 {
-			sample.tool = s.tools[i].Raw
-		}
-	}
-
-	ctx, cancel := s.bound(ctx)
-	defer cancel()
-	s.opts.Progress(fmt.Sprintf("the answer to %s %s", method, s.conn.redact.line(name)))
-	r, err := s.request(ctx, &outgoing{method: string(method), call: sample}, params...)
-	if refusal, ok := answered(err); ok {
-		return contract.Answer{Error: refusal.raw}
-	}
-	if err == nil && tooManyValues(r.raw, true) {
-		err = errValues
-	}
-	if err != nil {
-		return contract.Answer{Failure: err.Error()}
-	}
-	return contract.Answer{Result: r.raw}
-}
-
 // answered returns the JSON-RPC error that err is, unless HTTP refused the
 // request before the server's method saw it.
 func answered(err error) (*rpcError, bool) {
@@ -138,18 +95,32 @@ func (s *Session) request(ctx context.Context, m *outgoing, params ...string) (r
 
 // start is request without the wait.
 func (s *Session) start(ctx context.Context, m *outgoing, params ...string) *outgoing {
-	if m.protocol = s.protocol; modern(s.protocol) {
-		params = append(params, s.meta(s.protocol))
-	}
-	return s.conn.start(ctx, m, params...)
+	m.protocol = s.protocol
+	return s.conn.start(ctx, m, append(params, s.meta(m)...)...)
 }
 
-// meta returns the _meta member that every modern request carries.
-func (s *Session) meta(protocol string) string {
-	return fmt.Sprintf(`"_meta":{%q:%q,%q:%s,%q:%s}`,
-		mcp.MetaKeyProtocolVersion, protocol,
-		mcp.MetaKeyClientInfo, clientInfo,
-		mcp.MetaKeyClientCapabilities, s.opts.Capabilities)
+// meta returns the _meta member of a request, if it has one. Every modern one does.
+func (s *Session) meta(m *outgoing) []string {
+	var members []string
+	if modern(m.protocol) {
+		capabilities := s.opts.Capabilities
+		if m.capabilities != nil {
+			capabilities = m.capabilities
+		}
+		members = []string{
+			param(mcp.MetaKeyProtocolVersion, quote(m.protocol)),
+			param(mcp.MetaKeyClientInfo, []byte(clientInfo)),
+			param(mcp.MetaKeyClientCapabilities, capabilities),
+		}
+	}
+	if m.progress {
+		s.progressTokens++
+		members = append(members, fmt.Sprintf(`"progressToken":"mcpsnap-%d"`, s.progressTokens))
+	}
+	if members == nil {
+		return nil
+	}
+	return []string{`"_meta":{` + strings.Join(members, ",") + "}"}
 }
 
 // param returns one member of a request's params.

@@ -7,10 +7,13 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
 	"os"
+
+	"github.com/modelcontextprotocol/go-sdk/auth"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check/annotations"
@@ -28,7 +31,9 @@ type Server struct {
 	// Goldens is the golden folder. If empty, it is named after the server's own name.
 	Goldens string
 
-	// Command is the program and its arguments, run in Dir with Env added.
+	// Command is the program and its arguments, run in Dir with Env added. With
+	// a URL as well, it serves that. Setup is a command that runs before each start.
+	Setup   []string
 	Command []string
 	Env     []string
 	Dir     string
@@ -40,7 +45,9 @@ type Server struct {
 	Secrets map[string]string
 
 	Settings
-	Calls       []Call
+	Calls []Call
+	// ReadOnly demands that every tool is read-only.
+	ReadOnly    bool
 	Annotations map[string]annotations.Expected
 }
 
@@ -48,7 +55,7 @@ type Server struct {
 func (s Server) Sources() secret.Sources {
 	return secret.Sources{
 		Variables: s.Variables, Declared: s.Secrets, Header: s.Header, URL: s.URL,
-		Command: s.Command, Env: s.Env, Inherited: os.Environ(),
+		Command: slices.Concat(s.Command, s.Setup), Env: s.Env, Inherited: os.Environ(),
 	}
 }
 
@@ -67,7 +74,9 @@ type Settings struct {
 	ResultTokens int
 	Strict       bool
 	// Probe asks for every sample call of a read-only tool to be varied.
-	Probe   bool
+	Probe bool
+	// NoCalls leaves out the sample calls, and leaves their goldens alone.
+	NoCalls bool
 	Clients []string
 	Masks   []store.Mask
 	Rules   map[string]contract.Severity
@@ -82,6 +91,7 @@ func (s *Settings) Overlay(top Settings) {
 	s.ResultTokens = cmp.Or(top.ResultTokens, s.ResultTokens)
 	s.Strict = s.Strict || top.Strict
 	s.Probe = s.Probe || top.Probe
+	s.NoCalls = s.NoCalls || top.NoCalls
 	s.Clients = append(s.Clients, top.Clients...)
 	s.Masks = append(s.Masks, top.Masks...)
 	if top.Capabilities != nil {
@@ -97,11 +107,19 @@ func (s *Settings) Overlay(top Settings) {
 type Call struct {
 	contract.Call
 	Masks []store.Mask
-	// Repeat says whether an update makes the call twice. If nil, it does so
+	// Repeat says whether the call is made twice, to see what varies. If nil, it is
 	// for prompts, resources and read-only tools.
 	Repeat *bool
 	// Probe asks for the call to be varied, even if its tool is not read-only.
 	Probe bool
+	// Answers are for the server's questions, in order. If they are empty but
+	// not nil, the server must ask none.
+	Answers []json.RawMessage
+	// Expect is an object of paths, each with the value that the answer must have there.
+	Expect json.RawMessage
+	// Token, if OwnToken is set, is the identity of this call to an in-memory server.
+	Token    *auth.TokenInfo
+	OwnToken bool
 }
 
 // FromKey and PathKey are the members of an argument that takes its value from

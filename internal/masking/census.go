@@ -39,7 +39,11 @@ func (t *tree) walk(visit func(site, *node)) {
 		}
 	}
 	for _, body := range t.root.kids {
-		walk(site{}, body)
+		if body.form == array { // the questions
+			walk(site{path: body.key.text()}, body)
+		} else {
+			walk(site{}, body)
+		}
 	}
 }
 

@@ -126,7 +126,11 @@ func HideCarried(calls []contract.Call) []contract.Call {
 		jsonv.Of(c.Arguments).Walk(func(_ []string, v *jsonv.Value) { carried.written[v.Text()] = true })
 	}
 	parse := func(a contract.Answer) *jsonv.Value {
-		return jsonv.NewObject(jsonv.Member{Key: "result", Value: jsonv.Of(a.Result)}, jsonv.Member{Key: "error", Value: jsonv.Of(a.Error)})
+		v := jsonv.NewObject(jsonv.Member{Key: "result", Value: jsonv.Of(a.Result)}, jsonv.Member{Key: "error", Value: jsonv.Of(a.Error)})
+		if a.Questions == nil {
+			return v
+		}
+		return v.With("questions", jsonv.NewArray(each(a.Questions, func(q contract.Question) *jsonv.Value { return jsonv.Of(q.Params) })...))
 	}
 	for _, c := range calls {
 		if given := carried.Note(parse(c.Answer)); c.Again != nil {
@@ -136,10 +140,9 @@ func HideCarried(calls []contract.Call) []contract.Call {
 	hide := carried.Hider()
 	raw := func(data json.RawMessage) json.RawMessage { return hide(jsonv.Of(data)).Raw() }
 	return each(calls, func(c contract.Call) contract.Call {
-		c.Result, c.Error = raw(c.Result), raw(c.Error)
+		c.Answer = EditAnswer(c.Answer, raw)
 		if c.Again != nil {
-			again := *c.Again
-			again.Result, again.Error = raw(again.Result), raw(again.Error)
+			again := EditAnswer(*c.Again, raw)
 			c.Again = &again
 		}
 		return c

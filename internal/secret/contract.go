@@ -57,7 +57,16 @@ func (s *Set) call(c contract.Call) contract.Call {
 }
 
 func (s *Set) answer(a contract.Answer) contract.Answer {
-	a.Result, a.Error, a.Failure = s.JSON(a.Result), s.JSON(a.Error), s.Text(a.Failure)
+	a.Failure = s.Text(a.Failure)
+	return EditAnswer(a, s.JSON)
+}
+
+// EditAnswer returns an answer with each piece of its JSON passed through change.
+func EditAnswer(a contract.Answer, change func(json.RawMessage) json.RawMessage) contract.Answer {
+	a.Result, a.Error = change(a.Result), change(a.Error)
+	a.Questions = each(a.Questions, func(q contract.Question) contract.Question {
+		return contract.Question{Method: q.Method, Params: change(q.Params), Answer: change(q.Answer)}
+	})
 	return a
 }
 
@@ -102,8 +111,8 @@ func (s *Set) value(v *jsonv.Value, prose, exact scope) *jsonv.Value {
 	return v
 }
 
-func each[T any](list []T, change func(T) T) []T {
-	var changed []T
+func each[T, U any](list []T, change func(T) U) []U {
+	var changed []U
 	for _, item := range list {
 		changed = append(changed, change(item))
 	}

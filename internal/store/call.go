@@ -53,7 +53,10 @@ func foldCall(call contract.Call) (*jsonv.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	var wantError *jsonv.Value
+	var wantError, golden *jsonv.Value
+	if call.Shape {
+		golden = jsonv.NewString(shapeWord)
+	}
 	if call.WantError {
 		wantError = jsonv.NewBool(true)
 	}
@@ -62,6 +65,7 @@ func foldCall(call contract.Call) (*jsonv.Value, error) {
 		member("label", optionalString(call.Label)),
 		member("arguments", orderData(arguments)),
 		member("wantError", wantError),
+		member("golden", golden),
 	))
 	return jsonv.NewObject(append(request.Members(), answer.Members()...)...), nil
 }
@@ -73,7 +77,8 @@ func optionalString(s string) *jsonv.Value {
 	return jsonv.NewString(s)
 }
 
-// parseAnswer returns an object of "result", "error" or "failure", free of noise.
+// parseAnswer returns an object of "result", "error" or "failure", and then any
+// questions, free of noise.
 func parseAnswer(answer contract.Answer) (*jsonv.Value, error) {
 	result, resultErr := parseOptional(answer.Result)
 	refusal, refusalErr := parseOptional(answer.Error)
@@ -82,6 +87,7 @@ func parseAnswer(answer contract.Answer) (*jsonv.Value, error) {
 		member("result", quietResult(result)),
 		member("error", refusal),
 		member("failure", optionalString(summary)),
+		member(questionsKey, parseQuestions(answer.Questions)),
 	), errors.Join(resultErr, refusalErr)
 }
 
@@ -90,7 +96,7 @@ func foldAnswer(answer contract.Answer) (*jsonv.Value, error) {
 	v, err := parseAnswer(answer)
 	v = edit(v, "error", func(refusal *jsonv.Value) *jsonv.Value { return errorOrder.apply(refusal, asData) })
 	v = edit(v, "result", func(result *jsonv.Value) *jsonv.Value { return resultOrder.apply(result, asData) })
-	return edit(textform.Fold(v), "result", showJSON), err
+	return edit(textform.Fold(questionsFirst(v)), "result", showJSON), err
 }
 
 // showJSON turns the text blocks of a folded result that hold JSON into JSON.
@@ -118,8 +124,10 @@ func readCall(folded *jsonv.Value) (contract.Call, error) {
 		Label:     v.Get("label").Text(),
 		Arguments: v.Get("arguments").Raw(),
 		WantError: v.Get("wantError").IsTrue(),
+		Shape:     v.Get("golden").Text() == shapeWord,
 		Answer:    contract.Answer{Result: v.Get("result").Raw(), Error: v.Get("error").Raw(), Failure: v.Get("failure").Text()},
 	}
+	call.Questions = readQuestions(v.Get(questionsKey))
 	for _, method := range methods {
 		if name := v.Get(subjectKey(method)); name.Kind() == jsonv.String {
 			call.Method, call.Name = method, name.Text()

@@ -107,6 +107,7 @@ func maskable(answer *contract.Answer) *jsonv.Value {
 func masked(answer contract.Answer, v *jsonv.Value) contract.Answer {
 	if len(v.Members()) > 0 {
 		answer.Result, answer.Error = v.Get("result").Raw(), v.Get("error").Raw()
+		answer.Questions = readQuestions(v.Get(questionsKey))
 	}
 	return answer
 }
