@@ -114,7 +114,7 @@ func (inv *invocation) configured() ([]source, error) {
 	var sources []source
 	for _, server := range servers {
 		job := inv.job(server)
-		job.UpdateCommand, job.SpellMasks = update, config.SpellMasks
+		job.Key, job.UpdateCommand, job.SpellMasks = server.Name, update, config.SpellMasks
 		sources = append(sources, source{label: server.Name, job: job})
 	}
 	return sources, err

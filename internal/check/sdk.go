@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -94,8 +95,15 @@ func (p *Pass) likelySDK() contract.SDK {
 		return contract.Go
 	case p.some(func(t *Tool) bool { return t.Input.Root.Get("properties").Members() != nil && hasPydanticTitles(t) }), p.some(hasOptionalNone):
 		return contract.Python
+	case slices.ContainsFunc(p.Calls, refusedByGoSDK):
+		return contract.GoSDK
 	}
 	return ""
+}
+
+// refusedByGoSDK reports whether a call failed with go-sdk's words for a bad output.
+func refusedByGoSDK(c *Call) bool {
+	return bytes.Contains(c.Call.Error, []byte("validating tool output"))
 }
 
 func firstKey(v *jsonv.Value) string {

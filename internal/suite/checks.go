@@ -25,7 +25,7 @@ func (o *Outcome) listChecks() []check.Check {
 		annotations.New(annotations.Options{Expected: p.Annotations, Severities: p.Rules}),
 		equivalence.New(equivalence.Options{Expected: p.Types.Expected, Exact: p.Types.Exact, Pinned: p.Protocol != ""}),
 		budget.New(o.Cost, budget.Options{Budget: p.Budget, Recorded: o.recorded, Lines: o.lines, Updating: p.Mode.Writes()}),
-		compat.New(compat.Options{Clients: p.clients, Counter: p.Counter, Wanted: p.wants, Outputs: p.Outputs, Probing: p.probes(), Probed: o.probed}),
+		compat.New(compat.Options{Clients: p.clients, Key: p.Key, Counter: p.Counter, Wanted: p.wants, Outputs: p.Outputs, Probing: p.probes(), Probed: o.probed}),
 		calls.New(calls.Options{Counter: p.Counter, ResultTokens: p.ResultTokens, Masking: o.masking, Secrets: p.secrets}),
 	}
 }

@@ -57,6 +57,9 @@ type Job struct {
 	Types   equivalence.Options
 	Outputs map[string]zerovalue.Output
 
+	// Key is the name that mcpsnap.yaml gives the server, if it comes from there.
+	Key string
+
 	// UpdateCommand and SpellMasks put advice in the user's own terms.
 	UpdateCommand string
 	SpellMasks    func([]store.Mask) string

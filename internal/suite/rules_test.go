@@ -11,6 +11,8 @@ import (
 
 func TestChecksAreWellFormed(t *testing.T) {
 	kebab, seen := regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)+$`), map[string]bool{}
+	foreign := regexp.MustCompile(`\bGo\b|go-sdk|mcp-go|\b(core|mcp|mcptest)\.[A-Z]|omitempty|zod|pydantic`)
+	onlyInGo := map[string]bool{"output-encoding": true, "output-bytes": true, "input-bytes": true, "type-drift": true}
 	for _, c := range Checks() {
 		for _, rule := range c.Rules {
 			if !kebab.MatchString(rule.ID) || seen[rule.ID] || rule.Check != c.Name || rule.Severity == "" {
@@ -18,6 +20,9 @@ func TestChecksAreWellFormed(t *testing.T) {
 			}
 			if !strings.HasSuffix(rule.Reason, ".") || !strings.HasSuffix(rule.Fix, ".") {
 				t.Errorf("%s needs a reason and a fix, as sentences", rule.ID)
+			}
+			if word := foreign.FindString(rule.Fix); word != "" && !onlyInGo[rule.ID] {
+				t.Errorf("the fix of %s says %q to servers in every language; move that to BySDK", rule.ID, word)
 			}
 			seen[rule.ID] = true
 			for _, id := range c.Covers[rule] {

@@ -33,7 +33,7 @@ func refusalOf[Out any](t *testing.T, out Out) string {
 
 func TestRefusedOutputsNameTheGoHabit(t *testing.T) {
 	for words, want := range map[string]string{
-		refusalOf(t, struct{ Counts map[string]int }{}):              "a nil slice, map or pointer",
+		refusalOf(t, struct{ Counts map[string]int }{}):              "nil slice, map or pointer",
 		refusalOf(t, struct{ Photo []byte }{[]byte("a")}):            "[]byte and json.RawMessage",
 		refusalOf(t, struct{ Recipe json.RawMessage }{[]byte("{}")}): "[]byte and json.RawMessage",
 		refusalOf(t, struct{ Heat json.Number }{"1"}):                "MarshalJSON",

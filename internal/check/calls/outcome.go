@@ -2,6 +2,7 @@ package calls
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -79,21 +80,26 @@ func failedFinding(call *check.Call) contract.Finding {
 	if line != words {
 		f.Detail = text.Clip(words, detailLimit)
 	}
-	if strings.Contains(words, "validating tool output") {
-		f.Reason = "go-sdk checked the handler's output against the output schema, and refused to send it."
-		f.Fix = goOutputFix(words)
+	if containsAny(words, "validating tool output", "Output validation error") {
+		f.Reason = "The server's SDK checked the handler's output against the output schema, and refused to send it."
+		f.Fix, f.BySDK = outputFix(words)
 	}
 	return f
 }
 
-// goOutputFix names the usual cause of go-sdk's refusal of an output.
-func goOutputFix(words string) string {
+// outputFix names the usual cause of an SDK's refusal of an output. The words
+// are those of go-sdk, Python's jsonschema and zod.
+func outputFix(words string) (string, *contract.SDKFixes) {
 	switch {
-	case strings.Contains(words, `has type "null"`):
-		return nilFix
+	case containsAny(words, `has type "null"`, "None is not of type", "received null"):
+		return nullFix, &nullBySDK
 	case strings.Contains(words, `want one of "null, array"`):
 		return "go-sdk infers a list of numbers for []byte and json.RawMessage, which marshal as something else. " +
-			"Use a string or a concrete type, or build the schema with core.SchemaFor[Out]()."
+			"Use a string or a concrete type, or build the schema with core.SchemaFor[Out]().", nil
 	}
-	return "Make the output and its schema agree. In Go, the usual cause is a nil map, or a type with its own MarshalJSON."
+	return "Make the output and its schema agree.", &contract.SDKFixes{Go: "The usual cause is a nil map, or a type with its own MarshalJSON."}
+}
+
+func containsAny(words string, phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(words, phrase) })
 }

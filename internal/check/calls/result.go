@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/check/nullability"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/schema/applied"
@@ -24,6 +25,10 @@ var (
 		ID: "result-unstructured", Check: contract.CheckCalls, Severity: contract.Error,
 		Reason: "A tool with an output schema must send structuredContent when it succeeds. The TypeScript SDK fails the call otherwise.",
 		Fix:    "Return the data as structuredContent, or remove the output schema.",
+		BySDK: contract.SDKFixes{
+			MCPGo:      "Return mcp.NewToolResultStructuredOnly(value).",
+			TypeScript: "Return {structuredContent: value, content: [{type: \"text\", text: JSON.stringify(value)}]}.",
+		},
 	}
 	resultLarge = &contract.Rule{
 		ID: "result-large", Check: contract.CheckCalls, Severity: contract.Warning,
@@ -32,7 +37,14 @@ var (
 	}
 )
 
-const nilFix = "In Go, a nil slice, map or pointer marshals as null. Start from an empty slice or map, or tag an optional field omitempty."
+// nullFix is for a result that has null where its schema refuses it.
+const nullFix = "Send [] or {} for what is empty, and leave out an optional field that has no value."
+
+var nullBySDK = contract.SDKFixes{
+	Go:         "A nil slice, map or pointer marshals as null. Start from an empty slice or map, or tag an optional field omitempty.",
+	TypeScript: "Return `value ?? undefined` for an optional field, and `items ?? []` for a list.",
+	Python:     nullability.OmitNone,
+}
 
 // checkStructure holds a successful result to the tool's output schema.
 func checkStructure(call *check.Call, origin contract.Origin) []contract.Finding {
@@ -112,7 +124,7 @@ func invalidFinding(call *check.Call, v schema.Violation) contract.Finding {
 	keys := jsonv.PointerKeys("/structuredContent" + v.Pointer)
 	f := resultInvalid.At(call.Place(contract.InResult, keys...), fmt.Sprintf("result %s: %s", call.Result.PathTo(keys), v.Message))
 	if v.Keyword == "type" && strings.HasPrefix(v.Message, "got null") {
-		f.Fix = nilFix
+		f.Fix, f.BySDK = nullFix, &nullBySDK
 	}
 	return f
 }

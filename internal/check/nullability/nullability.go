@@ -22,7 +22,7 @@ var (
 			Go:         "go-sdk" + infersNull + "Set the tool's OutputSchema to core.SchemaFor[Out](), which has no null, and " + omitNil,
 			MCPGo:      "mcp-go" + infersNull + "Pass mcp.WithRawOutputSchema a schema without null, and " + omitNil,
 			TypeScript: "In zod, write .optional() for .nullable() or .nullish(), and return `value ?? undefined`.",
-			Python:     omitNone + " A tool that returns None should raise an error instead.",
+			Python:     OmitNone + " A tool that returns None should raise an error instead.",
 		},
 	}
 	nullDefault = &contract.Rule{
@@ -30,8 +30,8 @@ var (
 		Reason: "The schema refuses null, but pydantic sends the field's default of None as null. Each call that leaves the field empty then fails validation.",
 		Fix:    "Leave the field out of the result when it is empty, and give it no default in the schema.",
 		BySDK: contract.SDKFixes{
-			Python:    omitNone,
-			PythonMCP: omitNone + " mcp sends null for a TypedDict's NotRequired keys too, so make that a BaseModel.",
+			Python:    OmitNone,
+			PythonMCP: OmitNone + " mcp sends null for a TypedDict's NotRequired keys too, so make that a BaseModel.",
 		},
 	}
 	inputNullable = &contract.Rule{
@@ -60,9 +60,11 @@ var (
 const (
 	infersNull = " infers null for every slice and pointer. "
 	omitNil    = `tag those fields omitempty or never leave them nil. A Go test turns the rule off with mcptest.Rule("output-nullable", contract.Off).`
-	omitNone   = "With pydantic 2.12 or later, write `email: str | SkipJsonSchema[None] = Field(default_factory=lambda: None, exclude_if=lambda v: v is None)`; " +
-		"SkipJsonSchema is in pydantic.json_schema. Changing only the type is not enough."
 )
+
+// OmitNone says how to keep a field of a pydantic model out of both schema and result.
+const OmitNone = "With pydantic 2.12 or later, write `email: str | SkipJsonSchema[None] = Field(default_factory=lambda: None, exclude_if=lambda v: v is None)`; " +
+	"SkipJsonSchema is in pydantic.json_schema. Changing only the type is not enough."
 
 // New returns the check.
 func New() check.Check {

@@ -20,11 +20,13 @@ var (
 		ID: "forbidden-input-crashes", Check: contract.CheckCompatibility, Severity: contract.Error,
 		Reason: "Models do send arguments that break the schema, and these reach code that relies on it.",
 		Fix:    validateFirst,
+		BySDK:  validateBySDK,
 	}
 	forbiddenTaken = &contract.Rule{
 		ID: "forbidden-input-taken", Check: contract.CheckCompatibility, Severity: contract.Error,
 		Reason: "The server does not enforce its input schema, so a model's mistake gets an answer and no correction.",
 		Fix:    validateFirst + " If the value is fine, allow it in the schema.",
+		BySDK:  validateBySDK,
 	}
 	incomplete = &contract.Rule{
 		ID: "probe-incomplete", Check: contract.CheckCompatibility, Severity: contract.Warning,
@@ -33,8 +35,14 @@ var (
 	}
 )
 
-const validateFirst = "Validate the arguments against the schema before the handler runs. " +
-	"In Go, mcp.AddTool and core do so, and Server.AddTool does not."
+const validateFirst = "Validate the arguments against the schema before the handler runs."
+
+var validateBySDK = contract.SDKFixes{
+	Go:         "mcp.AddTool and core do so, and Server.AddTool does not.",
+	MCPGo:      "Pass server.WithInputSchemaValidation() to server.NewMCPServer.",
+	TypeScript: "McpServer.registerTool does so, and a handler given to setRequestHandler must parse the arguments itself.",
+	Python:     "@mcp.tool validates what the type hints say, and nothing that json_schema_extra adds.",
+}
 
 // Rules returns the rules of [Edges].
 func Rules() []*contract.Rule {
