@@ -62,6 +62,7 @@ func (d *Doc) standalone(s *jsonv.Value) *Doc {
 type validator struct {
 	mu       sync.Mutex
 	compiler *jsonschema.Compiler
+	address  string // by which the compiler knows the schema
 	// What the running validation has left.
 	steps     int
 	matchTime time.Duration
@@ -83,11 +84,19 @@ func newCompiler(dialect Dialect) *jsonschema.Compiler {
 	return c
 }
 
+// checkedURL is the address of a schema that is known to be valid. It is never
+// fetched. The library holds every schema against the metaschema, in time cubic
+// in its depth, except those on this host.
+const checkedURL = "https://json-schema.org/mcpsnap/checked"
+
 func (d *Doc) buildValidator() (*validator, error) {
 	if err := d.excess(); err != nil {
 		return nil, err
 	}
-	v := &validator{compiler: newCompiler(d.Dialect)}
+	v := &validator{compiler: newCompiler(d.Dialect), address: baseURL}
+	if d.PlainlyValid(d.Dialect) {
+		v.address = checkedURL
+	}
 	v.compiler.UseRegexpEngine(v.patternEngine)
 	v.compiler.AssertFormat()
 	registerFormats(v.compiler)
@@ -98,7 +107,7 @@ func (d *Doc) buildValidator() (*validator, error) {
 			return stepCounter{v}, nil
 		},
 	})
-	if err := v.compiler.AddResource(baseURL, d.forLibrary()); err != nil {
+	if err := v.compiler.AddResource(v.address, d.forLibrary()); err != nil {
 		return nil, err
 	}
 	// Every subschema needs the root, and the library does not remember a failure.
@@ -107,9 +116,9 @@ func (d *Doc) buildValidator() (*validator, error) {
 }
 
 func (v *validator) compile(pointer string) (*jsonschema.Schema, error) {
-	compiled, err := v.compiler.Compile(baseURL + "#" + (&url.URL{Fragment: pointer}).EscapedFragment())
+	compiled, err := v.compiler.Compile(v.address + "#" + (&url.URL{Fragment: pointer}).EscapedFragment())
 	if err != nil {
-		summary, _, _ := strings.Cut(strings.ReplaceAll(err.Error(), baseURL, ""), "\n")
+		summary, _, _ := strings.Cut(strings.ReplaceAll(err.Error(), v.address, ""), "\n")
 		return nil, fmt.Errorf("the schema does not compile: %s", summary)
 	}
 	return compiled, nil

@@ -11,7 +11,18 @@ import (
 // admits reports whether t takes v. The validator cannot be asked instead: terms
 // mix subschemas of both sides, and it costs far more to start.
 func (r *reader) admits(t *term, v *jsonv.Value) bool {
-	return t == r.anything || slices.ContainsFunc(r.formOf(t).branches, func(b branch) bool { return r.fits(b.shape, v) })
+	if t == r.anything {
+		return true
+	}
+	// A witness is built from the inside out, and tried again at each level.
+	if known := t.lastTried; known.value == v {
+		r.spend(known.steps) // which keeps a value that repeats its parts from growing without bound
+		return known.admitted
+	}
+	branches, before := r.formOf(t).branches, r.steps
+	admitted := slices.ContainsFunc(branches, func(b branch) bool { return r.fits(b.shape, v) })
+	t.lastTried.value, t.lastTried.admitted, t.lastTried.steps = v, admitted, max(before-r.steps, 1)
+	return admitted
 }
 
 func (r *reader) fitsAny(shapes []*shape, v *jsonv.Value) bool {
@@ -131,7 +142,7 @@ func (r *reader) isEmpty(s *shape) bool {
 			return true
 		}
 	case jsonv.Object:
-		if !every(s.requiredNames(), func(name string) bool { return r.allows(s, name) }) {
+		if slices.ContainsFunc(s.requiredNames(), func(name string) bool { return r.seenToForbid(s, name) }) {
 			return true
 		}
 	}
@@ -140,6 +151,15 @@ func (r *reader) isEmpty(s *shape) bool {
 	}
 	size := r.extent(s)
 	return size.min > size.max
+}
+
+// seenToForbid is the opposite of allows, but takes a property that is too hard
+// to read for allowed. The object that has it can then still be compared.
+func (r *reader) seenToForbid(s *shape, name string) (forbids bool) {
+	if t := r.member(s, name); !t.tooHard {
+		t.tooHard = r.task(func() { forbids = !r.allows(s, name) }) != "" && t != r.anything
+	}
+	return forbids
 }
 
 // allows reports whether an object may have a property.

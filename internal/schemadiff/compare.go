@@ -28,7 +28,8 @@ type Kind int
 
 // The kinds. Where a kind fills in Name, Old or New, its comment says so.
 const (
-	Undecided    Kind = iota // the comparison passed a limit
+	Undecided    Kind = iota // one side has no meaning, as with a dangling reference
+	Unfinished               // the comparison passed a limit here, so anything may have changed
 	Type                     // Old and New name the types
 	Values                   // an enum lost or gained values
 	Constraint               // a bound, a pattern or the like, or an enum as a whole
@@ -64,13 +65,23 @@ type Difference struct {
 // Harms reports whether the difference may fail a writer or reader that worked.
 func (d Difference) Harms() bool { return d.harm != nil }
 
+// A Verdict is what became of a proof.
+type Verdict int
+
+// The verdicts.
+const (
+	Unproved Verdict = iota // the search ended, and found no value that comes to harm
+	Certain                 // some value comes to harm
+	CutShort                // the search passed a limit
+)
+
 // Prove looks for a witness of the harm: a small, whole value that the validator
 // accepts under the schema it was written for, and refuses under the other.
 // Harm can be certain without one, as when a property is removed or a witness
 // would be huge. The differences of one Diff must be proved one at a time.
-func (d Difference) Prove() (witness *jsonv.Value, certain bool) {
+func (d Difference) Prove() (witness *jsonv.Value, verdict Verdict) {
 	if d.harm == nil || d.prover == nil {
-		return nil, false
+		return nil, Unproved
 	}
 	return d.prover.prove(d.harm)
 }
@@ -84,10 +95,7 @@ func Diff(before, after *schema.Doc, role Role) []Difference {
 	r := newReader(before, after)
 	c := newComparer(r, role)
 	a, b := r.term(part{before, before.Root}), r.term(part{after, after.Root})
-	var found []finding
-	if reason := r.attempt(func() { found = c.roots(a, b) }); reason != "" {
-		return []Difference{undecided(reason).Difference}
-	}
+	found := c.separately(nil, func() []finding { return c.roots(a, b) })
 	p := &prover{reader: r}
 	p.source, p.target = orient(role, a, b)
 	differences := make([]Difference, len(found))

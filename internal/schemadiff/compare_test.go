@@ -60,7 +60,7 @@ func TestBombsEndAndAreNeverSafe(t *testing.T) {
 			if len(differences) != 1 || !differences[0].Harms() {
 				t.Fatalf("got %+v, want one difference that harms", differences)
 			}
-			if _, certain := differences[0].Prove(); b.certain && !certain {
+			if _, verdict := differences[0].Prove(); b.certain && verdict != schemadiff.Certain {
 				t.Errorf("%s is not certain", differences[0].Text)
 			}
 		})
@@ -123,8 +123,8 @@ func TestProofsOfOneSchemaAreLimited(t *testing.T) {
 	before, after := large("edits", 300)
 	proved := 0
 	for _, d := range schemadiff.Diff(before, after, schemadiff.Sent) {
-		witness, certain := d.Prove()
-		if !certain {
+		witness, verdict := d.Prove()
+		if verdict != schemadiff.Certain {
 			t.Errorf("%s %s, which is not certain", d.Path, d.Text)
 		}
 		if witness != nil {

@@ -99,27 +99,38 @@ func (c *comparer) shapes(a, b *shape) []finding {
 		p.assumed = p.assumed || p.open
 		return p.found
 	}
-	if c.depth++; c.depth > maxDepth {
+	if c.depth == maxDepth {
 		panic(tooComplex)
 	}
 	c.spend(4)
 	p, mark := &pairing{open: true}, len(c.clean)
 	c.pairs[key] = p
+	c.depth++
+	defer c.close(key, p, mark)
 	found := c.keywords(a, b)
 	for i := range found {
 		found[i].locate(b.source, a, b)
 	}
 	p.found, p.open = foldCauses(found), false
+	return p.found
+}
+
+// close ends the comparison of a pair, which is still open if it was abandoned.
+// The pairs in c.clean from mark on were found harmless during it.
+func (c *comparer) close(key [2]*shape, p *pairing, mark int) {
 	c.depth--
-	if !harmful(p.found) {
+	if p.open {
+		delete(c.pairs, key)
+	} else if !harmful(p.found) {
 		c.clean = append(c.clean, key)
-	} else if p.assumed {
+		return
+	}
+	if p.assumed {
 		for _, doubted := range c.clean[mark:] {
 			delete(c.pairs, doubted)
 		}
 		c.clean = c.clean[:mark]
 	}
-	return p.found
 }
 
 func (c *comparer) keywords(a, b *shape) []finding {
@@ -140,7 +151,10 @@ func (c *comparer) keywords(a, b *shape) []finding {
 		}
 		found = c.objectShapes(a, b)
 	}
-	return append(found, c.conditions(a, b)...)
+	if len(a.conditions)+len(b.conditions) == 0 {
+		return found
+	}
+	return append(found, c.separately(nil, func() []finding { return c.conditions(a, b) })...)
 }
 
 // locate gives a finding its place and its cause, unless it has them.
@@ -179,7 +193,7 @@ func (c *comparer) settle(f finding, lost, gained *evidence) []finding {
 // below moves findings about a member or an item up to its container, whose
 // side that values come from is source.
 func (c *comparer) below(found []finding, source *shape, extend func(string) string, pin func(*jsonv.Value) *shape) []finding {
-	c.spend(len(found))
+	c.charge(len(found))
 	moved := make([]finding, len(found))
 	for i, f := range found {
 		f.route, f.harm = f.route.after(extend), c.inside(f.harm, source, pin)

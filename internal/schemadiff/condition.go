@@ -71,6 +71,8 @@ func (r *reader) sameCondition(a, b *condition) bool {
 		return b.when != nil && r.sameTerm(a.when, b.when) && r.sameTerm(a.then, b.then)
 	case a.counted != nil:
 		return b.counted != nil && a.count == b.count && r.sameTerm(a.counted, b.counted)
+	case a.keyword == tooManyBranches:
+		return b.keyword == a.keyword && r.same(a.source.combinators(), b.source.combinators())
 	}
 	return a.keyword == b.keyword && r.same(a.source, b.source)
 }
@@ -92,8 +94,8 @@ func (c *condition) words() string {
 // conditions compares the conditions of two shapes: as one edit for the bars
 // that a oneOf puts between its branches, and as one for all the others.
 func (c *comparer) conditions(a, b *shape) []finding {
-	if len(a.conditions)+len(b.conditions) == 0 {
-		return nil
+	if !c.isExact() && (c.hasUnread(a, b) || c.hasUnread(b, a)) {
+		return []finding{unfinished(fmt.Sprintf("its unions multiply to over %d branches, which is too many to compare", maxProduct))}
 	}
 	blamed := map[*shape]*condition{}
 	breaking := func(overlap bool) escape {
@@ -129,6 +131,14 @@ func (c *comparer) conditions(a, b *shape) []finding {
 		found = append(found, f)
 	}
 	return found
+}
+
+// hasUnread reports that s has combinators that were not read, and that the other
+// shape has not. Anything may have changed in them.
+func (r *reader) hasUnread(s, other *shape) bool {
+	return slices.ContainsFunc(s.conditions, func(own *condition) bool {
+		return own.keyword == tooManyBranches && !slices.ContainsFunc(other.conditions, func(c *condition) bool { return r.sameCondition(own, c) })
+	})
 }
 
 func conditionWords(was, now *condition) string {

@@ -10,6 +10,22 @@ import (
 // maxProduct is the most shapes that multiplying two unions may give.
 const maxProduct = 256
 
+// tooManyBranches stands for the keyword of a condition that holds the
+// combinators of a subschema, unread, because they multiply past maxProduct.
+const tooManyBranches = "combinators"
+
+// combinators returns the keywords of p that [reader.combine] reads.
+func (p part) combinators() part {
+	var members []jsonv.Member
+	for _, m := range p.Members() {
+		switch m.Key {
+		case "$ref", "$dynamicRef", "$recursiveRef", "allOf", "anyOf", "oneOf", "not", "unevaluatedProperties", "unevaluatedItems":
+			members = append(members, m)
+		}
+	}
+	return p.with(jsonv.NewObject(members...))
+}
+
 // A form is the meaning of a schema: it admits what any of its branches admits.
 type form struct {
 	branches []branch
@@ -45,10 +61,19 @@ func (r *reader) read(p part) *form {
 	}
 	r.spend(4)
 	r.forms[p] = nil
+	defer func() {
+		if r.forms[p] == nil { // the task was abandoned, and another may try
+			delete(r.forms, p)
+		}
+	}()
 	f := &form{}
 	if !p.IsFalse() {
-		if f = r.combine(p); f == nil {
-			f = r.opaque(p, "anyOf")
+		own := &form{branches: r.plain}
+		if !p.doc.OnlyRef(p.Value) {
+			own.branches = r.ownShapes(p)
+		}
+		if f = r.combine(p, own); f == nil {
+			f = r.both(own, r.opaque(p, tooManyBranches))
 		}
 		f = &form{f.branches, join(r.notesOf(p, f), f.notes)}
 	}
@@ -56,13 +81,9 @@ func (r *reader) read(p part) *form {
 	return f
 }
 
-// combine joins the keywords of p to its references and combinators. It returns
-// nil if that gives too many shapes.
-func (r *reader) combine(p part) *form {
-	f := &form{branches: r.plain}
-	if !p.doc.OnlyRef(p.Value) {
-		f.branches = r.ownShapes(p)
-	}
+// combine joins f, the own keywords of p, to its references and combinators.
+// It returns nil if that gives too many shapes.
+func (r *reader) combine(p part, f *form) *form {
 	if target, err := p.doc.Resolve(p.Value); err != nil {
 		f = r.both(f, r.opaque(p.made("$ref", schema.Ref(p.Value)), "$ref"))
 	} else if target != nil {

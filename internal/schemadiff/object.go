@@ -14,21 +14,30 @@ func (c *comparer) objectShapes(a, b *shape) []finding {
 	names := distinct(a.names(), b.names(), a.requiredNames(), b.requiredNames())
 	slices.Sort(names)
 	for _, name := range names {
-		c.spend(1)
-		was, is := a.declaration(name).Value != nil, b.declaration(name).Value != nil
-		switch {
-		case c.isExact() || was == is:
-		case was && !c.isVoid(c.member(a, name)) && !c.declaresInCondition(b, name):
-			found = append(found, c.removed(a, name))
-			continue
-		case is && mentioned.Get(name) == nil:
-			found = append(found, c.added(a, b, name)...)
-			continue
-		}
-		found = append(found, foldDefault(c.property(a, b, name), c.requiredness(a, b, name))...)
+		found = append(found, c.separately(routeTo(name), func() []finding { return c.named(a, b, name, mentioned.Get(name) != nil) })...)
 	}
-	return slices.Concat(found, c.otherProperties(a, b), c.propertyNames(a, b), c.sizes(a, b, "minProperties", "maxProperties"))
+	return append(found, c.separately(nil, func() []finding {
+		return slices.Concat(c.otherProperties(a, b), c.propertyNames(a, b), c.sizes(a, b, "minProperties", "maxProperties"))
+	})...)
 }
+
+// named compares all that two objects say of one property. The old one may have
+// mentioned it without declaring it, and then it is not new.
+func (c *comparer) named(a, b *shape, name string, wasMentioned bool) []finding {
+	c.spend(1)
+	was, is := a.declaration(name).Value != nil, b.declaration(name).Value != nil
+	switch {
+	case c.isExact() || was == is:
+	case was && !c.isVoid(c.member(a, name)) && !c.declaresInCondition(b, name):
+		return []finding{c.removed(a, name)}
+	case is && !wasMentioned:
+		return c.added(a, b, name)
+	}
+	values := c.separately(routeTo(name), func() []finding { return c.property(a, b, name) })
+	return foldDefault(values, c.requiredness(a, b, name))
+}
+
+func routeTo(name string) *route { return (*route)(nil).after(field(name)) }
 
 func field(name string) func(string) string {
 	return func(path string) string { return jsonv.FieldPath(path, name) }
@@ -36,7 +45,7 @@ func field(name string) func(string) string {
 
 // about returns a finding on one property as a whole.
 func about(kind Kind, name, text string) finding {
-	return finding{Difference: Difference{Kind: kind, Name: name, Text: text}, route: (*route)(nil).after(field(name))}
+	return finding{Difference: Difference{Kind: kind, Name: name, Text: text}, route: routeTo(name)}
 }
 
 // property compares the values of one property.

@@ -8,57 +8,92 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
-// pair finds the new shape that each old one became, where there is one.
+// pair finds the new shape that each old one became, where there is one. It goes
+// from cheap and sure to costly and doubtful, each round on what is left: first
+// unchanged shapes, then edited ones that kept their label, then any that are alike.
 func (c *comparer) pair(as, bs []*shape) map[*shape]*shape {
 	if len(as) == 1 && len(bs) == 1 {
 		return map[*shape]*shape{as[0]: bs[0]}
 	}
-	partner, taken := map[*shape]*shape{}, map[*shape]bool{}
-	alike := map[string][]*shape{}
-	for _, b := range bs {
-		alike[c.label(b)] = append(alike[c.label(b)], b)
-	}
+	m := pairs{partner: map[*shape]*shape{}, taken: map[*shape]bool{}}
+	oldByLabel, newByLabel := c.byLabel(as), c.byLabel(bs)
 	for _, a := range as {
-		for _, b := range alike[c.label(a)] {
-			if c.spend(1); !taken[b] && c.unchanged(a, b) {
-				partner[a], taken[b] = b, true
+		label := c.label(a)
+		olds, news := oldByLabel[label], newByLabel[label]
+		delete(oldByLabel, label)
+		if len(olds) > 1 || len(news) > 1 {
+			c.matchUnchanged(m, olds, news)
+		}
+		c.matchAlike(m, olds, news, sameLabelScore)
+	}
+	c.matchAlike(m, as, bs, 1)
+	return m.partner
+}
+
+// A pairs is the pairs that have been made so far.
+type pairs struct {
+	partner map[*shape]*shape // of each old shape
+	taken   map[*shape]bool   // the new shapes that have one
+}
+
+func (r *reader) byLabel(shapes []*shape) map[string][]*shape {
+	groups := map[string][]*shape{}
+	for _, s := range shapes {
+		groups[r.label(s)] = append(groups[r.label(s)], s)
+	}
+	return groups
+}
+
+func (c *comparer) matchUnchanged(m pairs, as, bs []*shape) {
+	judgesNothing := func(f finding) bool { return f.Kind == Note || f.Kind == Overlap }
+	for _, a := range as {
+		for _, b := range bs {
+			if m.taken[b] {
+				continue
+			}
+			if c.spend(1); every(c.shapes(a, b), judgesNothing) {
+				m.partner[a], m.taken[b] = b, true
 				break
 			}
 		}
 	}
+}
+
+// matchAlike pairs the shapes whose likeness reaches a score, the likest first.
+func (c *comparer) matchAlike(m pairs, as, bs []*shape, least int) {
 	type match struct {
 		a, b  *shape
 		score int
 	}
+	if len(as) == 0 {
+		return
+	}
 	var matches []match
-	bs = slices.DeleteFunc(slices.Clone(bs), func(b *shape) bool { return taken[b] })
+	bs = slices.DeleteFunc(slices.Clone(bs), func(b *shape) bool { return m.taken[b] })
 	for _, a := range as {
-		for i := 0; partner[a] == nil && i < len(bs); i++ {
-			if score := c.likeness(a, bs[i]); score > 0 {
+		for i := 0; m.partner[a] == nil && i < len(bs); i++ {
+			if score := c.likeness(a, bs[i]); score >= least {
 				matches = append(matches, match{a, bs[i], score})
 			}
 		}
 	}
 	slices.SortStableFunc(matches, func(x, y match) int { return cmp.Compare(y.score, x.score) })
-	for _, m := range matches {
-		if partner[m.a] == nil && !taken[m.b] {
-			partner[m.a], taken[m.b] = m.b, true
+	for _, best := range matches {
+		if m.partner[best.a] == nil && !m.taken[best.b] {
+			m.partner[best.a], m.taken[best.b] = best.b, true
 		}
 	}
-	return partner
 }
 
-func (c *comparer) unchanged(a, b *shape) bool {
-	return every(c.shapes(a, b), func(f finding) bool { return f.Kind == Note || f.Kind == Overlap })
-}
+// Sharing a label counts for more than sharing every property.
+const sharedNamesScore, sameLabelScore = 100, 200
 
 // likeness scores how likely it is that b is an edit of a. Zero is not at all.
 func (c *comparer) likeness(a, b *shape) int {
-	const scale = 100
 	c.spend(1 + len(a.names())/4)
 	score := 1
 	if c.label(a) == c.label(b) {
-		score += 2 * scale
+		score += sameLabelScore
 	}
 	if a.Kind != jsonv.Object {
 		return score
@@ -81,7 +116,7 @@ func (c *comparer) likeness(a, b *shape) int {
 	case clash, shared == 0 && len(a.names()) > 0 && len(b.names()) > 0:
 		return 0
 	}
-	return score + 1 + scale*shared/max(all, 1)
+	return score + 1 + sharedNamesScore*shared/max(all, 1)
 }
 
 func (r *reader) labels(shapes []*shape) string {
@@ -90,6 +125,13 @@ func (r *reader) labels(shapes []*shape) string {
 
 // label names a shape among the others of its union.
 func (r *reader) label(s *shape) string {
+	if s.label == "" {
+		s.label = r.makeLabel(s)
+	}
+	return s.label
+}
+
+func (r *reader) makeLabel(s *shape) string {
 	var marks []string
 	switch s.Kind {
 	case jsonv.Array:

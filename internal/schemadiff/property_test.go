@@ -78,7 +78,8 @@ func (t trial) fail(what string, v *jsonv.Value) {
 // verdict proves a difference, and checks its witness.
 func (t trial) verdict(d schemadiff.Difference) string {
 	source, target := t.sides()
-	switch witness, certain := d.Prove(); {
+	witness, verdict := d.Prove()
+	switch certain := verdict == schemadiff.Certain; {
 	case witness != nil:
 		if !accepts(t.T, source, witness) || accepts(t.T, target, witness) {
 			t.fail("false witness", witness)

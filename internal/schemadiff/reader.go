@@ -7,13 +7,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 )
 
-// A comparison may take baseSteps, and stepsPerValue more for each JSON value in
-// the two schemas. So may the search for each witness.
-const (
-	baseSteps     = 150_000
-	stepsPerValue = 100
-)
-
 // A part is one subschema. A few are made up, and are not found in their doc.
 type part struct {
 	doc *schema.Doc
@@ -33,15 +26,22 @@ type term struct {
 	parts  []part
 	longer map[part]*term
 
-	form     *form
-	live     []branch
-	sifted   bool // live is set
-	example  *jsonv.Value
-	sampling bool
+	form      *form
+	live      []branch
+	sifted    bool // live is set
+	tooHard   bool // reading it was abandoned
+	example   *jsonv.Value
+	sampling  bool
+	lastTried struct { // by admits
+		value    *jsonv.Value
+		admitted bool
+		steps    int
+	}
 }
 
 // A reader holds what has been worked out about two schemas.
 type reader struct {
+	budget
 	anything, nothing, anyString *term
 	plain                        []branch // a shape of each kind, without constraints
 
@@ -53,25 +53,20 @@ type reader struct {
 
 	// prefersTypical makes examples for people, where a witness is as small as can be.
 	prefersTypical bool
-
-	allowance, steps int
 }
 
 func newReader(docs ...*schema.Doc) *reader {
 	r := &reader{
-		anything:  &term{},
-		forms:     map[part]*form{},
-		twins:     map[[2]part]bool{},
-		patterns:  map[string]*schema.Pattern{},
-		formats:   map[string]*schema.Doc{},
-		searches:  map[string]searchResult{},
-		allowance: baseSteps,
+		anything: &term{},
+		forms:    map[part]*form{},
+		twins:    map[[2]part]bool{},
+		patterns: map[string]*schema.Pattern{},
+		formats:  map[string]*schema.Doc{},
+		searches: map[string]searchResult{},
+		budget:   newBudget(docs),
 	}
 	for _, kind := range kinds {
 		r.plain = append(r.plain, branch{shape: newShape(kind)})
-	}
-	for _, doc := range docs {
-		doc.Root.Walk(func([]string, *jsonv.Value) { r.allowance += stepsPerValue })
 	}
 	r.nothing = r.term(madeUp().with(jsonv.NewBool(false)))
 	r.anyString = r.term(madeUp().made("type", jsonv.NewString("string")))
@@ -108,33 +103,6 @@ func (t *term) first() part {
 // forbids reports that t is written as false, and nothing else.
 func (t *term) forbids() bool { return len(t.parts) > 0 && every(t.parts, part.IsFalse) }
 
-// abandoned is the panic that ends an attempt, with the reason.
-type abandoned string
-
-const tooComplex abandoned = "it is too complex to compare"
-
-// attempt runs work on a fresh allowance, and says why if it was abandoned.
-func (r *reader) attempt(work func()) (reason string) {
-	defer func() {
-		switch p := recover().(type) {
-		case nil:
-		case abandoned:
-			reason = string(p)
-		default:
-			panic(p)
-		}
-	}()
-	r.steps = r.allowance
-	work()
-	return ""
-}
-
-func (r *reader) spend(steps int) {
-	if r.steps -= steps; r.steps < 0 {
-		panic(tooComplex)
-	}
-}
-
 // sameTerm reports that two terms are written alike, down every reference.
 func (r *reader) sameTerm(a, b *term) bool {
 	return a == b || slices.EqualFunc(a.parts, b.parts, r.same)
@@ -152,38 +120,35 @@ func (r *reader) same(a, b part) bool {
 	return true
 }
 
+// alike is same, given that the assumed pairs are alike. That is how a reference
+// back to a schema that is being compared comes to an end.
 func (r *reader) alike(a, b part, assumed map[[2]part]bool) bool {
 	pair := [2]part{a, b}
 	if known, ok := r.twins[pair]; ok || assumed[pair] {
 		return known || !ok
 	}
 	r.spend(1)
-	if a.doc.Dialect != b.doc.Dialect || !jsonv.Equal(a.Value, b.Value) {
-		return false
-	}
 	assumed[pair] = true
-	if !r.targetsAlike(a, b, assumed) {
-		r.twins[pair] = false
-		return false
-	}
-	return true
+	return a.doc.Dialect == b.doc.Dialect && r.writtenAlike(a, b, assumed)
 }
 
-// targetsAlike follows the references inside two equal values.
-func (r *reader) targetsAlike(a, b part, assumed map[[2]part]bool) bool {
-	if schema.Ref(a.Value) != nil {
+// writtenAlike compares two values, and follows the references inside them. It
+// remembers each pair on the way to a difference: the comparison is about to go
+// down that way, and would otherwise read the rest again at every level.
+func (r *reader) writtenAlike(a, b part, assumed map[[2]part]bool) bool {
+	if a.Kind() != b.Kind() || a.Kind() != jsonv.Object && a.Kind() != jsonv.Array {
+		return jsonv.Equal(a.Value, b.Value)
+	}
+	inner := func(x, y *jsonv.Value) bool { return r.writtenAlike(a.with(x), b.with(y), assumed) }
+	same := len(a.Members()) == len(b.Members()) && slices.EqualFunc(a.Items(), b.Items(), inner) &&
+		every(a.Members(), func(m jsonv.Member) bool { return inner(m.Value, b.Get(m.Key)) })
+	if same && schema.Ref(a.Value) != nil {
 		x, _ := a.doc.Resolve(a.Value)
 		y, _ := b.doc.Resolve(b.Value)
-		if !r.alike(a.with(x), b.with(y), assumed) {
-			return false
-		}
+		same = r.alike(a.with(x), b.with(y), assumed)
 	}
-	for i, item := range a.Items() {
-		if !r.targetsAlike(a.with(item), b.with(b.Items()[i]), assumed) {
-			return false
-		}
+	if !same {
+		r.twins[[2]part{a, b}] = false
 	}
-	return !slices.ContainsFunc(a.Members(), func(m jsonv.Member) bool {
-		return !r.targetsAlike(a.with(m.Value), b.with(b.Get(m.Key)), assumed)
-	})
+	return same
 }

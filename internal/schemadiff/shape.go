@@ -26,6 +26,7 @@ func (s span) within(limits span) span { return span{max(s.min, limits.min), min
 type shape struct {
 	constraints
 	// The rest is worked out on demand.
+	label    string
 	declared []string
 	needed   map[string]*jsonv.Value
 	valueSet map[string]bool

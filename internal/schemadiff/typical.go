@@ -24,7 +24,7 @@ func Sample(doc *schema.Doc, subschemas ...*jsonv.Value) (sample *jsonv.Value) {
 	for _, s := range subschemas {
 		t = t.and(part{doc, s})
 	}
-	r.attempt(func() { sample = r.example(t) })
+	r.afresh(func() { sample = r.example(t) })
 	return sample
 }
 

@@ -32,7 +32,7 @@ func (c *comparer) terms(a, b *term) []finding {
 		for _, kind := range kinds {
 			x, y := ofKind(c.liveOf(a), kind), ofKind(c.liveOf(b), kind)
 			if len(x) > 0 && len(y) > 0 {
-				found = append(found, m.union(x, y)...)
+				found = append(found, c.separately(nil, func() []finding { return m.union(x, y) })...)
 			}
 		}
 	}

@@ -12,20 +12,34 @@ func (m meeting) variants(a, b side) []finding {
 	if len(a.all) == 1 && len(b.all) == 1 && len(a.open)+len(b.open) == 2 {
 		return slices.Clone(m.shapes(a.open[0], b.open[0]))
 	}
+	// The outermost union keeps what it has found when a branch is abandoned. An
+	// inner one may be a mere trial for the outer, and must not hide that it failed.
+	outermost := !m.undivided && !m.isExact()
+	if outermost {
+		m.undivided = true // until the task that called m.union ends
+	}
 	var found []finding
+	add := func(compare func() []finding) {
+		if !outermost {
+			found = append(found, compare()...)
+		} else if reason := attempt(func() { found = append(found, compare()...) }); reason != "" {
+			found = append(found, unfinished(reason))
+		}
+	}
+	as, bs := newTagIndex(a.all), newTagIndex(b.all)
 	partner := m.pair(a.open, b.open)
 	taken := map[*shape]bool{}
 	for _, x := range a.open {
 		if y := partner[x]; y != nil {
 			taken[y] = true
-			found = append(found, m.paired(x, y, a.all, b.all)...)
+			add(func() []finding { return m.paired(x, y, as, bs) })
 		} else {
-			found = append(found, m.unpaired(x, b.all, m.role == Sent, "lost")...)
+			add(func() []finding { return m.unpaired(x, bs, m.role == Sent, "lost") })
 		}
 	}
 	for _, y := range b.open {
 		if !taken[y] && !m.isExact() {
-			found = append(found, m.unpaired(y, a.all, m.role == Received, "gained")...)
+			add(func() []finding { return m.unpaired(y, as, m.role == Received, "gained") })
 		}
 	}
 	return m.foldRegrouping(m.foldOverlaps(found), a.all, b.all)
@@ -53,19 +67,20 @@ func (c *comparer) foldOverlaps(found []finding) []finding {
 }
 
 // paired compares two shapes, less what other shapes of their unions make up for.
-func (m meeting) paired(a, b *shape, as, bs []*shape) []finding {
+func (m meeting) paired(a, b *shape, before, after *tagIndex) []finding {
 	found := slices.Clone(m.shapes(a, b))
 	if len(found) == 0 {
 		return nil
 	}
 	source, target := orient(m.role, a, b)
-	sources, targets := orient(m.role, as, bs)
-	rivals := slices.DeleteFunc(slices.Clone(targets), func(s *shape) bool { return s == target || apart(source, s) })
-	m.spend(len(targets) / 8)
+	as, bs := before.shapes, after.shapes
+	sources, targets := orient(m.role, before, after)
+	near := m.overlapping(targets, source)
+	rivals := slices.DeleteFunc(slices.Clone(near), func(s *shape) bool { return s == target })
 	// A reader knows the properties of all its variants, so none can be ignored.
 	judge, _ := orient(m.role, m.comparer, m.exact)
-	excused := len(rivals) > 0 && harmful(found) && judge.covers(targets, source)
-	nothingNew := len(sources) > 1 && !m.isExact() && m.exact.covers(sources, target)
+	excused := len(rivals) > 0 && harmful(found) && judge.covers(near, source)
+	nothingNew := len(sources.shapes) > 1 && !m.isExact() && m.exact.covers(m.overlapping(sources, target), target)
 	// Beside a map, an edit to an object changes no verdict, but still changes what it declares.
 	shadowed := len(as) == len(bs) && len(a.names()) > 0 && slices.ContainsFunc(rivals, func(s *shape) bool { return len(s.names()) == 0 })
 	kept := found[:0]
@@ -103,10 +118,11 @@ func (m meeting) rewordChoice(f *finding, as, bs []*shape) {
 
 // unpaired reports a shape that was "lost" or "gained", unless the other side
 // has its values anyway. isSource tells that values are written for it.
-func (m meeting) unpaired(s *shape, others []*shape, isSource bool, verb string) []finding {
+func (m meeting) unpaired(s *shape, otherSide *tagIndex, isSource bool, verb string) []finding {
 	m.moved[s] = true
+	others := m.overlapping(otherSide, s)
 	included := m.exact.covers(others, s)
-	f := finding{Difference: Difference{Kind: Variant, Text: verb + " the variant " + m.label(s)}, cause: cause{s, others[0]}}
+	f := finding{Difference: Difference{Kind: Variant, Text: verb + " the variant " + m.label(s)}, cause: cause{s, otherSide.shapes[0]}}
 	if f.Narrows, f.Widens = verb == "lost", verb == "gained"; f.Widens {
 		f.at = s.source
 	}
@@ -131,6 +147,9 @@ func (c *comparer) covers(targets []*shape, s *shape) bool {
 	}
 	targets = slices.DeleteFunc(slices.Clone(targets), func(t *shape) bool { return t.listed || apart(s, t) })
 	if slices.ContainsFunc(targets, func(t *shape) bool {
+		if c.plainlyExceeds(s, t) {
+			return false
+		}
 		if t.Kind == jsonv.Object && len(t.names()) == 0 && !harmful(c.exact.shapes(s, t)) {
 			return true // a map takes properties without declaring them
 		}
@@ -139,11 +158,10 @@ func (c *comparer) covers(targets []*shape, s *shape) bool {
 		return true
 	}
 	// Several targets may take a piece each.
+	if len(targets) < 2 {
+		return false
+	}
 	for _, t := range targets {
-		others := slices.DeleteFunc(slices.Clone(targets), func(other *shape) bool { return other == t })
-		if len(others) == 0 {
-			break
-		}
 		if pieces := c.split(s, t); len(pieces) > 1 {
 			return every(pieces, func(piece *shape) bool { return c.isEmpty(piece) || c.covers(targets, piece) })
 		}
@@ -151,11 +169,22 @@ func (c *comparer) covers(targets []*shape, s *shape) bool {
 	return false
 }
 
+// plainlyExceeds reports that s has objects which t refuses, for a missing
+// property or for their tag. It spares a full comparison of most pairs of branches.
+func (r *reader) plainlyExceeds(s, t *shape) bool {
+	lacks := func(name *jsonv.Value) bool { return s.requirement(name.Text()) == nil }
+	return s.size.min == 0 && slices.ContainsFunc(t.required, lacks) ||
+		slices.ContainsFunc(t.names(), func(name string) bool { return tagsClash(s, t, name) && r.allows(s, name) })
+}
+
 // split cuts s into pieces along a line that t draws, or returns nil.
 func (r *reader) split(s, t *shape) []*shape {
 	for _, e := range [...]end{lower, upper} {
 		limit := t.interval(nil).at(e)
-		if inner, outer := s.edited(limit.keeping(e)), s.edited(limit.flipped().keeping(-e)); limit.Rat != nil && !r.isEmpty(inner) && !r.isEmpty(outer) {
+		if limit.Rat == nil {
+			continue
+		}
+		if inner, outer := s.edited(limit.keeping(e)), s.edited(limit.flipped().keeping(-e)); !r.isEmpty(inner) && !r.isEmpty(outer) {
 			return []*shape{inner, outer}
 		}
 	}

@@ -46,18 +46,42 @@ func TestReleasesOfRealServers(t *testing.T) {
 			read_multiple_files input-narrowed paths`},
 		{"server-filesystem@2025.8.21.json", "server-filesystem@2025.8.21+zod4.json", `
 			create_directory schema-broken
+			create_directory argument-removed path
 			directory_tree schema-broken
+			directory_tree argument-removed path
 			edit_file schema-broken
+			edit_file argument-removed dryRun
+			edit_file argument-removed edits
+			edit_file argument-removed path
 			get_file_info schema-broken
+			get_file_info argument-removed path
 			list_directory schema-broken
+			list_directory argument-removed path
 			list_directory_with_sizes schema-broken
+			list_directory_with_sizes argument-removed path
+			list_directory_with_sizes argument-removed sortBy
 			move_file schema-broken
+			move_file argument-removed destination
+			move_file argument-removed source
 			read_file schema-broken
+			read_file argument-removed head
+			read_file argument-removed path
+			read_file argument-removed tail
 			read_media_file schema-broken
+			read_media_file argument-removed path
 			read_multiple_files schema-broken
+			read_multiple_files argument-removed paths
 			read_text_file schema-broken
+			read_text_file argument-removed head
+			read_text_file argument-removed path
+			read_text_file argument-removed tail
 			search_files schema-broken
-			write_file schema-broken`},
+			search_files argument-removed excludePatterns
+			search_files argument-removed path
+			search_files argument-removed pattern
+			write_file schema-broken
+			write_file argument-removed content
+			write_file argument-removed path`},
 		{"keboola-mcp-server@2026-02-21-dc5aee0.json", "keboola-mcp-server@2026-08-21-e2417a7.json", `
 			modify_data_app tool-removed`},
 		{"notion-mcp-server@1.9.0.json", "notion-mcp-server@2.5.2.json", `

@@ -74,7 +74,7 @@ func Rules() []Rule {
 		argumentRemoved, argumentRequired, inputTypeChanged, inputValueRemoved, inputNarrowed,
 		outputSchemaRemoved, outputFieldRemoved, outputFieldOptional, outputTypeChanged, outputWidened,
 		protocolRemoved, taskSupportNarrowed, callNeedsInput, resultEmptied, resultFieldRemoved, resultTypeChanged,
-		hintRiskier, schemaBroken, callFails,
+		hintRiskier, schemaBroken, schemaTooComplex, callFails,
 
 		serverAdded, toolAdded, promptAdded, callRemoved,
 		descriptionChanged, titleChanged, instructionsChanged, defaultChanged, metadataChanged,

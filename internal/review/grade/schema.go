@@ -2,7 +2,6 @@ package grade
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -11,6 +10,8 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/schemadiff"
 )
+
+var schemaTooComplex = Rule{"schema-too-complex", Breaking, "A schema changed where the comparison passed one of its limits, so a break may be hidden there."}
 
 // schemaChanges compares the two versions of one of a tool's schemas.
 func schemaChanges(tool string, part check.SchemaPart, a, b *jsonv.Value) []Change {
@@ -34,14 +35,17 @@ func schemaChanges(tool string, part check.SchemaPart, a, b *jsonv.Value) []Chan
 
 	before, after := schema.New(a), schema.New(b)
 	had, has := faults(before, role), faults(after, role)
-	if f, ok := newFault(had, has); ok {
-		return []Change{schemaBroken.at(part.Place(tool, f.path, f.pointer), subject+f.text)}
+	introduced := newFaults(had, has)
+	var changes []Change
+	for _, f := range introduced {
+		changes = append(changes, schemaBroken.at(part.Place(tool, f.path, f.pointer), subject+f.text))
 	}
 	if role == schemadiff.Received && a == nil {
+		if changes != nil {
+			return changes
+		}
 		return []Change{outputSchemaAdded.at(root, subject+"added")}
 	}
-
-	var changes []Change
 	if len(had) > 0 && len(has) == 0 {
 		changes = append(changes, schemaMended.at(root, subject+"is no longer broken"))
 	}
@@ -52,6 +56,9 @@ func schemaChanges(tool string, part check.SchemaPart, a, b *jsonv.Value) []Chan
 	renamed := propertyRenames(differences)
 	for _, d := range differences {
 		c := graded(d, role, part.Place(tool, d.Path, d.Pointer))
+		if followsFault(d, c, introduced) {
+			continue
+		}
 		if d.Kind == schemadiff.Removed {
 			c.Message += suggestion(renamed[d.Path])
 		}
@@ -70,56 +77,6 @@ func asArguments(doc *schema.Doc) *schema.Doc {
 
 func hasObjectRoot(doc *schema.Doc) bool { return doc.Root.Get("type").Text() == "object" }
 
-// A fault is one reason why clients cannot use a schema.
-type fault struct{ path, pointer, text, cause string }
-
-func faults(doc *schema.Doc, role schemadiff.Role) []fault {
-	var found []fault
-	if role == schemadiff.Sent && !hasObjectRoot(doc) {
-		found = append(found, fault{text: `no longer has a root of type "object"`, cause: "root"})
-	}
-	if doc.Root == nil {
-		return found
-	}
-	for _, p := range doc.Problems() {
-		text := "became invalid: " + strings.TrimPrefix(p.Path+": ", ": ") + p.Message
-		found = append(found, fault{valuePath(doc, p.Pointer), p.Pointer, text, p.Message})
-	}
-	doc.Reach(func(n *schema.Node) bool {
-		if _, err := doc.Resolve(n.Value); err != nil {
-			cause := "$ref " + schema.Ref(n.Value).Brief() + " " + err.Error()
-			found = append(found, fault{n.Path(), n.Pointer(), "became invalid: " + cause, cause})
-		}
-		return true
-	})
-	return found
-}
-
-// valuePath returns the path of the value that a place in a schema speaks of.
-func valuePath(doc *schema.Doc, pointer string) string {
-	path := ""
-	doc.Walk(func(n *schema.Node) bool {
-		within := strings.HasPrefix(pointer+"/", n.Pointer()+"/")
-		if within {
-			path = n.Path()
-		}
-		return within
-	})
-	return path
-}
-
-// newFault returns the first fault that the old schema did not have.
-func newFault(had, has []fault) (fault, bool) {
-	known := map[string]bool{}
-	for _, f := range had {
-		known[f.cause] = true
-	}
-	if i := slices.IndexFunc(has, func(f fault) bool { return !known[f.cause] }); i >= 0 {
-		return has[i], true
-	}
-	return fault{}, false
-}
-
 // graded turns a difference into a change. A break has to be proved.
 func graded(d schemadiff.Difference, role schemadiff.Role, place contract.Place) Change {
 	rule := inputRule(d)
@@ -130,12 +87,15 @@ func graded(d schemadiff.Difference, role schemadiff.Role, place contract.Place)
 	if rule == descriptionChanged || rule == titleChanged {
 		c.OldText, c.NewText = d.Old, d.New
 	}
-	if rule.Grade != Breaking {
+	if rule.Grade != Breaking || rule == schemaTooComplex {
 		return c
 	}
-	witness, certain := d.Prove()
-	if !certain {
+	witness, verdict := d.Prove()
+	switch verdict {
+	case schemadiff.Unproved:
 		return schemaUndecided.at(place, c.Message+"; this could not be shown to be safe")
+	case schemadiff.CutShort:
+		return schemaTooComplex.at(place, c.Message+"; it is too complex to tell whether that is safe")
 	}
 	c.Witness = witness.Raw()
 	return c
@@ -143,7 +103,7 @@ func graded(d schemadiff.Difference, role schemadiff.Role, place contract.Place)
 
 func inputRule(d schemadiff.Difference) Rule {
 	switch {
-	case d.Kind == schemadiff.Undecided, d.Kind == schemadiff.Note:
+	case d.Kind == schemadiff.Undecided, d.Kind == schemadiff.Unfinished, d.Kind == schemadiff.Note:
 		return neutralRule(d)
 	case d.Kind == schemadiff.Closed:
 		return inputClosed
@@ -160,7 +120,7 @@ func inputRule(d schemadiff.Difference) Rule {
 
 func outputRule(d schemadiff.Difference) Rule {
 	switch {
-	case d.Kind == schemadiff.Undecided, d.Kind == schemadiff.Note:
+	case d.Kind == schemadiff.Undecided, d.Kind == schemadiff.Unfinished, d.Kind == schemadiff.Note:
 		return neutralRule(d)
 	case d.Harms():
 		return pick(d.Kind, outputWidened, map[schemadiff.Kind]Rule{
@@ -184,6 +144,8 @@ func neutralRule(d schemadiff.Difference) Rule {
 	switch {
 	case d.Kind == schemadiff.Undecided:
 		return schemaUndecided
+	case d.Kind == schemadiff.Unfinished:
+		return schemaTooComplex
 	case d.Name == "description":
 		return descriptionChanged
 	case d.Name == "title":

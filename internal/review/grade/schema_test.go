@@ -67,7 +67,7 @@ func checkChange(t *testing.T, c grade.Change, before, after *jsonv.Value) {
 	if target == nil && c.Rule != "output-schema-removed" {
 		t.Errorf("%s: nothing is at %s", c.Message, c.Pointer)
 	}
-	unproved := []string{"argument-removed", "output-field-removed", "output-schema-removed", "schema-broken"}
+	unproved := []string{"argument-removed", "output-field-removed", "output-schema-removed", "schema-broken", "schema-too-complex"}
 	if c.Grade != grade.Breaking || slices.Contains(unproved, c.Rule) {
 		return
 	}
