@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 	"sync"
@@ -152,4 +153,9 @@ func (c *client) hear(method string) {
 func (s *Session) ToolsMayHaveChanged(wait bool) bool {
 	changed := s.conn.client.toolsChanged
 	return jsonv.Of(s.capabilities).Get("tools").Get("listChanged").IsTrue() || happened(changed) || wait && within(grace, changed)
+}
+
+// Tools asks the server for its tools again.
+func (s *Session) Tools(ctx context.Context) ([]contract.Tool, error) {
+	return s.listTools(ctx)
 }

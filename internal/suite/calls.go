@@ -1,8 +1,10 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -11,10 +13,19 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/check"
-	"github.com/mcpsnap/mcpsnap/internal/check/compat/probe"
+	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 )
+
+// observations are what the sample calls showed beside their answers.
+type observations struct {
+	scripts []calls.Script // one for each call
+	samples []capture.Sample
+	added   []*check.Tool // the tools that were listed only after a call
+	values  runvar.Values // of the start that had the calls
+}
 
 // A recorder makes the sample calls on one fresh server.
 type recorder struct {
@@ -22,6 +33,7 @@ type recorder struct {
 	session  *capture.Session
 	snapshot *contract.Snapshot
 	tools    map[string]contract.Tool
+	earlier  history
 }
 
 // record lists the server and makes the sample calls, then lets finish use the
@@ -29,83 +41,118 @@ type recorder struct {
 func (p *plan) record(ctx context.Context, finish func(*recorder)) (*contract.Snapshot, error) {
 	session, err := capture.Open(ctx, p.target(), p.captureOptions())
 	if err != nil {
-		return nil, err
+		return nil, p.starts.server.Explain(err)
 	}
 	defer session.Close() //nolint:errcheck // how a server exits is no part of its contract
-	r := &recorder{plan: p, session: session, tools: map[string]contract.Tool{}}
-	if r.snapshot, err = session.List(ctx); err != nil {
-		return nil, err
-	}
-	if err := session.Relist(ctx); err != nil {
-		return nil, err
-	}
-	for _, tool := range r.snapshot.Tools {
-		r.tools[tool.Name] = tool
-	}
-	earlier := history{}
-	for _, planned := range p.Calls {
-		call := r.call(ctx, planned, earlier)
-		earlier.add(call)
-		r.snapshot.Calls = append(r.snapshot.Calls, call)
+	r := &recorder{plan: p, session: session, tools: map[string]contract.Tool{}, earlier: history{}}
+	if err := r.listAndCall(ctx); err != nil {
+		return nil, p.starts.server.Explain(err)
 	}
 	finish(r)
 	return r.snapshot, context.Cause(ctx)
 }
 
-func (r *recorder) call(ctx context.Context, planned config.Call, earlier history) contract.Call {
+func (r *recorder) listAndCall(ctx context.Context) (err error) {
+	r.seen.values = r.session.Values()
+	if r.snapshot, err = r.session.List(ctx); err != nil {
+		return err
+	}
+	if err := r.session.Relist(ctx); err != nil {
+		return err
+	}
+	for _, tool := range r.snapshot.Tools {
+		r.tools[tool.Name] = tool
+	}
+	for i, planned := range r.Calls {
+		if _, listed := r.tools[planned.Name]; i > 0 && !listed && planned.Method == contract.CallTool {
+			r.listAgain(ctx, true)
+		}
+		call := r.call(ctx, planned, i == len(r.Calls)-1)
+		r.earlier.add(call)
+		r.snapshot.Calls = append(r.snapshot.Calls, call)
+	}
+	if len(r.Calls) > 0 && unanswered(r.snapshot) == nil {
+		r.listAgain(ctx, false)
+	}
+	return nil
+}
+
+// listAgain notes the tools that the calls so far have made the server add.
+func (r *recorder) listAgain(ctx context.Context, wait bool) {
+	if !r.session.ToolsMayHaveChanged(wait) {
+		return
+	}
+	tools, _ := r.session.Tools(ctx) // a failure is in the transcript, for the protocol check
+	for _, tool := range tools {
+		if _, known := r.tools[tool.Name]; !known {
+			r.tools[tool.Name], r.seen.added = tool, append(r.seen.added, check.NewTool(tool))
+		}
+	}
+}
+
+func (r *recorder) call(ctx context.Context, planned config.Call, last bool) contract.Call {
 	c := planned.Call
-	args, err := earlier.resolve(jsonv.Of(c.Arguments))
+	sample, script, err := r.fillIn(planned)
+	defer func() {
+		r.seen.samples, r.seen.scripts = append(r.seen.samples, sample), append(r.seen.scripts, script)
+	}()
 	if err != nil {
 		c.Failure = fmt.Sprintf("the call was not made: %v", err)
 		return c
 	}
-	c.Sent = args.Raw()
-	c.Answer = r.session.Call(ctx, c.Method, c.Name, c.Sent)
-	if r.Mode.Writes() && c.Failure == "" && r.repeats(planned) {
-		again := r.session.Call(ctx, c.Method, c.Name, c.Sent)
-		if again.Failure != "" {
-			c.Answer = contract.Answer{Failure: "when repeated, " + again.Failure}
-			return c
-		}
+	c.Sent = sample.Arguments
+	readOnly := c.Method == contract.CallTool && check.NewTool(r.tools[c.Name]).ReadOnly()
+	if dir := r.seen.values[runvar.Tmp]; dir != "" && readOnly {
+		before := stateOf(dir)
+		c.Answer = r.make(ctx, sample)
+		script.ChangedFiles = before.changesTo(stateOf(dir))
+	} else {
+		c.Answer = r.make(ctx, sample)
+	}
+
+	repeats := readOnly || c.Method != contract.CallTool
+	if planned.Repeat != nil {
+		repeats = *planned.Repeat
+	}
+	// Only an update needs the second answer. But a repeat may move what a later
+	// result shows, such as a counter, so a check takes the server through the same steps.
+	if !repeats || c.Failure != "" || r.Mode == Lint || r.Mode == Compare && last {
+		return c
+	}
+	if again := r.make(ctx, sample); again.Failure != "" {
+		c.Answer = contract.Answer{Failure: "when repeated, " + again.Failure}
+	} else if r.Mode.Writes() {
 		c.Again = &again
 	}
 	return c
 }
 
-func (r *recorder) repeats(c config.Call) bool {
-	if c.Repeat != nil {
-		return *c.Repeat
+func (r *recorder) make(ctx context.Context, sample capture.Sample) contract.Answer {
+	answer := r.session.Make(ctx, sample)
+	if answer.Failure != "" {
+		answer.Failure = r.starts.server.Explain(errors.New(answer.Failure)).Error()
 	}
-	return c.Method != contract.CallTool || check.NewTool(r.tools[c.Name]).ReadOnly()
+	return answer
 }
 
-// probes reports whether the user asked to have any sample call varied.
-func (p *plan) probes() bool {
-	return p.Probe || slices.ContainsFunc(p.Calls, func(c config.Call) bool { return c.Probe })
-}
-
-// probe varies those sample calls that the user asked to have varied.
-func (r *recorder) probe(ctx context.Context) []contract.Finding {
-	var findings []contract.Finding
-	probed := false
-	for i, c := range r.snapshot.Calls {
-		listed, ok := r.tools[c.Name]
-		if c.Method != contract.CallTool || !ok || !r.Calls[i].Probe && !r.Probe || c.Failed() {
-			continue
-		}
-		tool := check.NewTool(listed)
-		if !r.Calls[i].Probe && !tool.ReadOnly() {
-			continue
-		}
-		probed = true
-		findings = append(findings, probe.Edges(tool, c, func(args json.RawMessage) contract.Answer {
-			return r.session.Call(ctx, c.Method, c.Name, args)
-		})...)
+// fillIn gives a call the values of the run's variables, and those that it takes
+// from earlier results.
+func (r *recorder) fillIn(c config.Call) (capture.Sample, calls.Script, error) {
+	var failed error
+	fill := func(raw json.RawMessage) *jsonv.Value {
+		v, err := r.earlier.resolve(r.seen.values.FillJSON(jsonv.Of(raw)))
+		failed = cmp.Or(failed, err)
+		return v
 	}
-	if r.Probe && !probed {
-		return []contract.Finding{probe.NothingProbed()}
+	sample := capture.Sample{
+		Method: c.Method, Name: r.seen.values.Fill(c.Name), Arguments: fill(c.Arguments).Raw(), Answers: slices.Clone(c.Answers),
+		Token: c.Token, OwnToken: c.OwnToken, WantError: c.WantError,
 	}
-	return findings
+	for i, answer := range c.Answers {
+		sample.Answers[i] = r.seen.values.FillJSON(jsonv.Of(answer)).Raw()
+	}
+	script := calls.Script{Expect: fill(c.Expect), Answers: sample.Answers}
+	return sample, script, failed
 }
 
 // unanswered returns an error if a sample call got no answer.

@@ -12,6 +12,7 @@ import (
 // on the previous protocol version, unless one version is pinned.
 func (o *Outcome) capture(ctx context.Context) (*contract.Snapshot, error) {
 	p := o.plan
+	defer p.starts.end()
 	if p.builtinCounter {
 		go p.Counter.Count(" ") // indexes the vocabulary while the server starts
 	}
@@ -27,20 +28,10 @@ func (o *Outcome) capture(ctx context.Context) (*contract.Snapshot, error) {
 	return s, err
 }
 
-func (p *plan) target() capture.Target {
-	switch {
-	case p.Target != nil:
-		return *p.Target
-	case p.URL != "":
-		return capture.URL(p.URL, p.Header)
-	}
-	return capture.Command(p.Command, p.Env, p.Dir)
-}
-
 func (p *plan) captureOptions() capture.Options {
 	return capture.Options{
 		Protocol: p.Protocol, Timeout: p.Timeout, Capabilities: p.Capabilities,
-		Token: p.Token, Redact: p.secrets.Text, Progress: p.Progress,
+		Token: p.Token, Roots: p.roots, Redact: p.hide, Progress: p.Progress,
 	}
 }
 
@@ -51,6 +42,7 @@ func Capture(ctx context.Context, job Job) (*contract.Snapshot, error) {
 	if err != nil {
 		return nil, p.redact(err)
 	}
+	defer p.starts.end()
 	s, err := p.record(ctx, func(*recorder) {})
 	if err == nil {
 		err = unanswered(s)

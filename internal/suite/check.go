@@ -21,23 +21,25 @@ import (
 
 // check runs every check on s, side by side, and returns all that they find.
 func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
-	p, pass := o.plan, check.NewLivePass(s, o.seen)
+	p := o.plan
+	s.Previous = p.starts.names.WithValues(s.Previous, p.seen.values)
+	pass := check.NewLivePass(s, o.seen)
 	pass.Language = p.language()
 	var masking *calls.Masking
 	o.Snapshot, masking = p.publish(pass)
 	o.Name, o.Dir = o.Snapshot.Name, filepath.ToSlash(p.Goldens)
-	if public := pass.Derive(o.Snapshot); p.Mode == Lint {
-		o.Cost = tokens.Measure(public, p.Counter)
+	if o.noteCalls(pass); p.Mode == Lint {
+		o.Cost = tokens.Measure(pass.Derive(o.Snapshot), p.Counter)
 	} else {
 		o.Dir = cmp.Or(o.Dir, config.GoldenRoot+"/"+store.SafeName(cmp.Or(o.Name, "server")))
-		if err := o.compareGoldens(public); err != nil {
+		if err := o.compareGoldens(pass.Derive(o.withKeptShapes())); err != nil {
 			return nil, err
 		}
 		o.masking, masking.Mismatches = masking, o.mismatches
 	}
-	o.Tools, o.Tokens, o.Budget, o.Uncalled = len(s.Tools), o.Cost.Total, p.Budget, calls.Uncalled(o.Snapshot)
+	o.Tools, o.Tokens, o.Budget = len(s.Tools), o.Cost.Total, p.Budget
 	if err := unanswered(s); err != nil {
-		o.Failure = p.secrets.Text(err.Error())
+		o.Failure = p.hide(err.Error())
 	}
 
 	o.checks = slices.DeleteFunc(o.listChecks(), func(c check.Check) bool { return p.Mode == Lint && c.Name == contract.CheckSnapshot })
@@ -48,18 +50,21 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 		running.Go(func() { found[i] = c.Apply(pass) })
 	}
 	running.Wait()
-	return slices.Concat(found...), nil
+	return p.starts.names.Findings(append(slices.Concat(found...), o.checkAdded(pass)...)), nil
 }
 
 // publish returns the server as goldens and reports may show it: without its secrets,
-// and with its results masked.
+// with the run's own values named, and with its results masked.
 func (p *plan) publish(pass *check.Pass) (*contract.Snapshot, *calls.Masking) {
-	public := *p.secrets.Snapshot(pass.Snapshot)
-	m := &calls.Masking{All: p.Masks, Own: make([][]store.Mask, len(public.Calls)), Spell: p.SpellMasks, Updating: p.Mode.Writes()}
+	public := *p.starts.names.Snapshot(p.secrets.Snapshot(pass.Snapshot))
+	m := &calls.Masking{All: p.Masks, Own: make([][]store.Mask, len(public.Calls)), Spell: p.SpellMasks, SpellShape: p.SpellShape, Updating: p.Mode.Writes()}
 	for i, c := range p.Calls {
 		m.Own[i] = c.Masks
 	}
-	m.Calls, m.Faults = store.ApplyMasks(public.Calls, m.All, m.Own)
+	m.Calls, m.Faults = store.ApplyMasks(store.ToShapes(public.Calls), m.All, m.Own)
+	if p.NoCalls {
+		m.Faults = nil
+	}
 	// What results carry comes after the masks, which may be written for it.
 	var answers []*jsonv.Value
 	for _, c := range pass.Calls {
@@ -87,6 +92,9 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 	beside.Wait()
 	if err := errors.Join(loadErr, renderErr); err != nil {
 		return err
+	}
+	if o.plan.NoCalls {
+		o.Fresh.KeepCalls(o.Stored)
 	}
 	o.recordTokens(public)
 	o.mismatches = store.Compare(o.Stored, o.Fresh)

@@ -8,7 +8,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/check/annotations"
 	"github.com/mcpsnap/mcpsnap/internal/check/budget"
-	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/check/compat"
 	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
 	"github.com/mcpsnap/mcpsnap/internal/check/nullability"
@@ -26,7 +25,7 @@ func (o *Outcome) listChecks() []check.Check {
 		equivalence.New(equivalence.Options{Expected: p.Types.Expected, Exact: p.Types.Exact, Pinned: p.Protocol != ""}),
 		budget.New(o.Cost, budget.Options{Budget: p.Budget, Recorded: o.recorded, Lines: o.lines, Updating: p.Mode.Writes()}),
 		compat.New(compat.Options{Clients: p.clients, Key: p.Key, Counter: p.Counter, Wanted: p.wants, Outputs: p.Outputs, Probing: p.probes(), Probed: o.probed}),
-		calls.New(calls.Options{Counter: p.Counter, ResultTokens: p.ResultTokens, Masking: o.masking, Secrets: p.secrets}),
+		o.callsCheck(),
 	}
 }
 

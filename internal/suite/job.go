@@ -49,6 +49,12 @@ type Job struct {
 
 	// Target, if set, is the server in place of the config's command or URL.
 	Target *capture.Target
+	// TargetIn is Target for a server that takes the new folder of each start.
+	TargetIn func(dir string) capture.Target
+	// Lasting says that one server has all the sessions of Target, and so one start.
+	Lasting bool
+	// SetupFunc, if set, gets the new folder before each start.
+	SetupFunc func(dir string) error
 	// Token is the identity of calls to an in-memory server.
 	Token *auth.TokenInfo
 	// Counter, if set, counts tokens in place of the config's encoding.
@@ -60,9 +66,10 @@ type Job struct {
 	// Key is the name that mcpsnap.yaml gives the server, if it comes from there.
 	Key string
 
-	// UpdateCommand and SpellMasks put advice in the user's own terms.
+	// UpdateCommand, SpellMasks and SpellShape put advice in the user's own terms.
 	UpdateCommand string
 	SpellMasks    func([]store.Mask) string
+	SpellShape    string
 	// Progress, if set, is told what the capture is waiting for.
 	Progress func(waitingFor string)
 	// Notify, if set, is told when the run has to wait for another one.
@@ -74,19 +81,23 @@ type plan struct {
 	Job
 	secrets *secret.Set
 	clients compat.Selection
+	starts  *starts
+	// leftOut are the sample calls that NoCalls has taken out of Calls.
+	leftOut []config.Call
+	seen    observations
 	// builtinCounter says that the counter is one of ours.
 	builtinCounter bool
 }
 
 // plan checks all that can be checked before a server is started.
 func (j Job) plan() (*plan, error) {
-	p := &plan{Job: j, secrets: secret.New(j.Sources())}
+	p := &plan{Job: j, secrets: secret.New(j.withoutVariables().Sources())}
 	var counterErr, clientsErr error
 	if p.builtinCounter = p.Counter == nil; p.builtinCounter {
 		p.Counter, counterErr = tokens.Encoding(j.Encoding)
 	}
 	p.clients, clientsErr = compat.Select(j.Clients...)
-	errs := []error{counterErr, clientsErr, checkMasks(j.Masks), p.planCalls()}
+	errs := []error{counterErr, clientsErr, checkMasks(j.Masks), p.planStarts(), p.planCalls()}
 	for _, id := range slices.Sorted(maps.Keys(j.Rules)) {
 		if _, err := FindRule(id); err != nil {
 			errs = append(errs, err)
@@ -125,7 +136,7 @@ func (p *plan) planCalls() error {
 			id.label = c.Label
 			seen[id]++
 		}
-		err := errors.Join(checkMasks(c.Masks), checkArguments(c.Call, earlier))
+		err := errors.Join(checkMasks(c.Masks), checkArguments(c.Call, earlier), checkExpect(*c, earlier), p.planAnswers(c))
 		if seen[id] > 1 {
 			err = errors.New("an earlier call has the same label")
 		}
@@ -133,6 +144,9 @@ func (p *plan) planCalls() error {
 			errs = append(errs, fmt.Errorf("the sample call %s: %w", c.ID(), err))
 		}
 		earlier.add(c.Call)
+	}
+	if p.NoCalls {
+		p.Calls, p.leftOut, p.Probe = nil, p.Calls, false
 	}
 	return errors.Join(errs...)
 }

@@ -36,6 +36,8 @@ type Result struct {
 	Tools, Tokens, Budget int
 	// Uncalled lists the tools that have no sample call.
 	Uncalled []string
+	// CallsLeftOut counts the sample calls that the user asked not to make.
+	CallsLeftOut int
 	// Written is nil unless an update went through.
 	Written *store.Written
 }

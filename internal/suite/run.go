@@ -20,7 +20,9 @@ type Outcome struct {
 	Result
 	// Snapshot is the server as its goldens record it.
 	Snapshot *contract.Snapshot
-	Cost     tokens.Measurement
+	// Made are the sample calls with their real answers, for a test's own checks.
+	Made []contract.Call
+	Cost tokens.Measurement
 	// Stored are the goldens as they were found, and Fresh those of the server.
 	Stored, Fresh store.Files
 
@@ -75,4 +77,4 @@ func (o *Outcome) run(capture func(*Outcome) (*contract.Snapshot, error)) error 
 	return o.decide()
 }
 
-func (p *plan) redact(err error) error { return errors.New(p.secrets.Text(err.Error())) }
+func (p *plan) redact(err error) error { return errors.New(p.hide(err.Error())) }

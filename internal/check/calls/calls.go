@@ -25,6 +25,14 @@ type Options struct {
 	Masking *Masking
 	// Secrets are the values that the server was handed.
 	Secrets *secret.Set
+	// Scripts go with the calls of a live server, one for each.
+	Scripts []Script
+	// Added are the tools that the server listed only after a call.
+	Added []*check.Tool
+	// Uncalled names the tools that have no sample call.
+	Uncalled []string
+	// ReadOnly demands that every tool is read-only.
+	ReadOnly bool
 }
 
 // New returns the check.
@@ -33,11 +41,14 @@ func New(opts Options) check.Check {
 		Name: contract.CheckCalls,
 		Rules: []*contract.Rule{
 			maskUnused, maskInvalid, callUnanswered, callFailed, callSucceeded, callUnknownTool,
+			ExpectFailed, questionUnanswered, answerUnused, callUnfinished, readOnlyWrites, toolNotReadOnly, toolUncalled,
 			resultInvalid, resultUnstructured, argumentUndeclared, resultLarge, resultUnstable, resultRandom,
 			credentialLeaked, credentialInResult,
 		},
-		Blocking: []*contract.Rule{resultUnstable},
-		Run:      opts.run,
+		Blocking: []*contract.Rule{
+			callFailed, callSucceeded, callUnknownTool, ExpectFailed, questionUnanswered, answerUnused, toolNotReadOnly, resultUnstable,
+		},
+		Run: opts.run,
 	}
 }
 
@@ -48,34 +59,20 @@ func (opts Options) run(s *check.Pass) []contract.Finding {
 		opts.Counter, _ = tokens.Encoding("") // the default always exists
 	}
 	limit := cmp.Or(opts.ResultTokens, defaultResultTokens)
-	findings := checkListedCredentials(s, opts.Secrets)
-	for _, call := range s.Calls {
-		findings = append(findings, checkOutcome(s.Snapshot, call)...)
+	findings := append(checkListedCredentials(s, opts.Secrets), opts.checkTools(s)...)
+	for i, call := range s.Calls {
+		var script Script
+		if i < len(opts.Scripts) {
+			script = opts.Scripts[i]
+		}
+		findings = append(findings, script.check(s.Snapshot, call)...)
 		findings = append(findings, checkArguments(call)...)
 		findings = append(findings, checkStructure(call, s.Origin)...)
 		findings = append(findings, checkSize(call, opts.Counter, limit)...)
 		findings = append(findings, checkCredentials(call, opts.Secrets, s.Origin)...)
 	}
 	if m := opts.Masking; m != nil {
-		findings = slices.Concat(findings, MaskFindings(m.Faults), m.unstable())
+		findings = slices.Concat(findings, MaskFindings(m.Faults), m.unstable(), m.temporaryPorts())
 	}
 	return findings
-}
-
-// Uncalled returns the names of the tools that have no sample call, sorted.
-func Uncalled(s *contract.Snapshot) []string {
-	called := map[string]bool{}
-	for _, call := range s.Calls {
-		if call.Method == contract.CallTool {
-			called[call.Name] = true
-		}
-	}
-	var names []string
-	for _, tool := range s.Tools {
-		if tool.Name != "" && !called[tool.Name] {
-			names = append(names, tool.Name)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

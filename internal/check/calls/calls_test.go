@@ -151,7 +151,7 @@ func TestShortResultsAreNotCounted(t *testing.T) {
 
 func TestUncalled(t *testing.T) {
 	s := server(answered("plain", `{}`), contract.Call{Method: contract.GetPrompt, Name: "broken"})
-	if diff := cmp.Diff([]string{"broken", "find_pots"}, Uncalled(s)); diff != "" {
+	if diff := cmp.Diff([]string{"broken", "find_pots"}, Uncalled(s.Tools, s.Calls)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

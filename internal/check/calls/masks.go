@@ -23,8 +23,9 @@ type Masking struct {
 	// All are the masks of every call, and Own those of each.
 	All []store.Mask
 	Own [][]store.Mask
-	// Spell writes masks as the user would.
-	Spell func([]store.Mask) string
+	// Spell writes masks as the user would, and SpellShape is how they ask for a shape.
+	Spell      func([]store.Mask) string
+	SpellShape string
 	// Calls are the masked calls, and Faults the masks that did nothing.
 	Calls  []contract.Call
 	Faults []store.MaskFault

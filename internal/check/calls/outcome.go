@@ -18,17 +18,17 @@ var (
 		Fix:    "Mend the handler. If it is only slow, raise the timeout.",
 	}
 	callFailed = &contract.Rule{
-		ID: "call-failed", Check: contract.CheckCalls, Severity: contract.Error,
+		ID: "call-failed", Check: contract.CheckCalls, Severity: contract.Error, Final: true,
 		Reason: "A sample call that fails shows nothing of the tool's results, and its golden would record the failure as the contract.",
 		Fix:    "Mend the call or the handler. If the failure is what you mean to record, mark the call as expecting an error.",
 	}
 	callSucceeded = &contract.Rule{
-		ID: "call-succeeded", Check: contract.CheckCalls, Severity: contract.Error,
+		ID: "call-succeeded", Check: contract.CheckCalls, Severity: contract.Error, Final: true,
 		Reason: "The server now takes a call that it is meant to refuse.",
 		Fix:    "Have the handler refuse the call, or stop expecting an error from it.",
 	}
 	callUnknownTool = &contract.Rule{
-		ID: "call-unknown-tool", Check: contract.CheckCalls, Severity: contract.Error,
+		ID: "call-unknown-tool", Check: contract.CheckCalls, Severity: contract.Error, Final: true,
 		Reason: "No client can make the call, since the server does not list the tool.",
 		Fix:    "Correct the name in the sample call, or remove the call.",
 	}
@@ -46,7 +46,8 @@ func checkOutcome(s *contract.Snapshot, call *check.Call) []contract.Finding {
 		f.Detail = stack
 	case failed && call.Call.WantError:
 		return nil
-	case call.Call.Method == contract.CallTool && call.Tool == nil:
+	// Goldens lack the tools that a server lists only after a call.
+	case call.Call.Method == contract.CallTool && call.Tool == nil && (failed || s.Origin != contract.Goldens):
 		f = callUnknownTool.At(place, "the server lists no such tool"+text.Hint(call.Call.Name, toolNames(s)))
 	case failed:
 		f = failedFinding(call)

@@ -39,7 +39,11 @@ func (m *Masking) unstable() []contract.Finding {
 		}
 		f := rule.At(u.Place, u.Message)
 		if needed := masks[f.Subject()]; needed != nil && u.Mask != (store.Mask{}) {
-			f.Fix = "Add to the call, or for all calls: " + m.Spell(needed)
+			if advice, areMasks := m.advise(m.Calls[u.Call], needed); areMasks {
+				f.Fix = addToCall + advice
+			} else {
+				f.Fix = "Most of the result varies. Add to the call: " + advice
+			}
 		}
 		findings = append(findings, f)
 	}
@@ -65,7 +69,7 @@ func (m *Masking) masksFor(instabilities []store.Instability) map[string][]store
 	return masks
 }
 
-// AdviceSince spells, by call, the masks that would make it match its golden. A
+// AdviceSince spells, by call, the masks or the shape that would make it match its golden. A
 // value that the server picks once in a run shows in no other way.
 func (m *Masking) AdviceSince(recorded *contract.Snapshot) map[string]string {
 	recorded, now := store.Align(recorded, &contract.Snapshot{Calls: m.Calls})
@@ -84,8 +88,11 @@ func (m *Masking) AdviceSince(recorded *contract.Snapshot) map[string]string {
 	advice := map[string]string{}
 	// Another type than in the golden is far likelier a change than chance.
 	differences := slices.DeleteFunc(store.Unstable(calls, time.Now()), func(u store.Instability) bool { return u.NewType })
-	for id, masks := range m.masksFor(differences) {
-		advice[id] = m.Spell(masks)
+	masks := m.masksFor(differences)
+	for _, c := range calls {
+		if needed := masks[c.ID()]; needed != nil {
+			advice[c.ID()], _ = m.advise(c, needed)
+		}
 	}
 	return advice
 }

@@ -124,7 +124,7 @@ func TestErrors(t *testing.T) {
 		head + "    protocol: 2025-6-18":                                     `c.yaml:4: servers.a.protocol must be one of "` + strings.Join(capture.Protocols(), `", "`) + `"`,
 		head + "    timeout: 30":                                             `must be text, not a whole number; for example "30s"`,
 		head + "    env: [A=b]":                                              `must be a map, not a list; for example {"NAME":"value"}`,
-		head + "    cwd: .":                                                  `unknown key "cwd" in servers.a; it takes command, args, env, dir,`,
+		head + "    cwd: .":                                                  `unknown key "cwd" in servers.a; it takes command, args, setup, env, dir,`,
 		head + "    dir: ${env:HOME}":                                        "c.yaml:4: write a variable as ${NAME}",
 		head + "    <<: defaults":                                            "c.yaml:4: << merges a map",
 		head + "\tbudget: 5":                                                 "(line 4: YAML is indented with spaces, not tabs)",

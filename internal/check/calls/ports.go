@@ -1,0 +1,68 @@
+package calls
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+)
+
+// firstTemporaryPort is the lowest that Linux, macOS or Windows hands to a
+// listener that asks for any port, as one of httptest does.
+const firstTemporaryPort = 32768
+
+var loopbackPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(127\.0\.0\.1|localhost|\[::1\])(:|%3A)(\d{5})\b`)
+})
+
+// IsTemporaryAddress reports whether a host and port are those of a listener on
+// loopback that is likely to have another port on the next run.
+func IsTemporaryAddress(address string) bool {
+	found, _ := temporaryAddress([]byte(address))
+	return found != ""
+}
+
+// temporaryAddress returns the first such address in data, and the mask for its port.
+func temporaryAddress(data []byte) (string, store.Mask) {
+	for _, match := range loopbackPattern().FindAllSubmatch(data, -1) {
+		if port, _ := strconv.Atoi(string(match[3])); port >= firstTemporaryPort {
+			return string(match[0]), store.Mask{Pattern: regexp.QuoteMeta(string(match[1])) + string(match[2]) + `(?P<port>\d+)`}
+		}
+	}
+	return "", store.Mask{}
+}
+
+// temporaryPorts finds the calls whose goldens would hold such a port. It stays
+// the same within a run, so no repeat shows it; only a golden that has it
+// already shows that it is fixed.
+func (m *Masking) temporaryPorts() (findings []contract.Finding) {
+	for _, c := range m.Calls {
+		place := contract.Place{Tool: c.Name, Label: c.Label, In: contract.InResult}
+		if !m.Updating || m.matchesGolden(place) {
+			continue
+		}
+		const holds = " holds a port that is likely to be another on the next run: "
+		if address, _ := temporaryAddress(c.Arguments); address != "" {
+			place.In = contract.InArguments
+			f := resultUnstable.At(place, "an argument"+holds+address)
+			f.Fix = "Give the address a name for the golden to show: ${NAME} from the environment, or mcptest.Secret(name, address)."
+			findings = append(findings, f)
+		} else if address, mask := temporaryAddress(answerText(c.Answer)); address != "" {
+			f := resultUnstable.At(place, "result"+holds+address)
+			f.Fix = addToCall + m.Spell([]store.Mask{mask})
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+func answerText(a contract.Answer) []byte {
+	text := slices.Concat(a.Result, a.Error)
+	for _, q := range a.Questions {
+		text = append(text, q.Params...)
+	}
+	return text
+}

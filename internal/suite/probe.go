@@ -1,0 +1,44 @@
+package suite
+
+import (
+	"context"
+	"encoding/json"
+
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat/probe"
+	"github.com/mcpsnap/mcpsnap/internal/config"
+)
+
+// probes reports whether the user asked to have any sample call varied.
+func (p *plan) probes() bool {
+	return p.Probe || slices.ContainsFunc(p.Calls, func(c config.Call) bool { return c.Probe })
+}
+
+// probe varies those sample calls that the user asked to have varied.
+func (r *recorder) probe(ctx context.Context) []contract.Finding {
+	var findings []contract.Finding
+	probed := false
+	for i, c := range r.snapshot.Calls {
+		listed, ok := r.tools[c.Name]
+		if c.Method != contract.CallTool || !ok || !r.Calls[i].Probe && !r.Probe || c.Failed() {
+			continue
+		}
+		tool := check.NewTool(listed)
+		if !r.Calls[i].Probe && !tool.ReadOnly() {
+			continue
+		}
+		probed = true
+		findings = append(findings, probe.Edges(tool, c, func(args json.RawMessage) contract.Answer {
+			varied := r.seen.samples[i]
+			varied.Arguments = args
+			return r.session.Make(ctx, varied)
+		})...)
+	}
+	if r.Probe && !probed {
+		return []contract.Finding{probe.NothingProbed()}
+	}
+	return findings
+}

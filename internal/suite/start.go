@@ -1,0 +1,233 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/mcpsnap/mcpsnap/internal/capture"
+	"github.com/mcpsnap/mcpsnap/internal/check/calls"
+	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
+	"github.com/mcpsnap/mcpsnap/internal/text"
+)
+
+// starts is what the starts of one server have chosen, and left to clean up.
+//
+// A stdio or in-memory server starts anew for each session. An HTTP server
+// starts once, and has all its sessions.
+type starts struct {
+	// used are the names of the run's variables that the job mentions.
+	used []string
+	// given are the values that hold for every start.
+	given runvar.Values
+	names runvar.Names
+
+	mu       sync.Mutex
+	cleanups []func()
+
+	// These are set by the one start of an HTTP server.
+	lasting runvar.Values
+	server  *capture.Program // if the job has a command for it
+}
+
+// giveVariable adds a variable whose value is the same in every start.
+func (p *plan) giveVariable(name, value string) {
+	p.starts.given[name] = value
+	p.starts.names.Add(runvar.Values{name: value})
+}
+
+// planStarts finds the variables that the job needs. Further lists those that
+// it may use beside the ones that every run has.
+func (p *plan) planStarts(further ...string) error {
+	texts := slices.Concat(p.Command, p.Env, p.Setup, []string{p.URL, p.Dir})
+	for _, values := range p.Header {
+		texts = append(texts, values...)
+	}
+	for _, c := range p.Calls {
+		texts = append(texts, c.Name, string(c.Arguments), string(c.Expect))
+		for _, answer := range c.Answers {
+			texts = append(texts, string(answer))
+		}
+	}
+	if p.TargetIn != nil || p.SetupFunc != nil {
+		texts = append(texts, runvar.Ref(runvar.Tmp))
+	}
+	p.starts = &starts{used: runvar.In(texts...), given: runvar.Values{}}
+	known := append([]string{runvar.Port, runvar.Tmp}, further...)
+	var errs []error
+	for _, name := range p.starts.used {
+		if !slices.Contains(known, name) {
+			errs = append(errs, fmt.Errorf("there is no variable %s%s", runvar.Ref(name), text.Hint(name, known)))
+		}
+	}
+	switch port := slices.Contains(runvar.In(p.URL), runvar.Port); {
+	case port && p.Command == nil && p.Setup == nil:
+		errs = append(errs, errors.New("the URL has ${mcpsnap.port}, but there is no command that could listen on it"))
+	case port && !slices.Contains(runvar.In(slices.Concat(p.Command, p.Env, p.Setup)...), runvar.Port):
+		errs = append(errs, errors.New("the URL has ${mcpsnap.port}, but the command is not told of it; put it in an argument or a variable too"))
+	}
+	// A test's own listener, as of httptest, has another port on each run.
+	if u, err := url.Parse(p.URL); err == nil && calls.IsTemporaryAddress(u.Host) {
+		p.starts.names.Add(runvar.Values{runvar.Port: u.Port()})
+	}
+	return errors.Join(errs...)
+}
+
+// withoutVariables returns the job with a zero for each of the run's variables.
+// Its URLs then parse, and no secret that is found in it holds such a variable.
+func (j Job) withoutVariables() Job {
+	zeros := runvar.Values{}
+	for _, name := range runvar.In(slices.Concat(j.Command, j.Env, j.Setup, []string{j.URL})...) {
+		zeros[name] = "0"
+	}
+	j.Command, j.Env, j.Setup, j.URL = zeros.FillAll(j.Command), zeros.FillAll(j.Env), zeros.FillAll(j.Setup), zeros.Fill(j.URL)
+	return j
+}
+
+// hide returns text as reports may show it: without the secrets, and with the
+// run's own values named.
+func (p *plan) hide(text string) string { return p.starts.names.Text(p.secrets.Text(text)) }
+
+// target returns the way to the server, which fills in the run's variables and
+// runs the setup when the server starts.
+func (p *plan) target() capture.Target {
+	if p.starts.used == nil && p.Setup == nil && (p.Command == nil || p.URL == "") {
+		return p.reach(nil)
+	}
+	return capture.Prepared(p.withoutVariables().reach(nil).Name(), p.start)
+}
+
+// reach returns the way to a server whose start has the given values.
+func (j Job) reach(values runvar.Values) capture.Target {
+	switch {
+	case j.TargetIn != nil:
+		return j.TargetIn(values[runvar.Tmp])
+	case j.Target != nil:
+		return *j.Target
+	case j.URL != "":
+		header := http.Header{}
+		for name, texts := range j.Header {
+			header[name] = values.FillAll(texts)
+		}
+		return capture.URL(values.Fill(j.URL), header)
+	}
+	return capture.Command(values.FillAll(j.Command), values.FillAll(j.Env), values.Fill(j.Dir))
+}
+
+func (p *plan) start(ctx context.Context) (target capture.Target, _ map[string]string, err error) {
+	values := p.starts.lasting
+	if values == nil {
+		if values, err = p.startAnew(ctx); err != nil {
+			return target, nil, err
+		}
+	}
+	if p.URL != "" || p.Lasting {
+		p.starts.lasting = values
+	}
+	return p.reach(values), values, nil
+}
+
+// startAnew chooses the values of a start, runs the setup, and starts the
+// server if it is one that serves HTTP.
+func (p *plan) startAnew(ctx context.Context) (runvar.Values, error) {
+	values, err := p.starts.choose()
+	if err != nil {
+		return nil, err
+	}
+	launch := capture.Launch{Env: values.FillAll(p.Env), Dir: values.Fill(p.Dir), Redact: p.hide}
+	if p.Setup != nil {
+		launch.Argv = values.FillAll(p.Setup)
+		setup, err := launch.Setup(ctx)
+		if err != nil {
+			return nil, err
+		}
+		p.starts.atEnd(setup.Stop)
+	}
+	if p.SetupFunc != nil {
+		if err := capture.Guard(ctx, "the setup", p.hide, func() error { return p.SetupFunc(values[runvar.Tmp]) }); err != nil {
+			return nil, err
+		}
+	}
+	if p.Command != nil && p.URL != "" {
+		launch.Argv = values.FillAll(p.Command)
+		if p.starts.server, err = launch.Serve(ctx, values.Fill(p.URL)); err != nil {
+			return nil, err
+		}
+		p.starts.atEnd(p.starts.server.Stop)
+	}
+	return values, nil
+}
+
+// choose returns the values of one start.
+func (s *starts) choose() (values runvar.Values, err error) {
+	values = maps.Clone(s.given)
+	if slices.Contains(s.used, runvar.Port) {
+		if values[runvar.Port], err = freePort(); err != nil {
+			return nil, fmt.Errorf("cannot find a free port for ${mcpsnap.port}: %w", err)
+		}
+	}
+	if slices.Contains(s.used, runvar.Tmp) {
+		if values[runvar.Tmp], err = s.newFolder(); err != nil {
+			return nil, fmt.Errorf("cannot make a folder for ${mcpsnap.tmp}: %w", err)
+		}
+	}
+	s.names.Add(values)
+	return values, nil
+}
+
+// newFolder returns an empty folder. Its last name is always the same, and its
+// path has no links, since a server may show that name or the resolved path.
+func (s *starts) newFolder() (string, error) {
+	parent, err := os.MkdirTemp("", "mcpsnap-")
+	if err != nil {
+		return "", err
+	}
+	s.atEnd(func() { _ = os.RemoveAll(parent) }) // what a server has made undeletable is left to the system
+	resolved, err := filepath.EvalSymlinks(parent)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(resolved, "tmp")
+	return dir, os.Mkdir(dir, 0o700)
+}
+
+// portsGiven keeps two servers that start side by side from getting one port.
+var portsGiven sync.Map
+
+func freePort() (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	defer listener.Close() //nolint:errcheck // it has accepted nothing
+	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	if _, given := portsGiven.LoadOrStore(port, true); given {
+		return freePort() // while this one is held, so that the system offers another
+	}
+	return port, nil
+}
+
+func (s *starts) atEnd(cleanup func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cleanups = append(s.cleanups, cleanup)
+}
+
+// end stops the programs and removes the folders of all starts, the last first.
+func (s *starts) end() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, cleanup := range slices.Backward(s.cleanups) {
+		cleanup()
+	}
+	s.cleanups = nil
+}
