@@ -73,6 +73,7 @@ type parser struct {
 
 	// A tree is a few large allocations, and not one for each value.
 	values  []Value
+	lists   []children
 	members []Member
 	// The children of the arrays and objects that are still open.
 	open []Member
@@ -140,6 +141,7 @@ func (p *parser) container(v *Value, closer string, depth int) *Value {
 		p.tooDeep = true
 		return nil
 	}
+	v.children = &carve(&p.lists, 1, 1+p.slabSize()/2)[0]
 	base := len(p.open)
 	for p.next(); p.token != closer; p.next() {
 		if len(p.open) > base {
@@ -154,14 +156,14 @@ func (p *parser) container(v *Value, closer string, depth int) *Value {
 		}
 		p.open = append(p.open, child)
 	}
-	children := p.open[base:]
+	entries := p.open[base:]
 	p.open = p.open[:base]
 	if v.kind == Object {
-		v.fill(carve(&p.members, len(children), p.slabSize())[:0], children)
+		v.fill(carve(&p.members, len(entries), p.slabSize())[:0], entries)
 		return v
 	}
-	v.items = make([]*Value, len(children))
-	for i, child := range children {
+	v.items = make([]*Value, len(entries))
+	for i, child := range entries {
 		v.items[i] = child.Value
 	}
 	return v

@@ -87,10 +87,26 @@ func (v *Value) Walk(visit func(keys []string, v *Value)) {
 
 func (v *Value) walk(keys []string, visit func([]string, *Value)) {
 	visit(keys, v)
-	for i, item := range v.items {
+	for i, item := range v.Items() {
 		item.walk(append(keys, strconv.Itoa(i)), visit)
 	}
-	for _, m := range v.members {
+	for _, m := range v.Members() {
 		m.Value.walk(append(keys, m.Key), visit)
 	}
+}
+
+// Depth returns how many arrays and objects lie around the innermost value of v,
+// or are empty there.
+func (v *Value) Depth() int {
+	if v.Kind() < Array {
+		return 0
+	}
+	deepest := 0
+	for _, item := range v.items {
+		deepest = max(deepest, item.Depth())
+	}
+	for _, m := range v.members {
+		deepest = max(deepest, m.Value.Depth())
+	}
+	return 1 + deepest
 }

@@ -31,8 +31,13 @@ func (k Kind) String() string {
 
 // A Value is any JSON value.
 type Value struct {
-	kind    Kind
-	text    string // a string's content, or the literal of another scalar
+	kind Kind
+	text string // a string's content, or the literal of another scalar
+	// Only an array or object has children, which keeps the many scalars small.
+	*children
+}
+
+type children struct {
 	items   []*Value
 	members []Member
 	index   map[string]int // of members, for objects too large to scan
@@ -60,12 +65,21 @@ func NewNumber(literal string) *Value { return &Value{kind: Number, text: litera
 func NewString(s string) *Value { return &Value{kind: String, text: s} }
 
 // NewArray returns an array that keeps the given slice.
-func NewArray(items ...*Value) *Value { return &Value{kind: Array, items: items} }
+func NewArray(items ...*Value) *Value { return newContainer(Array, items) }
+
+func newContainer(kind Kind, items []*Value) *Value {
+	both := &struct { // in one allocation
+		Value
+		children children
+	}{children: children{items: items}}
+	both.Value = Value{kind: kind, children: &both.children}
+	return &both.Value
+}
 
 // NewObject returns an object of those members whose value is not nil. A key
 // that repeats keeps its first position and its last value, as in JavaScript.
 func NewObject(members ...Member) *Value {
-	v := &Value{kind: Object}
+	v := newContainer(Object, nil)
 	v.fill(make([]Member, 0, len(members)), members)
 	return v
 }
@@ -116,7 +130,7 @@ func (v *Value) Kind() Kind {
 
 // Get returns the member with the given key, or nil.
 func (v *Value) Get(key string) *Value {
-	if v != nil {
+	if v.Kind() == Object {
 		if i := v.find(key); i >= 0 {
 			return v.members[i].Value
 		}
@@ -126,7 +140,7 @@ func (v *Value) Get(key string) *Value {
 
 // Members returns the members of an object, and nil for any other value.
 func (v *Value) Members() []Member {
-	if v == nil {
+	if v.Kind() != Object {
 		return nil
 	}
 	return slices.Clip(v.members)
@@ -134,7 +148,7 @@ func (v *Value) Members() []Member {
 
 // Items returns the items of an array, and nil for any other value.
 func (v *Value) Items() []*Value {
-	if v == nil {
+	if v.Kind() != Array {
 		return nil
 	}
 	return slices.Clip(v.items)

@@ -3,6 +3,7 @@ package jsonv
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
@@ -48,7 +49,7 @@ func (v *Value) Brief() string { return text.Clip(v.String(), 60) }
 
 // AppendString appends s as a JSON string, spelt as by [Value.Append].
 func AppendString(dst []byte, s string) []byte {
-	dst = append(dst, '"')
+	dst = append(slices.Grow(dst, len(s)+len(s)/16+2), '"') // or a long text is copied many times over
 	start := 0
 	for i := range len(s) {
 		if c := s[i]; c < ' ' || c == '"' || c == '\\' {

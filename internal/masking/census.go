@@ -9,6 +9,11 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/store/textform"
 )
 
+// maxPathDepth is the most steps in the path of a suggestion. All that lies deeper
+// shares the path of its ancestor there, as longer ones would take time and memory
+// by the square of the depth.
+const maxPathDepth = 32
+
 // A site is where in an answer a node is.
 type site struct {
 	// path is that of a mask for the node, and for its like in lists of data.
@@ -18,6 +23,7 @@ type site struct {
 	inData bool
 	block  uint64 // tells apart the places that hold data
 	item   *node  // the nearest item of a list of data, or nil
+	depth  int
 	spot   uint64 // a hash of the indexes on the way
 }
 
@@ -49,6 +55,10 @@ func (t *tree) walk(visit func(site, *node)) {
 
 // step returns the site of a kid of n.
 func (t *tree) step(at site, n *node, i int) site {
+	if at.depth++; at.depth > maxPathDepth {
+		at.spot = mix(at.spot, uint64(i))
+		return at
+	}
 	from := at.path
 	if at.parent = from; from == "$" {
 		from = ""
@@ -107,6 +117,9 @@ func (l lens) print(n *node) uint64 {
 // entries returns the fingerprints of the items, members or lines of n.
 func (l lens) entries(n *node) (prints []uint64) {
 	if n.form != array && n.form != object {
+		if strings.Count(n.text(), "\n") >= textform.MaxLines {
+			return []uint64{l.text(n.text())}
+		}
 		for line := range strings.SplitSeq(n.text(), "\n") {
 			prints = append(prints, l.text(line))
 		}

@@ -14,7 +14,7 @@ func (l lens) reordered(pair [2]*tree) (found []Suggestion) {
 	owners := map[*node]uint64{}
 	count := func(ordered bool) ([]*tally, map[string]*tally) {
 		return census(pair, func(at site, n *node) uint64 {
-			if n.form == object || n.form == held {
+			if n.form == object || n.form == held || at.depth > maxPathDepth {
 				return 0
 			}
 			entries := l.entries(n)

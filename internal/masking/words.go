@@ -29,6 +29,10 @@ func changedWords(pair [2]*tree) (found []Suggestion) {
 
 // wordPatterns returns nothing unless it has a pattern for every difference.
 func wordPatterns(path, first, again string) (found []Suggestion) {
+	const maxText = 64 << 10 // the words of a text take twenty times its size
+	if max(len(first), len(again)) > maxText {
+		return nil
+	}
 	a, b := wordPattern().FindAllStringIndex(first, -1), wordPattern().FindAllStringIndex(again, -1)
 	if len(a) != len(b) {
 		return nil

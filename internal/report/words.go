@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // An edit is the difference between two texts, word by word: what was removed
@@ -30,7 +32,7 @@ func diffWords(before, after string) edit {
 	if before == after {
 		return nil
 	}
-	a, b, diffs := align(before, after)
+	a, b, diffs := align(excerpts(before, after))
 	var e edit
 	at := 0
 	for _, d := range passPunctuation(joinNeighbours(diffs, a), a, b) {
@@ -39,6 +41,18 @@ func diffWords(before, after string) edit {
 		at = d.End
 	}
 	return e.with(prose, context(a[at:], true, false))
+}
+
+// excerpts returns the parts of two texts around their first difference. That is
+// more than a report shows, and tokens take many times the size of their text.
+func excerpts(before, after string) (a, b string) {
+	const most, lead = 256 << 10, 4 << 10
+	same := 0
+	for same < min(len(before), len(after)) && before[same] == after[same] {
+		same++
+	}
+	start := text.RuneStart(before, max(0, same-lead))
+	return text.ClipBytes(before[start:], most), text.ClipBytes(after[start:], most)
 }
 
 // align returns the tokens of two texts and where they differ. It compares

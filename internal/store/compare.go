@@ -84,8 +84,11 @@ func Same(name string, stored, fresh []byte) bool {
 	case name == AcceptedFile:
 		return bytes.Equal(bytes.TrimSpace(stored), bytes.TrimSpace(fresh))
 	case path.Ext(name) == ".json":
+		// Format 1 gave each line of a text a line of the file, however many there were.
 		v := jsonv.Of(stored)
-		return v != nil && jsonv.Equal(v, jsonv.Of(fresh))
+		if same := v != nil && jsonv.Equal(v, jsonv.Of(fresh)); same || bytes.Count(stored, []byte("\n")) < textform.MaxLines {
+			return same
+		}
 	}
 	tidied, err := tidy(name, stored)
 	return err == nil && bytes.Equal(tidied, fresh)
@@ -117,7 +120,7 @@ func mismatch(name string, stored, fresh []byte) Mismatch {
 	if bytes.Equal(tidied, fresh) {
 		tidied = stored
 	}
-	detail, line := diff(string(tidied), string(fresh))
+	detail, line := diff(tidied, fresh)
 	if bytes.Equal(bytes.TrimSpace(tidied), bytes.TrimSpace(stored)) {
 		place.Line = line
 	}

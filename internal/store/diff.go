@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -18,21 +19,48 @@ const (
 	diffWidth   = 160 // bytes of one line
 )
 
+// diffWindow is the most lines of each side that are compared, from the first
+// that differs. It bounds the cost, and holds far more changes than are shown.
+const diffWindow = 20_000
+
 // diff returns a short diff of two texts, and the first line that differs.
-func diff(stored, fresh string) (text string, line int) {
+func diff(stored, fresh []byte) (text string, line int) {
+	start := commonPrefix(stored, fresh)
+	line = 1 + bytes.Count(stored[:start], []byte("\n"))
+	skipped := max(0, line-1-diffContext)
+	before, cutBefore := window(stored, skipped)
+	after, cutAfter := window(fresh, skipped)
 	// The edits were made from this very text, so they fit it.
-	unified, _ := udiff.ToUnifiedDiff("", "", stored, udiff.Lines(stored, fresh), diffContext)
+	unified, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), diffContext)
+	hunks, cut := unified.Hunks, cutBefore || cutAfter
+	if cut && len(hunks) > 1 {
+		hunks = hunks[:len(hunks)-1] // it may be the work of the cut
+	}
 	var out []string
-	for i, hunk := range unified.Hunks {
-		if len(out) >= diffLines {
-			out = append(out, fmt.Sprintf("… and %d more places", len(unified.Hunks)-i))
+	for len(hunks) > 0 && len(out) < diffLines {
+		out = append(out, fmt.Sprintf("@@ line %d", skipped+hunks[0].FromLine))
+		out, hunks = appendHunk(out, hunks[0].Lines), hunks[1:]
+	}
+	if cut {
+		out = append(out, "… and perhaps more places")
+	} else if len(hunks) > 0 {
+		out = append(out, fmt.Sprintf("… and %d more places", len(hunks)))
+	}
+	return string(textform.Reveal([]byte(strings.Join(out, "\n")))), min(line, max(1, bytes.Count(stored, []byte("\n"))))
+}
+
+// window returns diffWindow lines of text after the first few, and whether more follow.
+func window(text []byte, skip int) (lines string, cut bool) {
+	start, end, n := 0, 0, 0
+	for line := range bytes.Lines(text) {
+		if n++; n > skip+diffWindow {
 			break
 		}
-		out = append(out, fmt.Sprintf("@@ line %d", hunk.FromLine))
-		out = appendHunk(out, hunk.Lines)
+		if end += len(line); n <= skip {
+			start = end
+		}
 	}
-	line = 1 + strings.Count(stored[:commonPrefix(stored, fresh)], "\n")
-	return string(textform.Reveal([]byte(strings.Join(out, "\n")))), min(line, max(1, strings.Count(stored, "\n")))
+	return string(text[start:end]), end < len(text)
 }
 
 func appendHunk(out []string, lines []udiff.Line) []string {
@@ -82,7 +110,7 @@ func runAt(runs [][]udiff.Line, i int, kind udiff.OpKind) []udiff.Line {
 	return runs[i]
 }
 
-func commonPrefix(a, b string) int {
+func commonPrefix[T string | []byte](a, b T) int {
 	n := 0
 	for n < len(a) && n < len(b) && a[n] == b[n] {
 		n++

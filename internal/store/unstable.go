@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 
@@ -75,6 +76,9 @@ func Unstable(calls []contract.Call, now time.Time) []Instability {
 
 // sameAnswer reports whether two answers would have the same golden.
 func sameAnswer(a, b contract.Answer) bool {
+	if reflect.DeepEqual(a, b) {
+		return true
+	}
 	x, _ := foldAnswer(a)
 	y, _ := foldAnswer(b)
 	return jsonv.Equal(x, y)

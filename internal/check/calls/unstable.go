@@ -69,6 +69,10 @@ func (m *Masking) masksFor(instabilities []store.Instability) map[string][]store
 	return masks
 }
 
+// maxAdvised is the most bytes of a result for which a failing check looks for
+// masks. The search takes some hundred times that in memory.
+const maxAdvised = 256 << 10
+
 // AdviceSince spells, by call, the masks or the shape that would make it match its golden. A
 // value that the server picks once in a run shows in no other way.
 func (m *Masking) AdviceSince(recorded *contract.Snapshot) map[string]string {
@@ -82,6 +86,9 @@ func (m *Masking) AdviceSince(recorded *contract.Snapshot) map[string]string {
 		was, known := byID[c.ID()]
 		if !known || !jsonv.Equal(jsonv.Of(was.Arguments), jsonv.Of(c.Arguments)) {
 			was = c // another question is no repeat
+		}
+		if max(len(c.Result), len(was.Result)) > maxAdvised {
+			calls[i].Answer = contract.Answer{}
 		}
 		calls[i].Again = &was.Answer
 	}

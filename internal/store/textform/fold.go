@@ -44,9 +44,13 @@ func likeWrapper(key string) bool {
 	return dollars > 0 && isWrapper(key[dollars-1:])
 }
 
+// MaxLines is the most lines that are worth a line each in a golden. Nobody reads
+// more, and each takes some hundred bytes to compare.
+const MaxLines = 100_000
+
 // Fold returns v with each string of several lines as a [Lines] wrapper.
 func Fold(v *jsonv.Value) *jsonv.Value {
-	if !strings.Contains(v.Text(), "\n") {
+	if breaks := strings.Count(v.Text(), "\n"); breaks == 0 || breaks >= MaxLines {
 		return rewrite(v, FoldKey, Fold)
 	}
 	var lines []*jsonv.Value

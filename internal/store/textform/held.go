@@ -26,9 +26,8 @@ func HeldJSON(text string) *jsonv.Value {
 	if ends := text[:1] + text[len(text)-1:]; ends != "{}" && ends != "[]" {
 		return nil
 	}
-	held, depth := jsonv.Of([]byte(text)), 0
-	held.Walk(func(keys []string, _ *jsonv.Value) { depth = max(depth, len(keys)) })
-	if depth > maxHeldDepth {
+	held := jsonv.Of([]byte(text))
+	if held.Depth() > maxHeldDepth {
 		return nil
 	}
 	return held

@@ -9,21 +9,32 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
-// rowWidth is the most bytes that a list of scalars may take on one line.
-const rowWidth = 72
+const (
+	// rowWidth is the most bytes that a list of scalars may take on one line.
+	rowWidth = 72
+	// maxIndent is the level from which a value takes one line. Otherwise the
+	// spaces would grow with the square of the depth. Real tools stay under 15.
+	maxIndent = 24
+)
 
 // Write returns a folded value as indented JSON with a final newline. It fails
 // if the value is nested too deeply to be read back.
 func Write(v *jsonv.Value) ([]byte, error) {
 	w := writers.Get().(*writer)
-	defer writers.Put(w)
 	*w = writer{out: w.out[:0]}
 	w.value(v, 0, 1)
 	if w.tooDeep {
 		return nil, jsonv.ErrTooDeep
 	}
-	return Reveal(append(w.out, '\n')), nil
+	file := Reveal(append(w.out, '\n'))
+	if cap(w.out) <= maxPooled {
+		writers.Put(w)
+	}
+	return file, nil
 }
+
+// maxPooled is the largest buffer that is kept for the next file.
+const maxPooled = 1 << 20
 
 var writers = sync.Pool{New: func() any { return new(writer) }}
 
@@ -37,6 +48,9 @@ func (w *writer) value(v *jsonv.Value, indent, depth int) {
 	switch {
 	case v.Kind() >= jsonv.Array && depth > jsonv.MaxDepth:
 		w.tooDeep = true
+	case indent >= maxIndent:
+		w.tooDeep = w.tooDeep || depth+v.Depth()-1 > jsonv.MaxDepth
+		w.out = v.Append(w.out)
 	case len(members) == 1 && isWrapper(members[0].Key):
 		w.wrapper(members[0], indent, depth)
 	case len(members) > 0:
