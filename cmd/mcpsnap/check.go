@@ -37,7 +37,7 @@ func checkServers(ctx context.Context, inv *invocation) error {
 	case sources == nil:
 		return checkPackages(ctx, inv, []string{"./..."})
 	}
-	return inv.reportRuns(inv.withOrphans(sources, runAll(ctx, sources)))
+	return inv.reportRuns(ctx, inv.withOrphans(sources, inv.placeSources(sources, runAll(ctx, sources))))
 }
 
 // lint runs the checks that need no goldens.
@@ -46,7 +46,7 @@ func lint(ctx context.Context, inv *invocation) error {
 	if err != nil || sources == nil {
 		return cmp.Or(err, errNoSource)
 	}
-	return inv.reportRuns(runAll(ctx, sources))
+	return inv.reportRuns(ctx, inv.placeSources(sources, runAll(ctx, sources)))
 }
 
 func runAll(ctx context.Context, sources []source) []suite.Result {
@@ -71,7 +71,13 @@ func (s source) run(ctx context.Context) suite.Result {
 			return suite.Result{Failure: err.Error()}
 		}
 		s.job.Goldens = v.Dir
-		return suite.RunOn(v.Snapshot, v.Files, s.job).Result
+		r := suite.RunOn(v.Snapshot, v.Files, s.job).Result
+		if locate := v.Locator(); v.File != "" {
+			for i := range r.Findings {
+				locate(&r.Findings[i].Place)
+			}
+		}
+		return r
 	}
 	defer showProgress(&s.job)()
 	outcome := suite.Run(ctx, s.job)
@@ -108,7 +114,7 @@ func checkPackages(ctx context.Context, inv *invocation, patterns []string) erro
 	} else if err != nil {
 		return err
 	}
-	return inv.reportRuns(runs)
+	return inv.reportRuns(ctx, runs)
 }
 
 func commandHint(typed string) string {
@@ -119,8 +125,9 @@ func commandHint(typed string) string {
 	return text.Hint(typed, known)
 }
 
-// reportRuns prints the report, and each failure on standard error as well.
-func (inv *invocation) reportRuns(runs []suite.Result) error {
+// reportRuns ends an update, and prints the report, and each failure on standard error as well.
+func (inv *invocation) reportRuns(ctx context.Context, runs []suite.Result) error {
+	suite.TidyShared(ctx, inv.job(config.Server{}), runs)
 	var reported []suite.Result
 	var verdict error
 	if slices.ContainsFunc(runs, suite.Result.Fails) {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
 	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/review"
 )
@@ -18,20 +20,18 @@ func diff(ctx context.Context, inv *invocation) error {
 	if slices.Contains(inv.given, "base") {
 		compare = compareWithBase
 	}
-	diffs, err := compare(ctx, inv, review.Options{FailOn: inv.failOn, Encoding: inv.Encoding})
+	diffs, err := compare(ctx, inv, review.Options{FailOn: inv.failOn, Settings: inv.Settings})
 	if err != nil {
 		return err
 	}
 	var verdict error
-	for _, d := range diffs {
-		if slices.ContainsFunc(d.Changes, d.Fails) {
-			verdict = errFaults
-		}
+	if slices.ContainsFunc(diffs, review.Diff.Fails) {
+		verdict = errFaults
 	}
 	return cmp.Or(report.WriteDiffs(os.Stdout, diffs, inv.reportOptions()), verdict)
 }
 
-func compareWithBase(ctx context.Context, inv *invocation, opts review.Options) ([]report.Diff, error) {
+func compareWithBase(ctx context.Context, inv *invocation, opts review.Options) ([]review.Diff, error) {
 	switch {
 	case inv.base == "":
 		return nil, errors.New("-base is empty; name a git ref, such as origin/main")
@@ -41,10 +41,12 @@ func compareWithBase(ctx context.Context, inv *invocation, opts review.Options) 
 	if err := inv.refuse("needs a live server", "call", "mask", "header", "protocol", "capabilities"); err != nil {
 		return nil, err
 	}
-	return review.SinceBase(ctx, inv.base, inv.dir, inv.showPath, opts)
+	return review.SinceBase(ctx, review.Repository{
+		Ref: inv.base, Only: inv.dir, Show: inv.showPath, ReadConfig: yamlfile.Outline, Folder: inv.job(config.Server{}).Folder,
+	}, opts)
 }
 
-func compareSources(ctx context.Context, inv *invocation, opts review.Options) ([]report.Diff, error) {
+func compareSources(ctx context.Context, inv *invocation, opts review.Options) ([]review.Diff, error) {
 	// With nothing before it, a second -- parts the old command from the new.
 	commands := [][]string{inv.argv}
 	if i := slices.Index(inv.argv, "--"); len(inv.operands) == 0 && inv.urls == nil && 0 < i && i < len(inv.argv)-1 {
@@ -69,8 +71,10 @@ func compareSources(ctx context.Context, inv *invocation, opts review.Options) (
 		}
 		if versions[i].Dir != "" {
 			versions[i].Dir = filepath.ToSlash(inv.showPath(s.path))
+		} else if versions[i].File != "" {
+			versions[i].File = filepath.ToSlash(inv.showPath(s.path))
 		}
 	}
 	d, err := review.Compare(sources[0].label+" → "+sources[1].label, versions[0], versions[1], opts)
-	return []report.Diff{d}, err
+	return []review.Diff{d}, err
 }

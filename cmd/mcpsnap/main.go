@@ -98,7 +98,7 @@ func commands() []command {
 	return []command{
 		{"check", with(append(checks, "update", "accept", "dir")...), checkServers},
 		{"lint", with(checks...), lint},
-		{"diff", []string{"url", "header", "protocol", "timeout", "capabilities", "format", "encoding", "call", "mask", "base", "dir", "fail-on"}, diff},
+		{"diff", []string{"url", "header", "protocol", "timeout", "capabilities", "format", "encoding", "call", "mask", "base", "dir", "fail-on", "client", "rule"}, diff},
 		{"tokens", with("format", "encoding", "budget"), showTokens},
 		{"rules", []string{"format"}, rules},
 		{"init", []string{"url", "header", "config"}, initialize},

@@ -142,8 +142,7 @@ func (s source) load(ctx context.Context) (v review.Version, err error) {
 		return v, err
 	}
 	if info, _ := os.Stat(s.path); info != nil && info.IsDir() {
-		v.Dir = filepath.ToSlash(s.path)
-		if v.Files, err = s.job.Folder(v.Dir).Load(ctx); err != nil {
+		if v, err = review.Load(ctx, s.job.Folder(s.path)); err != nil {
 			return v, err
 		}
 		v.Snapshot, err = v.Files.Snapshot()
@@ -152,6 +151,9 @@ func (s source) load(ctx context.Context) (v review.Version, err error) {
 	data, err := s.read(ctx)
 	if err != nil {
 		return v, err
+	}
+	if s.path != "-" {
+		v.File, v.Data = filepath.ToSlash(s.path), data
 	}
 	v.Snapshot, err = capture.ParseSaved(data)
 	return v, s.blame(err)

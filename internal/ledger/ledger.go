@@ -1,9 +1,10 @@
 // Package ledger reads and writes the two files in which users record their
 // decisions: accepted.txt for findings and breaks.txt for intended breaks.
 //
-// An entry is one line: a rule, a tool (or "-" for the server), and then a part
-// and a path if there are any. A field with spaces is quoted as in Go, and "#"
-// starts a comment.
+// An entry is one line: a rule, a tool (or "-" for the server), and then a part,
+// a path and a fault if there are any. A field with spaces is quoted as in Go, and
+// "#" starts a comment. A file lies in a golden folder, or beside the folders to
+// serve them all.
 package ledger
 
 import (
@@ -16,10 +17,12 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 )
 
-// A key is what an entry refers to: rule, tool, part and path.
-type key [4]string
+// A key is what an entry refers to: rule, tool, part, path and fault.
+type key [5]string
 
-func keyOf(rule string, p contract.Place) key { return key{rule, p.Subject(), string(p.In), p.Path} }
+func keyOf(rule string, p contract.Place, fault string) key {
+	return key{rule, p.Subject(), string(p.In), p.Path, fault}
+}
 
 func (k key) rule() string { return k[0] }
 
@@ -78,7 +81,7 @@ func parseLine(text string) (line, error) {
 	}
 	l := line{text: text, comment: rest}
 	if len(fields) == 1 || len(fields) > len(l.key) {
-		return line{}, errors.New(`want a rule, a tool, and at most a part and a path; start a comment or a reason with "#"`)
+		return line{}, errors.New(`want a rule, a tool, and at most a part, a path and a fault; start a comment or a reason with "#"`)
 	}
 	copy(l.key[:], fields)
 	return l, nil

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
@@ -21,9 +21,9 @@ func checkDocument(runs []suite.Result) document {
 }
 
 func checkPage(r suite.Result) page {
-	p := page{name: r.Name, home: r.Name, skipped: r.Skipped}
+	p := page{name: r.Name, home: r.Source, skipped: r.Skipped}
 	if r.Dir != "" {
-		p.home = path.Join(r.Dir, "server.json")
+		p.home = contract.Place{File: path.Join(r.Dir, store.ServerFile)}
 	}
 	for _, check := range r.Checks {
 		p.checks = append(p.checks, string(check))
@@ -44,7 +44,7 @@ func checkPage(r suite.Result) page {
 	if w := r.Written; w != nil {
 		written = "goldens: " + cmp.Or(join(", ",
 			numbered(len(w.Added), "added"), numbered(len(w.Changed), "changed"), numbered(len(w.Removed), "removed")), "unchanged")
-		p.appendix = append(acceptedEntries(r.NewlyAccepted), fileEntries(r.Dir, *w)...)
+		p.accepted, p.appendix = acceptedLines(r.NewlyAccepted), fileEntries(r.Dir, *w)
 	}
 	findings := join(", ", tallyFindings(p.items), numbered(r.Accepted, "accepted"))
 	p.outcome, p.remarks = join("; ", state, tallyChanges(p.items), findings), join("; ", size, written)
@@ -53,28 +53,31 @@ func checkPage(r suite.Result) page {
 
 // mismatchDiff is the way from the goldens to the server. Its changes explain the
 // findings, and never fail a run that those let pass.
-func mismatchDiff(r suite.Result) Diff {
-	d := Diff{Name: r.Name, Changes: r.Changes}
+func mismatchDiff(r suite.Result) review.Diff {
+	d := review.Diff{Name: r.Name, Changes: r.Changes}
 	if r.Written != nil || !r.Fails() {
-		d.Fails = func(grade.Change) bool { return false }
+		d.FailOn = review.FailOnNone
 	}
 	return d
 }
 
 // NewlyAccepted returns a line for each finding that an update has accepted.
 func NewlyAccepted(findings []contract.Finding) string {
-	var list []string
+	return defuse(strings.Join(acceptedLines(findings), "\n"))
+}
+
+func acceptedLines(findings []contract.Finding) (list []string) {
 	for _, f := range findings {
 		list = append(list, "accepted "+oneLine(string(f.Severity)+": "+join(": ", f.Subject(), f.Message)+" ["+f.Rule.ID+"]"))
 	}
-	return defuse(strings.Join(list, "\n"))
+	return list
 }
 
-func acceptedEntries(findings []contract.Finding) []entry {
-	if len(findings) == 0 {
+func acceptedEntries(list []string) []entry {
+	if len(list) == 0 {
 		return nil
 	}
-	return []entry{fixedEntry(levelFiles, len(findings), lines(0, NewlyAccepted(findings))...)}
+	return []entry{fixedEntry(levelFiles, len(list), lines(0, strings.Join(list, "\n"))...)}
 }
 
 func fileEntries(dir string, w store.Written) []entry {

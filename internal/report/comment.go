@@ -29,8 +29,23 @@ type piece struct {
 // markdown renders the document as a pull-request comment.
 func (d document) markdown() string {
 	var pieces []*piece
+	var verdicts []block // of the pages that have no more to say
 	for _, p := range d.pages {
-		pieces = append(pieces, p.pieces()...)
+		if own := p.pieces(); len(own) > 1 || len(d.pages) == 1 {
+			pieces = append(pieces, own...)
+		} else {
+			verdicts = append(verdicts, line(bullet, 0, clipSpans(p.verdict(), shortBlock)...))
+		}
+	}
+	for i, verdict := range verdicts {
+		next := &piece{entry: entry{level: levelWarning}, verdict: true, text: renderMarkdown([]block{verdict})}
+		if i == 0 && pieces != nil {
+			next.heading = renderMarkdown([]block{line(heading, 3, words("With nothing else to show"))})
+		}
+		if i < len(verdicts)-1 {
+			next.text = strings.TrimSuffix(next.text, "\n")
+		}
+		pieces = append(pieces, next)
 	}
 	var b strings.Builder
 	if d.total != nil {

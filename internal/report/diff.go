@@ -5,61 +5,37 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
+	"github.com/mcpsnap/mcpsnap/internal/ledger"
+	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
-func diffDocument(diffs []Diff) document {
+func diffDocument(diffs []review.Diff) document {
 	d := document{verdictFirst: true}
 	for _, diff := range diffs {
-		p := page{name: diff.Name, home: diff.Name, breaksFile: diff.BreaksFile, checks: []string{checkChanges}, items: changeItems(diff)}
-		if diff.BreaksFile != "" {
-			p.home = path.Join(path.Dir(diff.BreaksFile), "server.json")
+		p := page{name: diff.Name, breaksFile: diff.BreaksFile(), checks: []string{checkChanges}, items: changeItems(diff)}
+		if p.home.File = cmp.Or(diff.File, diff.Name); diff.Dir != "" {
+			p.home.File = path.Join(diff.Dir, store.ServerFile)
 		}
-		p.outcome, p.remarks = cmp.Or(tallyChanges(p.items), "no changes"), join("; ", tokenRemark(diff), bumpRemark(diff))
-		p.appendix = tokenEntries(diff)
+		p.outcome, p.remarks = cmp.Or(tallyChanges(p.items), "no changes"), join("; ", tokenRemark(diff), bumpRemark(diff), diff.Note)
+		p.total, p.shifts = costShifts(diff)
 		d.pages = append(d.pages, p)
 	}
 	return d.sumUp(tokenRemark(diffs...), bumpRemark(diffs...))
 }
 
-// fails is Fails, by default for the breaks that nobody has acknowledged.
-func (d Diff) fails(c grade.Change) bool {
-	if d.Fails == nil {
-		return changeLevel(c) == levelBreaking
-	}
-	return d.Fails(c)
-}
-
-// paste is the line that would acknowledge c, if c needs one and has a place for it.
-func (d Diff) paste(c grade.Change) string {
-	if d.Paste == nil || d.BreaksFile == "" || changeLevel(c) != levelBreaking {
+// paste is the line that would acknowledge c, if c needs one and d has a place for it.
+func paste(d review.Diff, c grade.Change) string {
+	if d.Dir == "" || changeLevel(c) != levelBreaking {
 		return ""
 	}
-	return oneLine(strings.TrimSuffix(d.Paste(c), "\n"))
+	return ledger.BreakLine(c)
 }
 
-// bump is the least step of a semantic version that covers the changes.
-func bump(diffs ...Diff) string {
-	step := "none"
-	for _, d := range diffs {
-		for _, c := range d.Changes {
-			switch {
-			case c.Grade == grade.Breaking:
-				return "major"
-			case c.OldText == c.NewText:
-				step = "minor"
-			case step == "none":
-				step = "patch"
-			}
-		}
-	}
-	return step
-}
-
-func bumpRemark(diffs ...Diff) string {
-	if step := bump(diffs...); step != "none" {
+func bumpRemark(diffs ...review.Diff) string {
+	if step := review.Bump(diffs...); step != "none" {
 		return "implies a " + step + " release"
 	}
 	return ""
@@ -92,7 +68,7 @@ type tokenShifts struct {
 	PerTool []toolShift `json:"perTool"`
 }
 
-func shiftsOf(diffs ...Diff) tokenShifts {
+func shiftsOf(diffs ...review.Diff) tokenShifts {
 	t := tokenShifts{Comparable: true, PerTool: []toolShift{}}
 	for _, d := range diffs {
 		if d.Old.Encoding != d.New.Encoding && d.Old.Encoding != "" && d.New.Encoding != "" {
@@ -112,7 +88,7 @@ func shiftsOf(diffs ...Diff) tokenShifts {
 	return t
 }
 
-func tokenRemark(diffs ...Diff) string {
+func tokenRemark(diffs ...review.Diff) string {
 	switch t := shiftsOf(diffs...); {
 	case !t.Comparable:
 		return "tokens counted in different encodings"
@@ -123,23 +99,37 @@ func tokenRemark(diffs ...Diff) string {
 	}
 }
 
-func tokenEntries(d Diff) []entry {
+// A costShift is a row in the table of tokens.
+type costShift struct {
+	shift
+	of span
+}
+
+// costShifts returns how the whole cost moved, and that of each part that did.
+func costShifts(d review.Diff) (total shift, parts []costShift) {
 	t := shiftsOf(d)
-	if !t.Comparable || len(t.PerTool) == 0 && t.Instructions.Delta == 0 {
-		return nil
-	}
-	row := func(s shift, of span) []span {
-		return []span{{number, signed(s.Delta)}, {number, thousands(s.Old)}, {number, thousands(s.New)}, of}
-	}
-	rows := [][]span{
-		{{number, "tokens"}, {number, "before"}, {number, "after"}, {}},
-		row(t.shift, span{strong, "in all"}),
+	if !t.Comparable {
+		return shift{}, nil
 	}
 	if t.Instructions.Delta != 0 {
-		rows = append(rows, row(t.Instructions, words("instructions")))
+		parts = append(parts, costShift{t.Instructions, words("instructions")})
 	}
 	for _, tool := range t.PerTool {
-		rows = append(rows, row(tool.shift, span{name, tool.Tool}))
+		parts = append(parts, costShift{tool.shift, span{name, tool.Tool}})
 	}
-	return []entry{fixedEntry(levelTokens, len(rows)-1, block{kind: table, rows: rows})}
+	return t.shift, parts
+}
+
+func tokenEntries(total shift, parts []costShift) []entry {
+	if len(parts) == 0 {
+		return nil
+	}
+	if total != (shift{}) {
+		parts = append([]costShift{{total, span{strong, "in all"}}}, parts...)
+	}
+	rows := [][]span{{{number, "tokens"}, {number, "before"}, {number, "after"}, {}}}
+	for _, s := range parts {
+		rows = append(rows, []span{{number, signed(s.Delta)}, {number, thousands(s.Old)}, {number, thousands(s.New)}, s.of})
+	}
+	return []entry{fixedEntry(levelTokens, len(parts), block{kind: table, rows: rows})}
 }

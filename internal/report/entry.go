@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -23,8 +24,6 @@ const (
 	allPlaces = math.MaxInt
 	// headlineNames is how many tools a headline names before it counts them.
 	headlineNames = 3
-	// longWitness is how many bytes of a witness people are shown.
-	longWitness = 1_000
 )
 
 func fixedEntry(l level, size int, blocks ...block) entry {
@@ -39,7 +38,7 @@ func fold(items []*item) []entry {
 	}
 	var entries []entry
 	for _, group := range groupBy(items, func(it *item) key {
-		if it.check == checkChanges {
+		if it.check == checkChanges && it.rule.Reason == "" {
 			return key{it.level, it.rule.ID, it.message}
 		}
 		return key{it.level, it.rule.ID, ""}
@@ -106,9 +105,15 @@ func (it *item) said() []span {
 	return []span{words(before + string(it.In) + " "), {literal, it.Path}, words(strings.TrimSuffix(" "+after, " "))}
 }
 
-// row is equal for items that differ only in their place and their witness.
-func (it *item) row() [6]string {
-	return [...]string{it.message, it.detail, it.reason, it.fix, it.acknowledged, it.edit.key()}
+// A row is equal for items that differ only in their place and their witness.
+type row struct{ message, detail, reason, fix, acknowledged, edit, texts, servers string }
+
+func (it *item) row() row {
+	r := row{message: it.message, detail: it.detail, reason: it.reason, fix: it.fix, acknowledged: it.acknowledged, edit: it.edit.key()}
+	if it.texts != nil || it.servers != nil {
+		r.texts, r.servers = fmt.Sprintf("%q", it.texts), fmt.Sprintf("%q", it.servers)
+	}
+	return r
 }
 
 // rows lists up to limit distinct things that items say, each after the tools
@@ -179,51 +184,4 @@ func nameList(names []string, limit int) []span {
 		}
 	}
 	return spans
-}
-
-// evidence shows what backs up the items of one row. Where they differ, it
-// shows the first, and says whose it is.
-func evidence(row []*item, depth int) []block {
-	first := row[0]
-	blocks := lines(depth, first.detail)
-	if len(first.edit) > 0 {
-		spans := []span(first.edit)
-		if slices.ContainsFunc(row, func(it *item) bool { return !slices.Equal(it.edit, first.edit) }) {
-			spans = slices.Concat([]span{words("As in ")}, nameList([]string{first.Subject()}, 1), []span{words(": ")}, spans)
-		}
-		blocks = append(blocks, line(quote, depth, spans...))
-	}
-	if i := slices.IndexFunc(row, func(it *item) bool { return it.witness != "" }); i >= 0 {
-		proven, spans := row[i], []span{words("Witness")}
-		if slices.ContainsFunc(row, func(it *item) bool { return it.witness != proven.witness }) {
-			spans = append(spans, words(" for "), span{name, proven.Subject()})
-		}
-		verb := ", now refused: "
-		if proven.In == contract.InOutput {
-			verb = ", now possible: "
-		}
-		blocks = append(blocks, line(paragraph, depth, append(spans, words(verb), span{literal, shorten(proven.witness, longWitness)})...))
-		if len(proven.witness) > longWitness {
-			size := "It takes " + count(len(proven.witness), "byte") + ". For all of it, use "
-			blocks = append(blocks, line(paragraph, depth, words(size), span{literal, "-format json"}, words(".")))
-		}
-	}
-	return append(blocks, note(depth, first.acknowledged, span{strong, "Reason:"}, words(" "))...)
-}
-
-func advice(reason, fix string, depth int) []block {
-	return append(note(depth, reason), note(depth, fix, span{strong, "Fix:"}, words(" "))...)
-}
-
-// pasteBlocks offers the lines that acknowledge breaks.
-func pasteBlocks(breaksFile string, paste ...string) []block {
-	text := join("\n", paste...)
-	if text == "" {
-		return nil
-	}
-	lead, tail := "If the break is intended, add this line to ", ", with your reason:"
-	if strings.Contains(text, "\n") {
-		lead = "For each break that is intended, add its line to "
-	}
-	return append([]block{line(paragraph, 0, words(lead), span{literal, breaksFile}, words(tail))}, lines(0, text)...)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
@@ -92,14 +93,13 @@ func reworded(tool, before, after string) grade.Change {
 	}
 }
 
-func releaseDiff() Diff {
+func releaseDiff() review.Diff {
 	const story = "Finds notes whose text contains the search term. Results come newest first, and archived notes are left out " +
 		"unless the caller asks for them by name. At most 100 notes are returned."
-	return Diff{
-		Name: notesDir, BreaksFile: notesDir + "/breaks.txt",
-		Paste: func(c grade.Change) string { return join(" ", c.Rule, c.Tool, c.Path, "# <reason>") },
-		Old:   contract.Tokens{Encoding: "o200k_base", Instructions: 40, Tools: map[string]int{"find-notes": 1210, "get-note": 90, "purge": 75}},
-		New:   contract.Tokens{Encoding: "o200k_base", Instructions: 44, Tools: map[string]int{"find-notes": 1222, "get-note": 90, "pin-note": 130}},
+	return review.Diff{
+		Name: notesDir, Dir: notesDir,
+		Old: contract.Tokens{Encoding: "o200k_base", Instructions: 40, Tools: map[string]int{"find-notes": 1210, "get-note": 90, "purge": 75}},
+		New: contract.Tokens{Encoding: "o200k_base", Instructions: 44, Tools: map[string]int{"find-notes": 1222, "get-note": 90, "pin-note": 130}},
 		Changes: []grade.Change{
 			{Rule: "tool-added", Grade: grade.Safe, Place: at("pin-note", "", "", 1), Message: "is new"},
 			{Rule: "capability-added", Grade: grade.Safe, Place: contract.Place{In: contract.InCapabilities, Path: "prompts"}, Message: "capability prompts is new"},
@@ -144,16 +144,17 @@ func runOf(text string) suite.Result {
 	}
 }
 
-func diffOf(text string) Diff {
+func diffOf(text string) review.Diff {
 	witness, _ := json.Marshal(text)
 	change := grade.Change{
 		Rule: "input-narrowed", Grade: grade.Breaking, Place: contract.Place{Tool: text, Path: text, File: text, Line: 1},
 		Message: text, Witness: witness, OldText: text + " stays", NewText: "new " + text + text,
+		Texts: []grade.Text{{Text: text}, {Path: text, Text: text}},
 	}
 	acknowledged := change
 	acknowledged.Tool, acknowledged.Acknowledged = "", text
-	return Diff{
-		Name: text, BreaksFile: text, Paste: func(grade.Change) string { return text },
+	return review.Diff{
+		Name: text, Dir: text,
 		Changes: []grade.Change{change, acknowledged}, New: contract.Tokens{Tools: map[string]int{text: 1}},
 	}
 }

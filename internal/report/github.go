@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,23 +30,23 @@ func (d document) ranked() []placed {
 }
 
 // github renders the document as GitHub Actions workflow commands: an
-// annotation for each item, then the verdicts as plain lines.
+// annotation for each distinct item, then the verdicts as plain lines.
 func (d document) github() string {
 	data := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	var b strings.Builder
-	for _, it := range d.ranked() {
+	for _, it := range d.forPeople().ranked() {
 		var file, lineNumber string
 		if it.File != "" {
 			file = "file=" + property.Replace(oneLine(it.File))
 			lineNumber = some(it.Line, fmt.Sprint("line=", it.Line))
 		}
-		title := join(": ", it.page.name, levelWords[it.level].label.text)
+		title := join(": ", cmp.Or(join(", ", it.servers...), join(", ", it.page.servers...), it.page.name), levelWords[it.level].label.text)
 		if it.rule.ID != "" {
 			title += " [" + it.rule.ID + "]"
 		}
 		properties := defuse(join(",", file, lineNumber, "title="+property.Replace(oneLine(title))))
-		fmt.Fprintf(&b, "::%s %s::%s\n", it.alarm("error", "warning", "notice"), properties, data.Replace(it.story(it.page.breaksFile)))
+		fmt.Fprintf(&b, "::%s %s::%s\n", it.alarm("error", "warning", "notice"), properties, data.Replace(it.story()))
 	}
 	var verdicts []block
 	for _, p := range d.pages {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 )
 
@@ -54,7 +55,7 @@ type item struct {
 	fails bool
 	// check is the subtest that the item belongs under.
 	check string
-	// rule has only an ID for a change, and nothing for a failure.
+	// rule has nothing for a failure, and a reason only for a finding.
 	rule contract.Rule
 	contract.Place
 	message, detail string
@@ -62,8 +63,15 @@ type item struct {
 
 	witness      string
 	edit         edit
+	texts        []grade.Text
 	acknowledged string
-	paste        string
+	// paste is the line that acknowledges a break, once it is in breaksFiles.
+	// repeated says that they have a line like it already, for an earlier break.
+	paste       string
+	breaksFiles []string
+	repeated    bool
+	// servers are named if the item is on a page for several, and not of them all.
+	servers []string
 }
 
 // The stand-ins for a check, where an item has none.
@@ -93,13 +101,14 @@ func findingItems(findings []contract.Finding) []*item {
 }
 
 // changeItems returns the changes of d, breaks first.
-func changeItems(d Diff) []*item {
+func changeItems(d review.Diff) []*item {
 	items := make([]*item, len(d.Changes))
 	for i, c := range d.Changes {
 		items[i] = &item{
-			level: changeLevel(c), fails: d.fails(c), check: checkChanges, rule: contract.Rule{ID: c.Rule}, Place: c.Place,
+			level: changeLevel(c), fails: d.FailOn.Fails(c), check: checkChanges, rule: contract.Rule{ID: c.Rule, Reason: c.Reason}, Place: c.Place,
 			message: c.Message, witness: compact(c.Witness), edit: diffWords(c.OldText, c.NewText),
-			acknowledged: c.Acknowledged, paste: d.paste(c),
+			texts: c.Texts, reason: c.Reason, fix: c.Fix,
+			acknowledged: c.Acknowledged, paste: paste(d, c), breaksFiles: []string{d.BreaksFile()}, repeated: c.Repeated,
 		}
 	}
 	return byLevel(items)
@@ -140,8 +149,8 @@ func (it *item) title() string {
 
 // story is all that there is to say of the item, as text, for the formats that
 // list items one by one.
-func (it *item) story(breaksFile string) string {
-	blocks := slices.Concat(evidence([]*item{it}, 0), advice(it.reason, it.fix, 0), pasteBlocks(breaksFile, it.paste))
+func (it *item) story() string {
+	blocks := slices.Concat(evidence([]*item{it}, 0), advice(it.reason, it.fix, 0), pasteBlocks([]*item{it}))
 	return strings.TrimSuffix(defuse(it.title()+"\n")+renderText(blocks, false), "\n")
 }
 

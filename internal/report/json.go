@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
@@ -67,20 +68,23 @@ type jsonChange struct {
 	Witness      json.RawMessage `json:"witness,omitempty"`
 	OldText      string          `json:"oldText,omitempty"`
 	NewText      string          `json:"newText,omitempty"`
+	Texts        []grade.Text    `json:"texts,omitempty"`
+	Reason       string          `json:"reason,omitempty"`
+	Fix          string          `json:"fix,omitempty"`
 	Acknowledged string          `json:"acknowledged,omitempty"`
 	Paste        string          `json:"paste,omitempty"`
 	Fails        bool            `json:"fails"`
 }
 
 // changesJSON lists the changes of all the diffs, breaks first.
-func changesJSON(diffs []Diff) []jsonChange {
+func changesJSON(diffs []review.Diff) []jsonChange {
 	var sorted [levels][]jsonChange
 	for _, d := range diffs {
 		for _, c := range d.Changes {
 			l := changeLevel(c)
 			sorted[l] = append(sorted[l], jsonChange{
 				c.Rule, c.Grade, placeJSON(d.Name, c.Place), c.Message, c.Witness,
-				c.OldText, c.NewText, c.Acknowledged, d.paste(c), d.fails(c),
+				c.OldText, c.NewText, c.Texts, c.Reason, c.Fix, c.Acknowledged, paste(d, c), d.FailOn.Fails(c),
 			})
 		}
 	}
@@ -130,7 +134,7 @@ func findingsJSON(server string, findings []contract.Finding) (out []jsonFinding
 
 func checksJSON(runs []suite.Result) jsonChecks {
 	out := jsonChecks{OK: true, Failures: []jsonFailure{}, Findings: []jsonFinding{}, Servers: []jsonRun{}}
-	var mismatches []Diff
+	var mismatches []review.Diff
 	for _, r := range runs {
 		server := jsonRun{
 			Name: r.Name, Dir: r.Dir, OK: !r.Fails(), Checks: list(r.Checks), Tools: r.Tools, Tokens: r.Tokens, Budget: r.Budget,
@@ -157,6 +161,7 @@ type jsonDiff struct {
 	Name       string `json:"name"`
 	OK         bool   `json:"ok"`
 	Bump       string `json:"bump"`
+	Note       string `json:"note,omitempty"`
 	BreaksFile string `json:"breaksFile,omitempty"`
 	Tokens     shift  `json:"tokens"`
 }
@@ -169,10 +174,10 @@ type jsonDiffs struct {
 	Servers []jsonDiff   `json:"servers"`
 }
 
-func diffsJSON(diffs []Diff) jsonDiffs {
-	out := jsonDiffs{true, bump(diffs...), changesJSON(diffs), shiftsOf(diffs...), []jsonDiff{}}
+func diffsJSON(diffs []review.Diff) jsonDiffs {
+	out := jsonDiffs{true, review.Bump(diffs...), changesJSON(diffs), shiftsOf(diffs...), []jsonDiff{}}
 	for _, d := range diffs {
-		server := jsonDiff{d.Name, !slices.ContainsFunc(d.Changes, d.fails), bump(d), d.BreaksFile, shiftsOf(d).shift}
+		server := jsonDiff{d.Name, !d.Fails(), review.Bump(d), d.Note, d.BreaksFile(), shiftsOf(d).shift}
 		out.OK, out.Servers = out.OK && server.OK, append(out.Servers, server)
 	}
 	return out

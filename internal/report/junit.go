@@ -91,7 +91,7 @@ func (p page) junitCases() []junitCase {
 	for _, items := range groupBy(p.items, caseName) {
 		var stories []string
 		for _, it := range items {
-			stories = append(stories, spanText(levelWords[it.level].label, false)+it.story(p.breaksFile))
+			stories = append(stories, spanText(levelWords[it.level].label, false)+it.story())
 		}
 		c := junitCase{Name: caseName(items[0]), Class: oneLine(p.name)}
 		text := strings.Join(stories, "\n\n")

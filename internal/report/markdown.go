@@ -154,8 +154,12 @@ func proseMarkdown(text string) string {
 		if inertWord().MatchString(word) && !commitHash().MatchString(word) {
 			continue
 		}
-		core := strings.TrimRight(word, ".,;")
-		all[i] = codeSpan(core) + word[len(core):]
+		core, open := strings.TrimRight(word, ".,;"), ""
+		// The quotes around a name are the sentence's, and so is what follows them.
+		if end := strings.TrimRight(core, "?:)"); len(end) > 2 && end[0] == '"' && strings.Index(end[1:], `"`) == len(end)-2 {
+			core, open = end[1:len(end)-1], `"`
+		}
+		all[i] = open + codeSpan(core) + word[len(open)+len(core):]
 	}
 	return strings.Join(all, " ")
 }

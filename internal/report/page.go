@@ -1,6 +1,10 @@
 package report
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+)
 
 // A document is the report of one command.
 type document struct {
@@ -15,8 +19,12 @@ type document struct {
 // A page is the part of a report that is about one server.
 type page struct {
 	name string
-	// home is the file to blame for an item that has none.
-	home       string
+	// servers are named in its place, on the page for what several have in common.
+	servers []string
+	// home is the file and line to blame for an item that has none.
+	home contract.Place
+	// failed says that an item fails, be it shown here or on the page in common.
+	failed     bool
 	breaksFile string
 	skipped    bool
 	// checks are those that pass unless an item says otherwise.
@@ -24,7 +32,10 @@ type page struct {
 	items  []*item
 	// outcome counts what was found, and remarks give the figures behind it.
 	outcome, remarks string
-	// appendix follows the items.
+	// After the items come the newly accepted findings, the appendix, and how costs moved.
+	accepted []string
+	total    shift
+	shifts   []costShift
 	appendix []entry
 }
 
@@ -44,11 +55,14 @@ func (p page) verdict() []span { return p.titled(join("; ", p.outcome, p.remarks
 
 // titled puts the page's mark and name before text.
 func (p page) titled(text string) []span {
-	spans := []span{mark(failing(p.items)), words(" "), {name, p.name}}
-	if p.skipped && !failing(p.items) {
+	spans := []span{mark(p.failed), words(" "), {name, p.name}}
+	if p.servers != nil {
+		spans = slices.Concat(spans[:2], []span{words("in common to ")}, nameList(p.servers, fewPlaces))
+	}
+	if p.skipped && !p.failed {
 		spans[0] = words("skipped")
 	}
-	if p.name != "" && text != "" {
+	if (p.name != "" || p.servers != nil) && text != "" {
 		text = ": " + text
 	}
 	return append(spans, words(text))
@@ -57,29 +71,29 @@ func (p page) titled(text string) []span {
 // entries returns what people read of the page, in order.
 func (p page) entries() []entry {
 	entries := fold(p.items)
-	var paste []string
-	for _, same := range groupBy(p.items, func(it *item) string { return it.paste }) {
-		if same[0].paste != "" {
-			paste = append(paste, same[0].paste)
+	if paste := pasteBlocks(p.items); paste != nil { // then the page is a diff, whose entries start with the breaks
+		breaks, lines := 0, 0
+		for ; breaks < len(entries) && entries[breaks].level == levelBreaking; breaks++ {
+			lines += entries[breaks].size
 		}
+		entries = slices.Insert(entries, breaks, fixedEntry(levelPaste, lines, paste...))
 	}
-	if len(paste) > 0 { // then the page is a diff, whose entries start with the breaks
-		breaks := 0
-		for breaks < len(entries) && entries[breaks].level == levelBreaking {
-			breaks++
-		}
-		entries = slices.Insert(entries, breaks, fixedEntry(levelPaste, len(paste), pasteBlocks(p.breaksFile, paste...)...))
-	}
-	return append(entries, p.appendix...)
+	return slices.Concat(entries, acceptedEntries(p.accepted), p.appendix, tokenEntries(p.total, p.shifts))
 }
 
-// sumUp sets the document's total, which ends in the given remarks.
+// sumUp sets the document's total, which counts once what several pages have,
+// and ends in the given remarks.
 func (d document) sumUp(remarks ...string) document {
 	var items []*item
 	failed, skipped := 0, 0
-	for _, p := range d.pages {
-		items = append(items, p.items...)
-		if failing(p.items) {
+	counted := map[identity]int{} // by which page
+	for i, p := range d.pages {
+		for _, it := range p.items {
+			if by, seen := counted[it.identity()]; !seen || by == i {
+				counted[it.identity()], items = i, append(items, it)
+			}
+		}
+		if d.pages[i].failed = failing(p.items); d.pages[i].failed {
 			failed++
 		} else if p.skipped {
 			skipped++

@@ -1,3 +1,5 @@
+// Package report puts findings, changes and token counts into words, in each
+// of the formats that people and their tools read.
 package report
 
 import (
@@ -7,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
@@ -57,7 +60,7 @@ func WriteChecks(w io.Writer, runs []suite.Result, opts Options) error {
 }
 
 // WriteDiffs writes the report of one diff or more.
-func WriteDiffs(w io.Writer, diffs []Diff, opts Options) error {
+func WriteDiffs(w io.Writer, diffs []review.Diff, opts Options) error {
 	if len(diffs) == 0 {
 		return errNoServer
 	}
@@ -71,7 +74,9 @@ func WriteDiffs(w io.Writer, diffs []Diff, opts Options) error {
 func Findings(findings []contract.Finding) string { return itemsText(findingItems(findings)) }
 
 // Changes returns changes as text, breaks first, with no final newline.
-func Changes(changes []grade.Change) string { return itemsText(changeItems(Diff{Changes: changes})) }
+func Changes(changes []grade.Change) string {
+	return itemsText(changeItems(review.Diff{Changes: changes}))
+}
 
 func itemsText(items []*item) string {
 	return strings.TrimSuffix(entriesText(fold(items), false), "\n")
@@ -80,9 +85,9 @@ func itemsText(items []*item) string {
 func (d document) write(w io.Writer, opts Options) error {
 	switch opts.Format {
 	case Text, "":
-		return writeString(w, d.text(opts.Color))
+		return writeString(w, d.forPeople().text(opts.Color))
 	case Markdown:
-		return writeString(w, d.markdown())
+		return writeString(w, d.forPeople().markdown())
 	case GitHub:
 		return writeString(w, d.github())
 	case JUnit:

@@ -13,6 +13,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
@@ -30,7 +31,7 @@ func checks(runs ...suite.Result) writer {
 	return func(w io.Writer, opts Options) error { return WriteChecks(w, runs, opts) }
 }
 
-func diffs(all ...Diff) writer {
+func diffs(all ...review.Diff) writer {
 	return func(w io.Writer, opts Options) error { return WriteDiffs(w, all, opts) }
 }
 
@@ -86,10 +87,10 @@ func TestExactOutput(t *testing.T) {
 }
 
 func TestOneLiners(t *testing.T) {
-	unchanged, quiet := healthyRun(), Diff{Name: "a"}
+	unchanged, quiet := healthyRun(), review.Diff{Name: "a"}
 	unchanged.Written = &store.Written{}
-	prose := Diff{Name: "b", Changes: []grade.Change{reworded("x", "a", "b")}}
-	recounted := Diff{Name: "c", Old: contract.Tokens{Encoding: "o200k_base"}, New: contract.Tokens{Encoding: "cl100k_base", Instructions: 9}}
+	prose := review.Diff{Name: "b", Changes: []grade.Change{reworded("x", "a", "b")}}
+	recounted := review.Diff{Name: "c", Old: contract.Tokens{Encoding: "o200k_base"}, New: contract.Tokens{Encoding: "cl100k_base", Instructions: 9}}
 	for want, write := range map[string]writer{
 		"ok notes: 5 tools, 1,204 tokens\n":                         checks(healthyRun()),
 		"ok notes: 5 tools, 1,204 tokens; goldens: unchanged\n":     checks(unchanged),
@@ -125,9 +126,9 @@ func TestColorOnlyAdds(t *testing.T) {
 }
 
 func TestFailsDecidesTheVerdict(t *testing.T) {
-	lenient, strict := releaseDiff(), Diff{Name: "d", Changes: releaseDiff().Changes[:1]}
-	lenient.Fails = func(grade.Change) bool { return false }
-	strict.Fails = func(grade.Change) bool { return true }
+	lenient, strict := releaseDiff(), review.Diff{Name: "d", Changes: releaseDiff().Changes[:1]}
+	lenient.FailOn = review.FailOnNone
+	strict.FailOn = review.FailOnAny
 	updated := healthyRun()
 	updated.Changes, updated.Written = faultyRun().Changes, &store.Written{}
 	for f, sign := range map[Format]string{
@@ -148,7 +149,7 @@ func TestBump(t *testing.T) {
 		"minor": {{Grade: grade.Safe}, prose},
 		"major": {prose, {Grade: grade.Breaking, Acknowledged: "intended"}},
 	} {
-		if got := bump(Diff{Changes: changes}); got != want {
+		if got := review.Bump(review.Diff{Changes: changes}); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -156,7 +157,7 @@ func TestBump(t *testing.T) {
 
 func TestOnlyJSONHoldsALongWitness(t *testing.T) {
 	long := strings.Repeat("a", 5000)
-	write := diffs(Diff{Changes: []grade.Change{limitChange("find-notes", `{"q":"`+long+`"}`)}})
+	write := diffs(review.Diff{Changes: []grade.Change{limitChange("find-notes", `{"q":"`+long+`"}`)}})
 	for _, f := range []Format{Text, Markdown, GitHub, JUnit, SARIF} {
 		got := write.in(t, f)
 		if wantAll(t, got, "aaa…", "It takes 5,008 bytes."); strings.Contains(got, long) {
@@ -167,7 +168,7 @@ func TestOnlyJSONHoldsALongWitness(t *testing.T) {
 }
 
 func TestEmptyListsAreNotNull(t *testing.T) {
-	for _, write := range []writer{checks(suite.Result{Written: &store.Written{}}), diffs(Diff{}), tokenReport(tokens.Measurement{}, nil)} {
+	for _, write := range []writer{checks(suite.Result{Written: &store.Written{}}), diffs(review.Diff{}), tokenReport(tokens.Measurement{}, nil)} {
 		if got := write.in(t, JSON); strings.Contains(got, "null") || !json.Valid([]byte(got)) {
 			t.Errorf("got %s", got)
 		}

@@ -29,7 +29,7 @@ func (d document) sarif(version string) object {
 	for _, it := range items {
 		if it.level == levelFailure {
 			finished = false
-			notifications = append(notifications, object{"level": "error", "message": sarifMessage(it.story(""))})
+			notifications = append(notifications, object{"level": "error", "message": sarifMessage(it.story())})
 		}
 	}
 	if extra := len(items) - sarifResults; extra > 0 {
@@ -70,15 +70,19 @@ func sarifRule(it *item) object {
 
 // sarifResult always gives a file and a line, which GitHub requires.
 func sarifResult(it placed, ruleIndex int) object {
-	file := url.URL{Path: path.Clean(cmp.Or(it.File, it.page.home))}
+	place := it.Place
+	if place.File == "" {
+		place = it.page.home
+	}
+	file := url.URL{Path: path.Clean(cmp.Or(place.File, it.page.name))}
 	return object{
 		"ruleId":    it.id(),
 		"ruleIndex": ruleIndex,
 		"level":     it.alarm("error", "warning", "note"),
-		"message":   sarifMessage(it.story(it.page.breaksFile)),
+		"message":   sarifMessage(it.story()),
 		"locations": []object{{"physicalLocation": object{
 			"artifactLocation": object{"uri": file.String()},
-			"region":           object{"startLine": max(it.Line, 1)},
+			"region":           object{"startLine": max(place.Line, 1)},
 		}}},
 	}
 }

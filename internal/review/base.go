@@ -2,6 +2,7 @@ package review
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +13,9 @@ import (
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/review/gitbase"
-	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
@@ -27,65 +27,109 @@ type folder struct {
 	before, after Version
 	// wanted is unset for a folder that is read only since a wanted one may have moved from it.
 	wanted bool
+	// from is the folder that before was read from, if that is another.
+	from string
+	// owned says that a config or a test is known to use the folder, and orphaned
+	// that one did at the base and none does now. The settings are the config's.
+	owned, orphaned bool
+	settings        config.Settings
 }
 
-// SinceBase reviews the golden folders of the repository from the merge base
-// with ref to the work tree: all, or those at or under only. Folders are named
-// by what show makes of their paths.
-func SinceBase(ctx context.Context, ref, only string, show func(string) string, opts Options) ([]report.Diff, error) {
-	base, err := gitbase.Open(ctx, ref)
-	if err != nil {
-		return nil, err
-	}
-	name := func(dir string) string { return filepath.ToSlash(show(base.Path(dir))) }
-	folders, err := readFolders(ctx, base, only, name)
-	if err != nil {
-		return nil, err
-	}
-	// Of several folders for one server, each is followed by its own name.
-	folders = followMoves(folders, func(dir string, s *contract.Snapshot) [2]string { return [2]string{s.Name, path.Base(dir)} })
-	folders = followMoves(folders, func(_ string, s *contract.Snapshot) [2]string { return [2]string{s.Name} })
+// A Repository says how to read the repository that the command is run in.
+type Repository struct {
+	// Ref is the git ref whose merge base is the old version.
+	Ref string
+	// Only, if set, is the path that the folders to review are at or under.
+	Only string
+	// Show turns a path into the name that a report gives it.
+	Show       func(string) string
+	ReadConfig ConfigReader
+	// Folder returns the golden folder at a path, with the way to wait for its lock.
+	Folder func(dir string) store.Folder
+}
 
-	var diffs []report.Diff
+// SinceBase reviews the golden folders of a repository, from the merge base to the work tree.
+func SinceBase(ctx context.Context, repo Repository, opts Options) ([]Diff, error) {
+	base, err := gitbase.Open(ctx, repo.Ref)
+	if err != nil {
+		return nil, err
+	}
+	name := func(dir string) string { return filepath.ToSlash(repo.Show(base.Path(dir))) }
+	folders, err := readFolders(ctx, base, repo, name)
+	if err == nil {
+		err = findOwners(ctx, base, folders, repo.ReadConfig)
+	}
+	if err != nil {
+		return nil, err
+	}
 	for _, f := range folders {
+		if f.orphaned {
+			f.after.Snapshot = nil
+		}
+	}
+	var diffs []Diff
+	for _, f := range followMoves(folders) {
 		if !f.wanted {
 			continue
 		}
-		a, b := f.before, f.after
-		b.Dir = name(f.dir)
-		a.Snapshot, b.Snapshot = orNothing(a.Snapshot, b.Snapshot), orNothing(b.Snapshot, a.Snapshot)
-		d, err := Compare(b.Dir, a, b, opts)
+		if err := f.readOldBreaks(ctx, base); err != nil {
+			return nil, err
+		}
+		f.after.Dir = name(f.dir)
+		f.settings.Encoding = "" // the goldens say which counted
+		f.settings.Overlay(opts.Settings)
+		d, err := Compare(f.after.Dir, f.before, f.after, Options{opts.FailOn, f.settings})
 		if err != nil {
 			return nil, err
 		}
-		if f.before.Snapshot == nil {
-			d.Changes = append(d.Changes, grade.NewServer(b.Snapshot.Name))
-			grade.Sort(d.Changes)
+		if f.from != "" {
+			d.Note = "takes the place of " + name(f.from)
+		} else if f.orphaned {
+			d.Note = "the server or test that used it is gone"
 		}
 		diffs = append(diffs, d)
 	}
 	switch {
 	case diffs != nil:
 		return diffs, nil
-	case only != "":
-		return nil, fmt.Errorf("-dir %s holds no golden folder, at %s or in the work tree", only, ref)
+	case repo.Only != "":
+		return nil, fmt.Errorf("-dir %s holds no golden folder, at %s or in the work tree", repo.Only, repo.Ref)
 	}
-	return nil, fmt.Errorf("there is no golden folder at %s or in the work tree; mcpsnap -update writes one", ref)
+	return nil, fmt.Errorf("there is no golden folder at %s or in the work tree; mcpsnap -update writes one", repo.Ref)
 }
 
-// readFolders reads the golden folders under only, and the deleted ones elsewhere.
-func readFolders(ctx context.Context, base *gitbase.Base, only string, name func(string) string) ([]*folder, error) {
-	dirs, err := base.Dirs(ctx, store.ServerFile)
-	if err != nil {
-		return nil, err
+// readOldBreaks reads the files that had acknowledged breaks at the base. If the
+// folder has moved, the lines that it finds beside it are old as well.
+func (f *folder) readOldBreaks(ctx context.Context, base *gitbase.Base) error {
+	f.before.Breaks.Own = f.before.Files[store.BreaksFile]
+	for _, parent := range slices.Compact([]string{path.Dir(cmp.Or(f.from, f.dir)), path.Dir(f.dir)}) {
+		old, err := base.Folder(ctx, parent, func(name string) bool { return path.Base(name) == store.BreaksFile })
+		if err != nil {
+			return err
+		}
+		f.before.Breaks.ReadShared(old)
+	}
+	if f.dir == "." { // what lies beside the repository is no part of it
+		f.after.Breaks.Shared = nil
+	}
+	return nil
+}
+
+// readFolders reads the golden folders of the repository. One that is not under
+// repo.Only is left out if it cannot be read.
+func readFolders(ctx context.Context, base *gitbase.Base, repo Repository, name func(string) string) ([]*folder, error) {
+	only := repo.Only
+	for _, sub := range base.Unread {
+		if only == "" || base.Overlaps(sub.Dir, only) {
+			return nil, fmt.Errorf("the submodule %s may hold goldens, but %w; to leave it out, choose folders with -dir", name(sub.Dir), sub.Cause)
+		}
 	}
 	var folders []*folder
-	for _, dir := range dirs {
+	for _, file := range base.Files(func(file string) bool { return path.Base(file) == store.ServerFile }) {
+		dir := path.Dir(file)
 		f := &folder{dir: dir, wanted: only == "" || base.IsUnder(dir, only)}
-		if _, err := os.Stat(filepath.Join(base.Path(dir), store.ServerFile)); err == nil && !f.wanted {
-			continue
-		}
-		f.before, f.after, err = versionsOf(ctx, base, dir)
+		var err error
+		f.before, f.after, err = versionsOf(ctx, base, dir, repo.Folder(base.Path(dir)))
 		if err != nil && f.wanted {
 			return nil, fmt.Errorf("%s: %w", name(dir), err)
 		}
@@ -93,11 +137,12 @@ func readFolders(ctx context.Context, base *gitbase.Base, only string, name func
 			folders = append(folders, f)
 		}
 	}
+	slices.SortFunc(folders, func(a, b *folder) int { return cmp.Compare(a.dir, b.dir) })
 	return folders, nil
 }
 
 // versionsOf reads one folder on both sides, unless its server.json is another tool's.
-func versionsOf(ctx context.Context, base *gitbase.Base, dir string) (before, after Version, err error) {
+func versionsOf(ctx context.Context, base *gitbase.Base, dir string, onDisk store.Folder) (before, after Version, err error) {
 	if ours, err := isGoldenFolder(ctx, base, dir); !ours {
 		return before, after, err
 	}
@@ -111,14 +156,10 @@ func versionsOf(ctx context.Context, base *gitbase.Base, dir string) (before, af
 	if err != nil {
 		return before, after, fmt.Errorf("at the base: %w", err)
 	}
-	if after.Files, err = store.Load(base.Path(dir)); err == nil {
+	if after, err = Load(ctx, onDisk); err == nil {
 		after.Snapshot, err = snapshotOf(after.Files)
 	}
-	if err != nil || after.Snapshot != nil {
-		return before, after, err
-	}
-	leftOut, err := base.IsLeftOut(ctx, path.Join(dir, store.ServerFile))
-	if leftOut {
+	if err == nil && after.Snapshot == nil && base.IsLeftOut(path.Join(dir, store.ServerFile)) {
 		err = errors.New("the sparse checkout leaves it out; run git sparse-checkout add, or choose other folders with -dir")
 	}
 	return before, after, err
@@ -145,34 +186,4 @@ func snapshotOf(files store.Files) (*contract.Snapshot, error) {
 		}
 	}
 	return nil, nil
-}
-
-// orNothing lets a folder that was added or deleted be compared with the same
-// server when it offers nothing.
-func orNothing(s, other *contract.Snapshot) *contract.Snapshot {
-	if s != nil {
-		return s
-	}
-	return &contract.Snapshot{Origin: contract.Goldens, Name: other.Name, Info: other.Info, Capabilities: other.Capabilities}
-}
-
-// followMoves takes a deleted folder and an added one for a move, as after the
-// renaming of a test, if they alone have some key.
-func followMoves(folders []*folder, key func(dir string, s *contract.Snapshot) [2]string) []*folder {
-	deleted, added := map[[2]string][]*folder{}, map[[2]string][]*folder{}
-	for _, f := range folders {
-		switch a, b := f.before.Snapshot, f.after.Snapshot; {
-		case b == nil:
-			deleted[key(f.dir, a)] = append(deleted[key(f.dir, a)], f)
-		case a == nil:
-			added[key(f.dir, b)] = append(added[key(f.dir, b)], f)
-		}
-	}
-	moved := map[*folder]bool{}
-	for k, from := range deleted {
-		if to := added[k]; len(from) == 1 && len(to) == 1 {
-			to[0].before, moved[from[0]] = from[0].before, true
-		}
-	}
-	return slices.DeleteFunc(folders, func(f *folder) bool { return moved[f] })
 }

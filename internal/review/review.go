@@ -4,14 +4,17 @@ package review
 
 import (
 	"cmp"
-	"fmt"
-	"path"
-	"sync"
+	"context"
+	"os"
+	"path/filepath"
+	"reflect"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/ledger"
-	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
@@ -20,59 +23,76 @@ import (
 // A Version is one side of a review.
 type Version struct {
 	Snapshot *contract.Snapshot
-	// Dir and Files are set if the version is a golden folder.
-	Dir   string
-	Files store.Files
+	// Dir, Files and Breaks are set if the version is a golden folder.
+	Dir    string
+	Files  store.Files
+	Breaks ledger.Breaks
+	// File and Data are set if it is a saved list or capture.
+	File string
+	Data []byte
 }
 
-// A Threshold is the mildest kind of change that fails a review.
-type Threshold string
-
-// The thresholds, by the names that -fail-on takes.
-const (
-	FailOnBreaking Threshold = "breaking"
-	FailOnReview   Threshold = "review"
-	FailOnAny      Threshold = "any"
-	FailOnNone     Threshold = "none"
-)
-
-// Fails reports whether a change fails the review.
-func (t Threshold) Fails(c grade.Change) bool {
-	if c.Acknowledged != "" || t == FailOnNone {
-		return false
+// Load reads a golden folder.
+func Load(ctx context.Context, folder store.Folder) (v Version, err error) {
+	if v.Files, err = folder.Load(ctx); err != nil {
+		return v, err
 	}
-	return c.Grade == grade.Breaking || t == FailOnAny || t == FailOnReview && c.Grade == grade.Review
+	v.Dir, v.Breaks.Own = filepath.ToSlash(folder.Dir), v.Files[store.BreaksFile]
+	v.Breaks.ReadShared(os.DirFS(filepath.Join(folder.Dir, "..")))
+	return v, nil
+}
+
+// Locator returns a function that gives a place its file and line in the version.
+func (v Version) Locator() func(*contract.Place) {
+	if v.File != "" {
+		return store.SavedLocator(v.File, v.Data)
+	}
+	return store.Locator(v.Dir, v.Files)
 }
 
 // Options adjust a review.
 type Options struct {
 	FailOn Threshold
-	// Encoding is empty for that of the goldens, or else the default.
-	Encoding string
+	// Of the Settings, the encoding, the clients and the rules count. An empty
+	// encoding is that of the goldens, or else the default.
+	Settings config.Settings
 }
 
-// Compare reviews the way from before to after.
-func Compare(name string, before, after Version, opts Options) (report.Diff, error) {
-	d := report.Diff{Name: name, Fails: opts.FailOn.Fails}
+// Compare reviews the way from before to after. A version without a snapshot is
+// a server that was added or deleted.
+func Compare(name string, before, after Version, opts Options) (Diff, error) {
+	d := Diff{Name: name, Dir: after.Dir, File: after.File, FailOn: opts.FailOn}
+	a, b := orNothing(before.Snapshot, after.Snapshot), orNothing(after.Snapshot, before.Snapshot)
 	var (
-		counting sync.WaitGroup
-		countErr error
+		beside   errgroup.Group
+		findings []contract.Finding
 	)
-	counting.Go(func() { d.Old, d.New, countErr = countTokens(before.Snapshot, after.Snapshot, opts.Encoding) })
-	d.Changes = grade.Diff(before.Snapshot, after.Snapshot)
-	if counting.Wait(); countErr != nil || after.Dir == "" {
-		return d, countErr
+	beside.Go(func() (err error) {
+		d.Old, d.New, err = countTokens(a, b, opts.Settings.Encoding)
+		return err
+	})
+	beside.Go(func() (err error) {
+		if after.Snapshot != nil && !reflect.DeepEqual(a, b) {
+			findings, err = newFindings(a, b, opts.Settings)
+		}
+		return err
+	})
+	d.Changes = grade.Diff(a, b)
+	if err := beside.Wait(); err != nil {
+		return d, err
 	}
-
-	d.BreaksFile, d.Paste = path.Join(after.Dir, store.BreaksFile), ledger.BreakLine
-	locate := store.Locator(after.Dir, after.Files)
+	if before.Snapshot == nil {
+		d.Changes = append(d.Changes, grade.NewServer(b.Name))
+		for i := range findings {
+			findings[i].Severity = contract.Warning // no client had the server to lose
+		}
+	}
+	d.Changes = withFindings(d.Changes, findings, a)
+	locate := after.Locator()
 	for i := range d.Changes {
 		locate(&d.Changes[i].Place)
 	}
-	if err := ledger.Acknowledge(d.Changes, before.Files[store.BreaksFile], after.Files[store.BreaksFile]); err != nil {
-		return d, fmt.Errorf("%s/%w", after.Dir, err)
-	}
-	return d, nil
+	return d, ledger.Acknowledge(d.Changes, after.Dir, before.Breaks, after.Breaks)
 }
 
 // countTokens counts two versions in the same way. Goldens hold counts that do

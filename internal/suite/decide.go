@@ -1,13 +1,10 @@
 package suite
 
 import (
-	"bytes"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/ledger"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
@@ -64,36 +61,6 @@ func (o *Outcome) applySeverities(findings []contract.Finding) []contract.Findin
 		by := covered[cause{f.Rule.ID, f.Subject(), f.Where()}]
 		return f.Severity == contract.Off || by == contract.Error || by == f.Severity
 	})
-}
-
-// accepted returns accepted.txt as it will be after this run, and adds it to
-// the fresh goldens if that is a change.
-func (o *Outcome) accepted(findings []contract.Finding) (*ledger.Accepted, error) {
-	file, err := ledger.ParseAccepted(o.Stored[store.AcceptedFile])
-	if err != nil {
-		return nil, fmt.Errorf("%s/%w", o.Dir, err)
-	}
-	if !o.plan.Mode.Writes() {
-		return file, nil
-	}
-	next := file.Prune(findings, o.skippedRules()...)
-	if o.plan.Mode == Accept {
-		next = next.Add(findings)
-		o.NewlyAccepted = slices.DeleteFunc(slices.Clone(findings), func(f contract.Finding) bool { return file.Excuses(f) || !next.Excuses(f) })
-	}
-	if !bytes.Equal(next.Bytes(), file.Bytes()) {
-		o.Fresh[store.AcceptedFile] = next.Bytes()
-	}
-	return next, nil
-}
-
-// skippedRules returns the rules that this job leaves out, and so can say nothing of.
-func (o *Outcome) skippedRules() []*contract.Rule {
-	skipped := slices.DeleteFunc(Rules(), o.plan.wants)
-	for _, c := range o.checks {
-		skipped = append(skipped, c.Skipped...)
-	}
-	return skipped
 }
 
 func (o *Outcome) locate() {

@@ -17,6 +17,8 @@ type Result struct {
 	// Dir is the golden folder, and is empty for a lint. Like the File of each
 	// place, it is a slash path from the directory that the report is read in.
 	Dir string
+	// Source is the file and line that the server is known from, if it has no folder.
+	Source contract.Place
 	// Failure says why the server could not be checked, or its goldens not written.
 	Failure string
 	// Skipped says that the test which would have checked the server was skipped.
@@ -29,6 +31,8 @@ type Result struct {
 	Accepted int
 	// NewlyAccepted are those of them that this run adds to the file.
 	NewlyAccepted []contract.Finding
+	// UnusedShared are the entries in the accepted.txt beside the folder that an update found no use for.
+	UnusedShared []string
 	// Changes grade the way from the goldens to the server, on a mismatch.
 	Changes []grade.Change
 	// Tools is the number of tools, Tokens the cost of them and the
@@ -56,6 +60,7 @@ func (r Result) Rebase(move func(path string) string) Result {
 	}
 	r.Findings, r.Changes = slices.Clone(r.Findings), slices.Clone(r.Changes)
 	rebase(&r.Dir)
+	rebase(&r.Source.File)
 	for i := range r.Findings {
 		rebase(&r.Findings[i].File)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
+	"github.com/mcpsnap/mcpsnap/internal/ledger"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
@@ -35,7 +36,8 @@ type Outcome struct {
 	mismatches []store.Mismatch   // between Stored and Fresh
 	recorded   *contract.Snapshot // Stored, read back if there is a mismatch
 	checks     []check.Check
-	found      []contract.Finding // by the checks, before any decision
+	editShared func(*ledger.Accepted) *ledger.Accepted // the plan for the accepted.txt beside the folder
+	found      []contract.Finding                      // by the checks, before any decision
 }
 
 // Run captures the job's server, checks it and decides which findings stand.

@@ -24,6 +24,7 @@ func (o *Outcome) Write() {
 	switch {
 	case err == nil:
 		o.Written = &written
+		o.writeShared()
 	case !errors.Is(err, errBlocked):
 		o.Failure = o.plan.secrets.Text(fmt.Sprintf("could not update the goldens: %v", err))
 	}

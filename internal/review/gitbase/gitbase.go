@@ -1,5 +1,5 @@
 // Package gitbase reads files as they were at the merge base with a git ref,
-// without a checkout.
+// without a checkout. The files of submodules count as those of the repository.
 package gitbase
 
 import (
@@ -8,8 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os/exec"
-	"path"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -22,16 +21,27 @@ type Base struct {
 	top   string // of the work tree, with no link on the way
 	here  string // the current folder, from the top
 	blobs []blob // in order of path
+	// current holds the files of the work tree that git does not ignore. It is
+	// false for those that a sparse checkout leaves out.
+	current map[string]bool
+	// Unread are the submodules that may have changed, and cannot be read.
+	Unread []Unread
+}
+
+// An Unread is a submodule whose files are missing from a Base.
+type Unread struct {
+	Dir   string
+	Cause error
 }
 
 type blob struct {
-	path, id string
-	link     bool
+	path, repo, id string
+	link           bool
 }
 
 // Open finds the merge base of HEAD and ref, in the current repository.
 func Open(ctx context.Context, ref string) (*Base, error) {
-	b := &Base{}
+	b := &Base{current: map[string]bool{}}
 	top, err := b.line(ctx, "rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, fmt.Errorf("-base needs a git work tree: %w", err)
@@ -45,15 +55,8 @@ func Open(ctx context.Context, ref string) (*Base, error) {
 	if err != nil {
 		return nil, err
 	}
-	listing, err := b.git(ctx, "", "ls-tree", "-r", "-z", commit)
-	if err != nil {
+	if err := b.list(ctx, ".", commit); err != nil {
 		return nil, err
-	}
-	for entry := range strings.SplitSeq(string(listing), "\x00") {
-		about, name, _ := strings.Cut(entry, "\t")
-		if fields := strings.Fields(about); len(fields) == 3 && fields[1] == "blob" {
-			b.blobs = append(b.blobs, blob{name, fields[2], fields[0] == "120000"})
-		}
 	}
 	slices.SortFunc(b.blobs, func(x, y blob) int { return strings.Compare(x.path, y.path) })
 	return b, nil
@@ -91,12 +94,20 @@ func (b *Base) Path(dir string) string {
 
 // IsUnder reports whether a folder of the repository is at or under a path, which
 // need not exist.
-func (b *Base) IsUnder(dir, root string) bool {
+func (b *Base) IsUnder(dir, root string) bool { return filepath.IsLocal(b.way(root, dir)) }
+
+// Overlaps is IsUnder that also holds if the path is under the folder.
+func (b *Base) Overlaps(dir, root string) bool {
+	return b.IsUnder(dir, root) || filepath.Base(b.way(root, dir)) == ".."
+}
+
+// way leads from a path to a folder of the repository, and is empty if none does.
+func (b *Base) way(root, dir string) string {
 	if !filepath.IsAbs(root) {
 		root = filepath.Join(b.top, b.here, root)
 	}
-	way, err := filepath.Rel(withoutLinks(root), filepath.Join(b.top, filepath.FromSlash(dir)))
-	return err == nil && filepath.IsLocal(way)
+	way, _ := filepath.Rel(withoutLinks(root), filepath.Join(b.top, filepath.FromSlash(dir)))
+	return way
 }
 
 // withoutLinks resolves the links in as much of an absolute path as exists.
@@ -111,80 +122,65 @@ func withoutLinks(file string) string {
 }
 
 // IsLeftOut reports whether a sparse checkout keeps a file out of the work tree.
-func (b *Base) IsLeftOut(ctx context.Context, file string) (bool, error) {
-	status, err := b.line(ctx, "ls-files", "-t", "--", ":(literal)"+file)
-	return strings.HasPrefix(status, "S"), err
+func (b *Base) IsLeftOut(file string) bool {
+	present, known := b.current[file]
+	return known && !present
 }
 
-// Dirs returns the folders that hold a file of the given name, at the base or
-// in the work tree, as slash paths from the top. Ignored files do not count.
-func (b *Base) Dirs(ctx context.Context, name string) ([]string, error) {
-	listing, err := b.git(ctx, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*"+name)
-	if err != nil {
-		return nil, err
-	}
-	files := strings.Split(string(listing), "\x00")
+// Files returns the wanted files, at the base or in the work tree, as slash
+// paths from the top. Ignored files do not count.
+func (b *Base) Files(wanted func(file string) bool) []string {
+	files := slices.Collect(maps.Keys(b.current))
 	for _, blob := range b.blobs {
 		files = append(files, blob.path)
 	}
-	var dirs []string
-	for _, file := range files {
-		if path.Base(file) == name {
-			dirs = append(dirs, path.Dir(file))
-		}
-	}
-	slices.Sort(dirs)
-	return slices.Compact(dirs), nil
+	files = slices.DeleteFunc(files, func(file string) bool { return !wanted(file) })
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // Folder returns those files under dir at the base whose paths from there are wanted.
 func (b *Base) Folder(ctx context.Context, dir string, wanted func(name string) bool) (fs.FS, error) {
 	prefix := strings.TrimPrefix(dir+"/", "./")
 	first, _ := slices.BinarySearchFunc(b.blobs, prefix, func(x blob, p string) int { return strings.Compare(x.path, p) })
-	var (
-		blobs []blob
-		ids   strings.Builder
-	)
+	byRepo := map[string][]blob{}
 	for _, blob := range b.blobs[first:] {
 		name, inside := strings.CutPrefix(blob.path, prefix)
 		if !inside {
 			break
 		}
 		if blob.path = name; wanted(name) {
-			blobs = append(blobs, blob)
-			ids.WriteString(blob.id + "\n")
+			byRepo[blob.repo] = append(byRepo[blob.repo], blob)
 		}
-	}
-	batch, err := b.git(ctx, ids.String(), "cat-file", "--batch=%(objectsize)")
-	if err != nil {
-		return nil, err
 	}
 	folder := fstest.MapFS{}
-	for _, blob := range blobs {
-		header, rest, _ := bytes.Cut(batch, []byte("\n"))
-		size, err := strconv.Atoi(string(header))
-		if err != nil || size >= len(rest) {
-			return nil, fmt.Errorf("git cannot read %s: %s", blob.path, header)
-		}
-		folder[blob.path], batch = &fstest.MapFile{Data: rest[:size]}, rest[size+1:]
-		if blob.link {
-			folder[blob.path].Mode = fs.ModeSymlink
+	for repo, blobs := range byRepo {
+		if err := b.read(ctx, repo, blobs, folder); err != nil {
+			return nil, err
 		}
 	}
 	return folder, nil
 }
 
-func (b *Base) line(ctx context.Context, args ...string) (string, error) {
-	out, err := b.git(ctx, "", args...)
-	return strings.TrimRight(string(out), "\r\n"), err
-}
-
-func (b *Base) git(ctx context.Context, stdin string, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Stdin = b.top, strings.NewReader(stdin)
-	out, err := cmd.Output()
-	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
-		err = fmt.Errorf("git %s: %s", args[0], bytes.TrimSpace(exit.Stderr))
+func (b *Base) read(ctx context.Context, repo string, blobs []blob, into fstest.MapFS) error {
+	var ids strings.Builder
+	for _, blob := range blobs {
+		ids.WriteString(blob.id + "\n")
 	}
-	return out, err
+	batch, err := b.git(ctx, repo, ids.String(), "cat-file", "--batch=%(objectsize)")
+	if err != nil {
+		return err
+	}
+	for _, blob := range blobs {
+		header, rest, _ := bytes.Cut(batch, []byte("\n"))
+		size, err := strconv.Atoi(string(header))
+		if err != nil || size >= len(rest) {
+			return fmt.Errorf("git cannot read %s: %s", blob.path, header)
+		}
+		into[blob.path], batch = &fstest.MapFile{Data: rest[:size]}, rest[size+1:]
+		if blob.link {
+			into[blob.path].Mode = fs.ModeSymlink
+		}
+	}
+	return nil
 }

@@ -40,4 +40,13 @@ type Change struct {
 	Reason, Fix string
 	// Acknowledged is the reason that breaks.txt gives for an intended break.
 	Acknowledged string
+	// Repeated says that breaks.txt has only lines for an earlier break at this place.
+	Repeated bool
 }
+
+// BreaksSchema reports whether the change leaves a whole schema unusable.
+func (c Change) BreaksSchema() bool { return c.Rule == schemaBroken.ID }
+
+// IsRemark reports whether the change is no edit to the server: it is a finding
+// on one, or a sample call that was dropped.
+func (c Change) IsRemark() bool { return c.Reason != "" || c.Rule == callRemoved.ID }

@@ -1,0 +1,104 @@
+package review
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/ledger"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/suite"
+)
+
+// newFindings returns the findings that only the new version has. It does not
+// read accepted.txt: a finding that the same change accepts is new to clients.
+func newFindings(before, after *contract.Snapshot, settings config.Settings) ([]contract.Finding, error) {
+	before, after, err := onEqualTerms(before, after)
+	if err != nil {
+		return nil, err
+	}
+	job := suite.Job{Server: config.Server{Settings: config.Settings{Clients: settings.Clients, Rules: settings.Rules}}}
+	var had *suite.Outcome
+	var linting sync.WaitGroup
+	linting.Go(func() { had = suite.RunOn(before, nil, job) })
+	has := suite.RunOn(after, nil, job)
+	if linting.Wait(); has.Snapshot == nil {
+		return nil, errors.New(has.Failure)
+	}
+	found := ledger.Novel(had.Findings, has.Findings, grade.FormerNames(before.Tools, after.Tools))
+	// What these two checks would say, the changes to calls and tokens say.
+	return slices.DeleteFunc(found, func(f contract.Finding) bool {
+		return f.Rule.Check == contract.CheckCalls || f.Rule.Check == contract.CheckTokens
+	}), nil
+}
+
+// onEqualTerms returns two snapshots without what only one of their sources
+// records, which would give findings that are due to the source alone.
+func onEqualTerms(a, b *contract.Snapshot) (_, _ *contract.Snapshot, err error) {
+	sides := [2]contract.Snapshot{*a, *b}
+	for i, s := range sides {
+		if s.Origin != contract.Goldens && (a.Origin == contract.Goldens || b.Origin == contract.Goldens) {
+			if s, err = asGoldens(s); err != nil {
+				return nil, nil, err
+			}
+		}
+		if a.Protocols == nil || b.Protocols == nil {
+			s.Protocols = nil
+		}
+		if a.Origin == contract.ToolList || b.Origin == contract.ToolList {
+			if s = (contract.Snapshot{Origin: s.Origin, Tools: s.Tools}); s.Origin != contract.Goldens {
+				s.Origin = contract.ToolList
+			}
+		}
+		sides[i] = s
+	}
+	a, b = store.Align(&sides[0], &sides[1])
+	return a, b, nil
+}
+
+func asGoldens(s contract.Snapshot) (contract.Snapshot, error) {
+	files, err := store.Render(check.NewPass(&s))
+	if err != nil {
+		return s, err
+	}
+	recorded, err := files.Snapshot()
+	if err != nil {
+		return s, err
+	}
+	return *recorded, nil
+}
+
+// withFindings adds new findings to the changes. An error of compatibility is a
+// break, as some client refuses what it took before. A finding that a break at
+// its place explains is left out.
+func withFindings(changes []grade.Change, findings []contract.Finding, before *contract.Snapshot) []grade.Change {
+	type place struct{ subject, where string }
+	broken, called := map[place]bool{}, map[string]bool{}
+	for _, c := range changes {
+		if c.BreaksSchema() {
+			c.Path = "*"
+		}
+		broken[place{c.Subject(), c.Where()}] = broken[place{c.Subject(), c.Where()}] || c.Grade == grade.Breaking
+	}
+	for _, c := range before.Calls {
+		called[c.ID()] = true
+	}
+	for _, f := range findings {
+		c := grade.Change{Rule: f.Rule.ID, Grade: grade.Review, Place: f.Place, Message: f.Message, Reason: f.Reason, Fix: f.Fix}
+		// A new sample call shows a fault that the server may always have had.
+		newCall := f.In == contract.InResult && !called[f.Subject()]
+		if f.Rule.Check == contract.CheckCompatibility && f.Severity == contract.Error && !newCall {
+			c.Grade = grade.Breaking
+		}
+		explained := c.Grade != grade.Breaking && broken[place{f.Subject(), f.Where()}]
+		if !explained && !broken[place{f.Subject(), string(f.In) + " *"}] {
+			changes = append(changes, c)
+		}
+	}
+	grade.Sort(changes)
+	return changes
+}
