@@ -2,6 +2,7 @@ package schema
 
 import (
 	"strconv"
+	"sync/atomic"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
@@ -20,6 +21,8 @@ type Node struct {
 	keyed bool // Key is in use, even if empty
 	depth int  // the steps from the root
 	doc   *Doc
+	// These are kept once asked for, since those of a child extend them.
+	wholePath, shortPath, pointer remembered
 }
 
 // Node returns the root as a node.
@@ -33,7 +36,7 @@ func (n *Node) Doc() *Doc { return n.doc }
 func (n *Node) Children(visit func(*Node)) {
 	child := func(s *jsonv.Value, keyword, key string, keyed bool) {
 		if s.Kind() == jsonv.Object || s.Kind() == jsonv.Bool {
-			visit(&Node{s, n, keyword, key, keyed, n.depth + 1, n.doc})
+			visit(&Node{Value: s, Parent: n, Keyword: keyword, Key: key, keyed: keyed, depth: n.depth + 1, doc: n.doc})
 		}
 	}
 	for _, m := range n.Members() {
@@ -111,7 +114,11 @@ func (n *Node) path(fromTarget bool) string {
 	case fromTarget && n.Keyword == "$ref":
 		return n.doc.Root.PathTo(jsonv.PointerKeys(n.Pointer()))
 	}
-	return n.Extend(n.Parent.path(fromTarget))
+	known := &n.wholePath
+	if fromTarget {
+		known = &n.shortPath
+	}
+	return known.get(func() string { return n.Extend(n.Parent.path(fromTarget)) })
 }
 
 // Extend returns the path of n, given that of its parent.
@@ -139,8 +146,23 @@ func (n *Node) Pointer() string {
 		return ""
 	case n.Keyword == "$ref":
 		return n.doc.PointerOf(n.Value)
-	case n.keyed:
-		return jsonv.Pointer(n.Parent.Pointer()+"/"+n.Keyword, n.Key)
 	}
-	return n.Parent.Pointer() + "/" + n.Keyword
+	return n.pointer.get(func() string {
+		if n.keyed {
+			return jsonv.Pointer(n.Parent.Pointer(), n.Keyword, n.Key)
+		}
+		return jsonv.Pointer(n.Parent.Pointer(), n.Keyword)
+	})
+}
+
+// A remembered is a string that is made on first use.
+type remembered struct{ text atomic.Pointer[string] }
+
+func (r *remembered) get(build func() string) string {
+	if text := r.text.Load(); text != nil {
+		return *text
+	}
+	text := build()
+	r.text.Store(&text)
+	return text
 }
