@@ -2,7 +2,6 @@ package schemadiff
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
@@ -62,18 +61,11 @@ func (c *comparer) sizes(a, b *shape, least, most string) []finding {
 	}
 	words := func(own span) string {
 		var words []string
-		add := func(keyword string, n, none int) {
-			if n == none {
-				words = append(words, "no "+keyword)
-			} else {
-				words = append(words, keyword+" "+strconv.Itoa(n))
-			}
-		}
 		if x.min != y.min {
-			add(least, own.min, 0)
+			words = append(words, sizeWords(least, own.min, 0))
 		}
 		if x.max != y.max {
-			add(most, own.max, unlimited)
+			words = append(words, sizeWords(most, own.max, unlimited))
 		}
 		return strings.Join(words, " and ")
 	}

@@ -100,7 +100,7 @@ func Diff(before, after *schema.Doc, role Role) []Difference {
 	p.source, p.target = orient(role, a, b)
 	differences := make([]Difference, len(found))
 	for i, f := range found {
-		f.Path, f.prover = f.route.path(), p
+		f.Path, f.Text, f.prover = f.route.path(), f.Text+f.scope.words(), p
 		if f.at.doc == after {
 			f.Pointer = after.PointerOf(f.at.Value)
 		}

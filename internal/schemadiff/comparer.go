@@ -2,10 +2,8 @@ package schemadiff
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // maxDepth is the deepest that a comparison goes, through references too.
@@ -38,6 +36,9 @@ type finding struct {
 	route *route
 	at    part // the nearest subschema of the new side
 	cause cause
+	scope scope
+	// variant is the old shape that it was found in, until its union is done.
+	variant *shape
 	// repatterned is set if the patterns of a string changed.
 	repatterned bool
 }
@@ -266,22 +267,3 @@ func undecided(reason string) finding {
 func constraint(text string) finding {
 	return finding{Difference: Difference{Kind: Constraint, Text: text}}
 }
-
-// changed words the step between two states, such as "no maximum" and "maximum 9".
-func changed(was, now string) string {
-	isNone := func(state string) bool {
-		return every(strings.Split(state, " and "), func(s string) bool { return strings.HasPrefix(s, "no ") })
-	}
-	switch {
-	case isNone(was):
-		return "now has " + now
-	case isNone(now):
-		return "no longer has " + was
-	}
-	return "changed from " + was + " to " + now
-}
-
-func brief(list []*jsonv.Value) string { return abridge(mapped(list, (*jsonv.Value).Brief)) }
-
-// abridge lists a few words, and counts the rest.
-func abridge(words []string) string { return text.List(words, 5) }

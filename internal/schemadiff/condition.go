@@ -77,20 +77,6 @@ func (r *reader) sameCondition(a, b *condition) bool {
 	return a.keyword == b.keyword && r.same(a.source, b.source)
 }
 
-func (c *condition) words() string {
-	switch {
-	case c.keyword == "then", c.keyword == "else":
-		return "if/" + c.keyword + " " + c.source.Brief()
-	case c.counted != nil && c.count.max < unlimited:
-		return fmt.Sprintf("contains %s, %d to %d times", c.source.Brief(), c.count.min, c.count.max)
-	case c.counted != nil && c.count.min != 1:
-		return fmt.Sprintf("contains %s, at least %d times", c.source.Brief(), c.count.min)
-	case c.when == nil && c.counted == nil:
-		return c.keyword + " " + c.source.Get(c.keyword).Brief()
-	}
-	return c.keyword + " " + c.source.Brief()
-}
-
 // conditions compares the conditions of two shapes: as one edit for the bars
 // that a oneOf puts between its branches, and as one for all the others.
 func (c *comparer) conditions(a, b *shape) []finding {
@@ -113,8 +99,8 @@ func (c *comparer) conditions(a, b *shape) []finding {
 		}
 	}
 	found := c.differInUse(constraint(""), a, b, breaking(false))
-	if len(found) > 0 {
-		found[0].Text = conditionWords(blamed[a], blamed[b])
+	if len(found) > 0 && !c.isExact() {
+		found[0].Text = c.conditionWords(a.Kind, blamed[a], blamed[b])
 	}
 
 	// A oneOf refuses a value for the properties of another branch. Where an
@@ -139,20 +125,6 @@ func (r *reader) hasUnread(s, other *shape) bool {
 	return slices.ContainsFunc(s.conditions, func(own *condition) bool {
 		return own.keyword == tooManyBranches && !slices.ContainsFunc(other.conditions, func(c *condition) bool { return r.sameCondition(own, c) })
 	})
-}
-
-func conditionWords(was, now *condition) string {
-	switch {
-	case was == nil && now == nil:
-		return "changed its conditions"
-	case was == nil:
-		return "is now held to " + now.words()
-	case now == nil:
-		return "is no longer held to " + was.words()
-	case was.words() == now.words():
-		return "changed what comes under " + now.words()
-	}
-	return changed(was.words(), now.words())
 }
 
 // violating returns the values of s that break a condition.

@@ -2,6 +2,7 @@ package schemadiff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
@@ -110,7 +111,7 @@ func (c *comparer) keyClass(a, b *shape, k keyClass) []finding {
 
 	others := "other properties"
 	if len(k.match) > 0 {
-		others = "properties that match " + jsonv.NewString(k.match[0]).Brief()
+		others = "properties that match " + strings.TrimPrefix(listWords("pattern", k.match[:1]), "pattern ")
 	}
 	f := constraint("no longer allows " + others)
 	switch {
@@ -134,13 +135,18 @@ func (c *comparer) propertyNames(a, b *shape) []finding {
 	if len(a.keys)+len(b.keys) == 0 || c.sameTerm(c.keyTerm(a), c.keyTerm(b)) {
 		return nil
 	}
-	words := func(s *shape) string {
-		if len(s.keys) == 0 {
-			return "no propertyNames"
-		}
-		return "propertyNames " + s.keys[0].Brief()
+	limit := func(s *shape) string {
+		return "requires that each property's name " + c.clause(ofKind(c.liveOf(c.keyTerm(s)), jsonv.String), false, 0)
 	}
-	return c.differInUse(constraint(changed(words(a), words(b))), a, b, func(from, to *shape) *evidence {
+	text := "now " + limit(b)
+	if c.isVoid(c.keyTerm(b)) {
+		text = "no longer allows any property"
+	} else if len(b.keys) == 0 {
+		text = "no longer " + limit(a)
+	} else if len(a.keys) > 0 {
+		text = "no longer " + limit(a) + "; it " + text
+	}
+	return c.differInUse(constraint(text), a, b, func(from, to *shape) *evidence {
 		var refused []*jsonv.Value
 		for _, name := range from.names() {
 			if c.allows(from, name) && !c.admitsKey(to, name) {

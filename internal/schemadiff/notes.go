@@ -68,13 +68,14 @@ func isNote(p part, m jsonv.Member, f *form) bool {
 	return p.keyword(m.Key) == nil
 }
 
-func (r *reader) description(t *term) string {
+// noteOf returns the value of the first note of t that has a keyword, or nil.
+func (r *reader) noteOf(t *term, keyword string) *jsonv.Value {
 	for _, n := range r.formOf(t).notes {
-		if n.keyword == "description" {
-			return n.value.Text()
+		if n.keyword == keyword {
+			return n.value
 		}
 	}
-	return ""
+	return nil
 }
 
 // notes reports each keyword whose notes differ. It is all one whether a note
@@ -105,8 +106,10 @@ func (m meeting) notes(a, b *term, found []finding) []finding {
 			f.Text, f.cause[0] = "no longer has "+noteWords(was[0], prose), was[0]
 		default:
 			f.Text, f.cause, f.at = "has a new "+keyword, cause{was[0], now[0]}, now[0].holder
-			if !prose {
+			if !prose && was[0].isShown() && now[0].isShown() {
 				f.Text = changed(noteWords(was[0], prose), noteWords(now[0], prose))
+			} else if !prose {
+				f.Text = "changed its " + jsonv.FieldPath("", keyword)
 			}
 		}
 		changes = append(changes, f)
@@ -183,5 +186,13 @@ func noteWords(n note, prose bool) string {
 	if prose {
 		return "a " + n.keyword
 	}
-	return jsonv.FieldPath("", n.keyword) + " " + n.value.Brief()
+	if !n.isShown() {
+		return "the keyword " + jsonv.FieldPath("", n.keyword)
+	}
+	return jsonv.FieldPath("", n.keyword) + " " + n.value.String()
+}
+
+// isShown reports that the value of a note is short, and no subschema.
+func (n note) isShown() bool {
+	return !isClipped(n.value) && schema.Holds(n.keyword) == schema.HoldsNone
 }

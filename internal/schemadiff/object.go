@@ -2,6 +2,7 @@ package schemadiff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
@@ -66,6 +67,11 @@ func (c *comparer) requiredness(a, b *shape, name string) []finding {
 	f := about(Required, name, "is now required")
 	if is == nil {
 		f.Text = "is no longer required"
+	} else if c.role == Sent && !c.isExact() {
+		// A default makes a required argument look harmless, yet validators apply none.
+		if fallback := c.noteOf(c.member(b, name), "default"); fallback != nil {
+			f.Text += ", although it has " + noteWords(note{keyword: "default", value: fallback}, false)
+		}
 	}
 	f.cause, f.at = cause{was, is}, b.declaration(name)
 	return c.differ(f, a, b, func(from, to *shape) *evidence {
@@ -101,7 +107,7 @@ func foldDefault(found, required []finding) []finding {
 // role, even if the object still admits it: it has lost its meaning.
 func (c *comparer) removed(a *shape, name string) finding {
 	f, t := about(Removed, name, "was removed"), c.member(a, name)
-	f.Old, f.Prose, f.cause = c.typeNames(t), c.description(t), cause{a.declaration(name), nil}
+	f.Old, f.Prose, f.cause = c.typeNames(t), c.noteOf(t, "description").Text(), cause{a.declaration(name), nil}
 	f.Narrows, f.Widens, f.harm = c.role == Sent, c.role == Received, &evidence{sure: true}
 	return f
 }
@@ -110,10 +116,10 @@ func (c *comparer) removed(a *shape, name string) finding {
 func (c *comparer) added(a, b *shape, name string) []finding {
 	f, t := about(Added, name, "was added"), c.member(b, name)
 	f.at = b.declaration(name)
-	f.New, f.Prose, f.cause = c.typeNames(t), c.description(t), cause{nil, f.at}
+	f.New, f.Prose, f.cause = c.typeNames(t), c.noteOf(t, "description").Text(), cause{nil, f.at}
 	f.Widens = true
 	if required := c.requiredness(a, b, name); len(required) > 0 {
-		f.Text, f.Narrows, f.harm = "was added, and is required", true, required[0].harm
+		f.Text, f.Narrows, f.harm = "was added, and "+strings.Replace(required[0].Text, "is now", "is", 1), true, required[0].harm
 	}
 	// A map's keys were in use without being declared.
 	patterned := slices.ContainsFunc(a.keyPatterns(), func(pattern string) bool { return c.matches(pattern, name) })

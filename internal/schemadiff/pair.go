@@ -150,7 +150,7 @@ func (r *reader) makeLabel(s *shape) string {
 			marks = append(marks, jsonv.FieldPath("", names[i]))
 		}
 		if len(marks) == 0 {
-			return "object"
+			return "free-form object"
 		}
 		slices.Sort(marks)
 		if len(marks) > 4 {

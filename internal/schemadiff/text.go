@@ -131,13 +131,6 @@ func (c *comparer) stringShapes(a, b *shape) []finding {
 	return append(found, c.differ(f, a, b, c.mismatched)...)
 }
 
-func listWords(keyword string, list []string) string {
-	if len(list) == 0 {
-		return "no " + keyword
-	}
-	return keyword + " " + strings.Join(mapped(list, func(text string) string { return jsonv.NewString(text).Brief() }), " and ")
-}
-
 // mismatched returns the strings of from that miss a pattern or format of to.
 func (c *comparer) mismatched(from, to *shape) *evidence {
 	from = from.sized(to.size) // other lengths are accounted for

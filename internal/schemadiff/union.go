@@ -32,7 +32,8 @@ func (c *comparer) terms(a, b *term) []finding {
 		for _, kind := range kinds {
 			x, y := ofKind(c.liveOf(a), kind), ofKind(c.liveOf(b), kind)
 			if len(x) > 0 && len(y) > 0 {
-				found = append(found, c.separately(nil, func() []finding { return m.union(x, y) })...)
+				ofOneKind := c.separately(nil, func() []finding { return m.union(x, y, len(ofKind(c.liveOf(b), jsonv.Null)) > 0) })
+				found = append(found, c.scopeToKind(ofOneKind, kind, a, b)...)
 			}
 		}
 	}
@@ -91,9 +92,13 @@ func typeFinding(was, now string) finding {
 	lost, gained := typesAlone(was, now), typesAlone(now, was)
 	text := "changed type from " + was + " to " + now
 	switch {
+	case now == "nothing":
+		text = "no longer allows any value"
+	case was == "nothing":
+		text = "allowed no value, and may now be " + now
 	case lost == "" && gained == "null":
 		text = "may now be null"
-	case lost == "" && now != "any" && was != "nothing":
+	case lost == "" && now != "any":
 		text = "may now also be " + gained
 	case gained == "" && (was != "any" || lost == "null"):
 		text = "may no longer be " + lost
@@ -138,8 +143,10 @@ func typeName(s *shape) string {
 	return s.Kind.String()
 }
 
-// union compares the shapes that the two sides have of one type.
-func (m meeting) union(a, b []*shape) []finding {
+// union compares the shapes that the two sides have of one type. Enums and
+// constants are compared as values, wherever they are written, and the rest as
+// variants. isNullable tells that the new side also admits null.
+func (m meeting) union(a, b []*shape, isNullable bool) []finding {
 	if a[0].Kind == jsonv.Null {
 		return nil
 	}
@@ -152,9 +159,15 @@ func (m meeting) union(a, b []*shape) []finding {
 	switch {
 	case len(y.open) == 0 && len(x.open) > 0:
 		f.Kind, f.Text = Constraint, "is now limited to "+brief(y.values)
+		if isNullable {
+			f.Text += ", or null"
+		}
 		return m.settle(f, merge(listedEvidence(lost), m.unlisted(x, y)), listedEvidence(gained))
 	case len(x.open) == 0 && len(y.open) > 0:
 		f.Kind, f.Text = Constraint, "is no longer limited to "+brief(x.values)
+		if len(lost) > 0 {
+			f.Text = valueWords(lost, nil) + ", and now allows a value that " + m.clause(y.open, true, 0)
+		}
 		return m.settle(f, listedEvidence(lost), merge(listedEvidence(gained), m.unlisted(y, x)))
 	}
 	return append(m.settle(f, listedEvidence(lost), listedEvidence(gained)), m.variants(x, y)...)
