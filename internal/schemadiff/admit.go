@@ -101,9 +101,9 @@ func (r *reader) validates(p part, v *jsonv.Value) bool {
 
 // liveOf returns the branches of t, less those that are seen to admit nothing.
 func (r *reader) liveOf(t *term) []branch {
-	if !t.sifted {
+	if !t.liveKnown {
 		all := r.formOf(t).branches
-		t.live, t.sifted = all, true // which is what recursion sees meanwhile
+		t.live, t.liveKnown = all, true // which is what recursion sees meanwhile
 		t.live = slices.DeleteFunc(slices.Clone(all), func(b branch) bool { return r.isEmpty(b.shape) })
 	}
 	return t.live

@@ -13,7 +13,7 @@ func (c *comparer) arrayShapes(a, b *shape) []finding {
 	source, _ := orient(c.role, a, b)
 	tuple := max(a.tupleLength(), b.tupleLength())
 	// An index that only one side allows is a matter of size.
-	for i := range min(tuple+1, c.room(a).max, c.room(b).max) {
+	for i := range min(tuple+1, c.statedSizes(a).max, c.statedSizes(b).max) {
 		extend := jsonv.AnyItemPath
 		if i < tuple {
 			extend = func(path string) string { return jsonv.ItemPath(path, i) }
@@ -41,11 +41,11 @@ func (c *comparer) repeated(from, to *shape) *evidence {
 			return take(c.samples(c.pinnedItems(from, i, v, v)), 2)
 		})
 	})
-	return &evidence{twice, from.isTransparent() && from.tupleLength() == 0}
+	return &evidence{twice, from.isSimple() && from.tupleLength() == 0}
 }
 
-// room returns the sizes that s states. The end of a closed tuple is one too.
-func (r *reader) room(s *shape) span {
+// statedSizes returns the sizes that s states. The end of a closed tuple is one too.
+func (r *reader) statedSizes(s *shape) span {
 	if s.Kind != jsonv.Array {
 		return s.size
 	}
@@ -55,7 +55,7 @@ func (r *reader) room(s *shape) span {
 // sizes compares the bounds on the length of a string, or on the size of an
 // array or an object.
 func (c *comparer) sizes(a, b *shape, least, most string) []finding {
-	x, y := c.room(a), c.room(b)
+	x, y := c.statedSizes(a), c.statedSizes(b)
 	if x == y {
 		return nil
 	}
@@ -70,7 +70,7 @@ func (c *comparer) sizes(a, b *shape, least, most string) []finding {
 		return strings.Join(words, " and ")
 	}
 	return c.differInUse(constraint(changed(words(x), words(y))), a, b, func(from, to *shape) *evidence {
-		own, limits := c.extent(from), c.room(to)
+		own, limits := c.extent(from), c.statedSizes(to)
 		var short, long *evidence
 		if own.min < limits.min {
 			short = c.anyValue(from.sized(span{0, limits.min - 1}))

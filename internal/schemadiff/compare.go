@@ -1,9 +1,3 @@
-// Package schemadiff tells how two JSON Schemas differ in meaning, and proves it
-// with values. It knows nothing of MCP.
-//
-// Each subschema is read into a union of shapes, one JSON type to a shape, which
-// takes away spelling. The shapes of the two sides are paired and compared
-// keyword by keyword. Whatever cannot be shown harmless counts as harm.
 package schemadiff
 
 import (

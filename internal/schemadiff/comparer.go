@@ -26,8 +26,9 @@ type comparer struct {
 
 // A pairing is the outcome of comparing two shapes.
 type pairing struct {
-	found         []finding
-	open, assumed bool
+	found   []finding
+	open    bool // the comparison is still running
+	assumed bool // it was asked for while open, and answered "harmless"
 }
 
 // A finding is a difference on its way up to the root.
@@ -39,8 +40,8 @@ type finding struct {
 	scope scope
 	// variant is the old shape that it was found in, until its union is done.
 	variant *shape
-	// repatterned is set if the patterns of a string changed.
-	repatterned bool
+	// patternChanged is set if the patterns of a string changed.
+	patternChanged bool
 }
 
 // A cause identifies an edit by what it touched on the old side and on the new.
@@ -127,8 +128,8 @@ func (c *comparer) close(key [2]*shape, p *pairing, mark int) {
 		return
 	}
 	if p.assumed {
-		for _, doubted := range c.clean[mark:] {
-			delete(c.pairs, doubted)
+		for _, dependent := range c.clean[mark:] {
+			delete(c.pairs, dependent)
 		}
 		c.clean = c.clean[:mark]
 	}
@@ -168,21 +169,21 @@ func (f *finding) locate(at part, before, after any) {
 	}
 }
 
-// An escape returns the values of from that one keyword of to refuses.
-type escape func(from, to *shape) *evidence
+// A refusals function returns the values of from that one keyword of to refuses.
+type refusals func(from, to *shape) *evidence
 
-// differ completes f by trying an escape both ways, and returns it unless no
-// value escapes either way.
-func (c *comparer) differ(f finding, a, b *shape, escapes escape) []finding {
+// differ asks both ways which values a keyword refuses, and completes f with the
+// answers. It returns nothing if the edit to the keyword changes no verdict.
+func (c *comparer) differ(f finding, a, b *shape, refused refusals) []finding {
 	if c.isExact() {
-		return c.settle(f, escapes(a, b), nil)
+		return c.withHarm(f, refused(a, b), nil)
 	}
-	return c.settle(f, escapes(a, b), escapes(b, a))
+	return c.withHarm(f, refused(a, b), refused(b, a))
 }
 
-// settle completes f with the values that were lost and gained, and returns it
+// withHarm completes f with the values that were lost and gained, and returns it
 // unless there are none.
-func (c *comparer) settle(f finding, lost, gained *evidence) []finding {
+func (c *comparer) withHarm(f finding, lost, gained *evidence) []finding {
 	if lost == nil && gained == nil {
 		return nil
 	}
@@ -191,8 +192,9 @@ func (c *comparer) settle(f finding, lost, gained *evidence) []finding {
 	return []finding{f}
 }
 
-// below moves findings about a member or an item up to its container, whose
-// side that values come from is source.
+// below turns findings about a member or an item into findings about its container.
+// The source is the container on the side that values are written for. extend adds
+// the step to a path, and pin gives the containers that hold a given value there.
 func (c *comparer) below(found []finding, source *shape, extend func(string) string, pin func(*jsonv.Value) *shape) []finding {
 	c.charge(len(found))
 	moved := make([]finding, len(found))
@@ -203,6 +205,7 @@ func (c *comparer) below(found []finding, source *shape, extend func(string) str
 	return moved
 }
 
+// foldCauses keeps one finding for each edit, however many references lead to it.
 func foldCauses(found []finding) []finding {
 	type edit struct {
 		cause cause

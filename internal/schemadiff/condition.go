@@ -77,14 +77,14 @@ func (r *reader) sameCondition(a, b *condition) bool {
 	return a.keyword == b.keyword && r.same(a.source, b.source)
 }
 
-// conditions compares the conditions of two shapes: as one edit for the bars
-// that a oneOf puts between its branches, and as one for all the others.
+// conditions compares the conditions of two shapes: as one edit for those by which
+// a oneOf keeps its branches apart, and as one for all the others.
 func (c *comparer) conditions(a, b *shape) []finding {
 	if !c.isExact() && (c.hasUnread(a, b) || c.hasUnread(b, a)) {
 		return []finding{unfinished(fmt.Sprintf("its unions multiply to over %d branches, which is too many to compare", maxProduct))}
 	}
-	blamed := map[*shape]*condition{}
-	breaking := func(overlap bool) escape {
+	violated := map[*shape]*condition{}
+	breaking := func(overlap bool) refusals {
 		return func(from, to *shape) *evidence {
 			var all []*evidence
 			for _, wanted := range to.conditions {
@@ -92,7 +92,7 @@ func (c *comparer) conditions(a, b *shape) []finding {
 					continue
 				}
 				if e := c.violating(from, wanted); e != nil {
-					all, blamed[to] = append(all, e), wanted
+					all, violated[to] = append(all, e), wanted
 				}
 			}
 			return merge(all...)
@@ -100,7 +100,7 @@ func (c *comparer) conditions(a, b *shape) []finding {
 	}
 	found := c.differInUse(constraint(""), a, b, breaking(false))
 	if len(found) > 0 && !c.isExact() {
-		found[0].Text = c.conditionWords(a.Kind, blamed[a], blamed[b])
+		found[0].Text = c.conditionWords(a.Kind, violated[a], violated[b])
 	}
 
 	// A oneOf refuses a value for the properties of another branch. Where an
@@ -128,6 +128,10 @@ func (r *reader) hasUnread(s, other *shape) bool {
 }
 
 // violating returns the values of s that break a condition.
+//
+// For "when A, then B", it cuts s down to the values that A admits, and asks
+// whether B covers those. If s has a rule of its own that fires for all of them,
+// they also meet that rule's demand. So a rule that was only reworded does no harm.
 func (c *comparer) violating(s *shape, wanted *condition) *evidence {
 	c.spend(len(s.conditions))
 	if slices.ContainsFunc(s.conditions, func(own *condition) bool { return c.sameCondition(own, wanted) }) {
@@ -159,7 +163,9 @@ func (c *comparer) violating(s *shape, wanted *condition) *evidence {
 }
 
 // miscounted returns the arrays of s that hold too few or too many of the items
-// that a "contains" counts.
+// that a "contains" counts. It narrows down how many such items an array of s can
+// hold, from its size and its own "contains". If all those counts are allowed,
+// there is no harm.
 func (c *comparer) miscounted(s *shape, wanted *condition) *evidence {
 	includes := func(wide, narrow *term) bool { return !harmful(c.exact.terms(narrow, wide)) }
 	known := span{0, c.extent(s).max}
@@ -186,8 +192,8 @@ func (c *comparer) miscounted(s *shape, wanted *condition) *evidence {
 	}
 	candidates = append(candidates, &evidence{values: c.samples(s)})
 	if wanted.count.max < longestArray {
-		crowded := conditional(jsonv.Array, &condition{counted: wanted.counted, count: span{wanted.count.max + 1, unlimited}})
-		candidates = append(candidates, &evidence{values: c.samples(c.meet(s, crowded))})
+		tooMany := conditional(jsonv.Array, &condition{counted: wanted.counted, count: span{wanted.count.max + 1, unlimited}})
+		candidates = append(candidates, &evidence{values: c.samples(c.meet(s, tooMany))})
 	}
 	return &evidence{values: keep(merge(candidates...).values, func(v *jsonv.Value) bool { return !c.holds(wanted, v) })}
 }

@@ -7,6 +7,10 @@ import (
 )
 
 // covers reports that the values written for s do no harm to the targets.
+//
+// Few values are simply tried. Otherwise one target may take all of s, or s is
+// cut in pieces along a target's bound or tag, and each piece must be covered:
+// 0..10 is covered by 0..5 and 6..10. False means only that no such proof was found.
 func (c *comparer) covers(targets []*shape, s *shape) bool {
 	c.spend(1 + len(targets)/8)
 	if _, ok := c.enumerate(s); ok {

@@ -39,23 +39,24 @@ func (r *reader) anyValue(s *shape) *evidence {
 	if r.isEmpty(s) {
 		return nil
 	}
-	return &evidence{r.samples(s), s.isTransparent()}
+	return &evidence{r.samples(s), s.isSimple()}
 }
 
-// isTransparent reports that s has no keyword that could empty it unseen.
-func (s *shape) isTransparent() bool {
+// isSimple reports that s has only keywords whose combinations isEmpty judges in
+// full. Such a shape that is not seen to be empty is sure to have values.
+func (s *shape) isSimple() bool {
 	return len(s.conditions)+len(s.patterns)+len(s.formats)+len(s.keys) == 0
 }
 
 // outside returns the values of from that fit none of the targets. Unless they
 // can be counted, the caller says whether there are sure to be some.
 func (r *reader) outside(from *shape, targets []*shape, sure bool) *evidence {
-	escapes := func(v *jsonv.Value) bool { return !r.fitsAny(targets, v) }
+	refused := func(v *jsonv.Value) bool { return !r.fitsAny(targets, v) }
 	all, ok := r.enumerate(from)
 	if !ok {
-		return &evidence{keep(take(r.samples(from), 2*fewNumbers), escapes), sure && from.isTransparent()}
+		return &evidence{keep(take(r.samples(from), 2*fewNumbers), refused), sure && from.isSimple()}
 	}
-	return listedEvidence(slices.Collect(keep(only(all...), escapes)))
+	return listedEvidence(slices.Collect(keep(only(all...), refused)))
 }
 
 func listedEvidence(list []*jsonv.Value) *evidence {
@@ -74,6 +75,6 @@ func (r *reader) inside(e *evidence, s *shape, pin func(*jsonv.Value) *shape) *e
 	if e.values == nil {
 		return e
 	}
-	sure := e.sure && s.isTransparent() && (s.Kind == jsonv.Array || s.size.max == unlimited)
+	sure := e.sure && s.isSimple() && (s.Kind == jsonv.Array || s.size.max == unlimited)
 	return &evidence{flatMap(take(e.values, 8), func(v *jsonv.Value) values { return take(r.samples(pin(v)), 3) }), sure}
 }

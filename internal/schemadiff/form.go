@@ -155,39 +155,41 @@ func (r *reader) anyOf(p part, list []*jsonv.Value) *form {
 	return f
 }
 
-// oneOf is anyOf, with each branch barred from the others that it may overlap.
+// oneOf is anyOf, with a condition on each branch that excludes every other branch
+// which it may overlap. Most real unions are tagged, and need no such conditions.
 func (r *reader) oneOf(p part, list []*jsonv.Value) *form {
 	all := r.alternatives(p, list)
 	if flat := slices.Concat(all...); distinctlyTagged(flat) {
 		return &form{branches: flat}
 	}
-	bars := mapped(list, func(sub *jsonv.Value) *condition { return r.exclusion("oneOf", p.with(sub)) })
+	exclusions := mapped(list, func(sub *jsonv.Value) *condition { return r.exclusion("oneOf", p.with(sub)) })
 	f := &form{}
 	for i, branches := range all {
 		for _, b := range branches {
-			barred := newShape(b.Kind)
+			excluding := newShape(b.Kind)
 			for j, others := range all {
 				r.spend(len(others))
 				if j != i && slices.ContainsFunc(others, func(o branch) bool { return !apart(b.shape, o.shape) }) {
-					barred.conditions = append(barred.conditions, bars[j])
+					excluding.conditions = append(excluding.conditions, exclusions[j])
 				}
 			}
-			f.branches = append(f.branches, branch{r.meet(b.shape, barred), b.notes})
+			f.branches = append(f.branches, branch{r.meet(b.shape, excluding), b.notes})
 		}
 	}
 	return f
 }
 
-// not drops the types that p admits wholly, and bars p from those it admits in part.
+// not drops the types that p admits wholly. Those that it admits in part get a
+// condition that excludes p.
 func (r *reader) not(p part) *form {
 	f := &form{}
-	bar := r.exclusion("not", p)
+	exclusion := r.exclusion("not", p)
 	for _, b := range r.plain {
 		switch excluded := ofKind(r.read(p).branches, b.Kind); {
 		case len(excluded) == 0:
 			f.branches = append(f.branches, b)
 		case !slices.ContainsFunc(excluded, (*shape).isPlain):
-			f.branches = append(f.branches, branch{shape: conditional(b.Kind, bar)})
+			f.branches = append(f.branches, branch{shape: conditional(b.Kind, exclusion)})
 		}
 	}
 	return f

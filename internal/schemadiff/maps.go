@@ -15,6 +15,10 @@ type keyClass struct {
 }
 
 // otherProperties compares what the two sides say of undeclared properties.
+//
+// There are endless such names, but they fall into few classes by the patterns of
+// patternProperties that they match. Within a class each side applies one term to
+// every name, so a class is compared as if it were one property.
 func (c *comparer) otherProperties(a, b *shape) []finding {
 	xs, ys := a.keyPatterns(), b.keyPatterns()
 	// Which of several layers apply to a name is known only roughly. For layers that agree, it need not be.
@@ -84,6 +88,8 @@ func (r *reader) matching(s *shape, pattern *string, strict bool) *term {
 	return t
 }
 
+// keyClass compares the values of one class of names. Opening or closing an
+// object is worded as such, and not as a change to the type of its other members.
 func (c *comparer) keyClass(a, b *shape, k keyClass) []finding {
 	x, y := c.matching(a, k.a, c.role == Received), c.matching(b, k.b, c.role == Sent)
 	if c.sameTerm(x, y) {

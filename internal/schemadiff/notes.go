@@ -80,21 +80,21 @@ func (r *reader) noteOf(t *term, keyword string) *jsonv.Value {
 
 // notes reports each keyword whose notes differ. It is all one whether a note
 // is written beside a reference, in its definition, or in a branch of a union.
-func (m meeting) notes(a, b *term, found []finding) []finding {
+func (m termComparer) notes(a, b *term, found []finding) []finding {
 	x, y := m.allNotes(a), m.allNotes(b)
 	if len(x)+len(y) == 0 || m.isVoid(a) || m.isVoid(b) {
 		return nil
 	}
-	gone, come := m.notesAlone(a, y), m.notesAlone(b, x)
-	retyped := slices.ContainsFunc(found, func(f finding) bool { return f.Kind == Type && f.route == nil && f.Narrows && f.Widens })
-	repatterned := slices.ContainsFunc(found, func(f finding) bool { return f.repatterned && f.route == nil })
+	lost, gained := m.notesAlone(a, y), m.notesAlone(b, x)
+	typeChanged := slices.ContainsFunc(found, func(f finding) bool { return f.Kind == Type && f.route == nil && f.Narrows && f.Widens })
+	patternChanged := slices.ContainsFunc(found, func(f finding) bool { return f.patternChanged && f.route == nil })
 	var changes []finding
-	for _, keyword := range distinct(keywordsOf(gone), keywordsOf(come)) {
+	for _, keyword := range distinct(keywordsOf(lost), keywordsOf(gained)) {
 		prose := keyword == "description" || keyword == "title"
-		if retyped && !prose || repatterned && keyword == "format" {
+		if typeChanged && !prose || patternChanged && keyword == "format" {
 			continue // a default follows the type, and a format the pattern too
 		}
-		was, now := withKeyword(gone, keyword), withKeyword(come, keyword)
+		was, now := withKeyword(lost, keyword), withKeyword(gained, keyword)
 		if len(now) == 0 && survives(was[0], a, b) || len(was) == 0 && survives(now[0], b, a) {
 			continue
 		}
@@ -117,9 +117,10 @@ func (m meeting) notes(a, b *term, found []finding) []finding {
 	return changes
 }
 
-// survives reports that what applies of a note of t is written in the other term
-// too: as a keyword that judges values there, or as the note that overrode it
-// until its definition was put in place.
+// survives reports that a note which only t has is no edit, because both terms
+// start with the same keyword and value. Either the other's dialect lets that
+// keyword judge values, so it is no note there. Or a definition was written in
+// place, and lost only a description that the one beside its $ref overrode.
 func survives(n note, t, other *term) bool {
 	own, there := t.first(), other.first()
 	if written := own.Get(n.keyword); written == nil || !jsonv.Equal(written, there.Get(n.keyword)) {
@@ -140,7 +141,7 @@ func (r *reader) allNotes(t *term) []note {
 
 // notesAlone returns the notes of t that are not among the others, less those
 // of shapes that moved.
-func (m meeting) notesAlone(t *term, others []note) []note {
+func (m termComparer) notesAlone(t *term, others []note) []note {
 	key := func(n note) [2]string {
 		if text := n.value.Text(); text != "" {
 			return [2]string{n.keyword + " text", text}

@@ -238,7 +238,8 @@ func stepWords(s *shape) string {
 	return "multipleOf " + decimal(s.step).Brief()
 }
 
-// offStep returns the numbers of from that are off the step of to.
+// offStep returns the numbers of from that are off the step of to. A step is
+// a multipleOf, and "integer" is a step of 1.
 func (c *comparer) offStep(from, to *shape) *evidence {
 	if isMultiple(from.step, to.step) {
 		return nil

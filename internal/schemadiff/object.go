@@ -82,7 +82,7 @@ func (c *comparer) requiredness(a, b *shape, name string) []finding {
 			return c.anyValue(c.pinned(from, name, nil))
 		}
 		without := func(yield func(*jsonv.Value) bool) { c.samples(c.pinned(from, name, nil))(yield) }
-		return &evidence{without, from.isTransparent()}
+		return &evidence{without, from.isSimple()}
 	})
 }
 
@@ -186,12 +186,12 @@ func (c *comparer) inUse(s, old *shape) *shape {
 
 // differInUse is differ for keywords that look at an object as a whole. Only
 // the objects in use can come to harm.
-func (c *comparer) differInUse(f finding, a, b *shape, escapes escape) []finding {
-	found := c.differ(f, a, b, escapes)
+func (c *comparer) differInUse(f finding, a, b *shape, refused refusals) []finding {
+	found := c.differ(f, a, b, refused)
 	source, target := orient(c.role, a, b)
 	if harmful(found) {
 		if used := c.inUse(source, a); used != source {
-			found[0].harm = escapes(used, target)
+			found[0].harm = refused(used, target)
 		}
 	}
 	return found

@@ -21,14 +21,15 @@ func (p part) made(keyword string, v *jsonv.Value) part {
 }
 
 // A term is all the subschemas that apply to one value. It is read on first
-// use, and there is one term for each list of parts, so recursion comes to rest.
+// use. There is one term for each list of parts, so a recursive schema has only
+// so many, and a comparison can tell when it comes back to one.
 type term struct {
 	parts  []part
-	longer map[part]*term
+	longer map[part]*term // the terms that have one more part
 
 	form      *form
 	live      []branch
-	sifted    bool // live is set
+	liveKnown bool // live is set
 	tooHard   bool // reading it was abandoned
 	example   *jsonv.Value
 	sampling  bool
@@ -46,7 +47,7 @@ type reader struct {
 	plain                        []branch // a shape of each kind, without constraints
 
 	forms    map[part]*form
-	twins    map[[2]part]bool
+	sameness map[[2]part]bool
 	patterns map[string]*schema.Pattern
 	formats  map[string]*schema.Doc
 	searches map[string]searchResult
@@ -59,7 +60,7 @@ func newReader(docs ...*schema.Doc) *reader {
 	r := &reader{
 		anything: &term{},
 		forms:    map[part]*form{},
-		twins:    map[[2]part]bool{},
+		sameness: map[[2]part]bool{},
 		patterns: map[string]*schema.Pattern{},
 		formats:  map[string]*schema.Doc{},
 		searches: map[string]searchResult{},
@@ -115,7 +116,7 @@ func (r *reader) same(a, b part) bool {
 		return false
 	}
 	for pair := range assumed {
-		r.twins[pair] = true
+		r.sameness[pair] = true
 	}
 	return true
 }
@@ -124,7 +125,7 @@ func (r *reader) same(a, b part) bool {
 // back to a schema that is being compared comes to an end.
 func (r *reader) alike(a, b part, assumed map[[2]part]bool) bool {
 	pair := [2]part{a, b}
-	if known, ok := r.twins[pair]; ok || assumed[pair] {
+	if known, ok := r.sameness[pair]; ok || assumed[pair] {
 		return known || !ok
 	}
 	r.spend(1)
@@ -148,7 +149,7 @@ func (r *reader) writtenAlike(a, b part, assumed map[[2]part]bool) bool {
 		same = r.alike(a.with(x), b.with(y), assumed)
 	}
 	if !same {
-		r.twins[[2]part{a, b}] = false
+		r.sameness[[2]part{a, b}] = false
 	}
 	return same
 }

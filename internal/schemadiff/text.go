@@ -127,7 +127,7 @@ func (c *comparer) stringShapes(a, b *shape) []finding {
 	}
 	// Generators write a format together with its pattern, so the two are one edit.
 	f := constraint(changed(strings.Join(was, " and "), strings.Join(now, " and ")))
-	f.repatterned = !slices.Equal(a.patterns, b.patterns)
+	f.patternChanged = !slices.Equal(a.patterns, b.patterns)
 	return append(found, c.differ(f, a, b, c.mismatched)...)
 }
 

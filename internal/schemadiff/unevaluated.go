@@ -37,9 +37,9 @@ func (r *reader) unevaluated(p part, f *form, keyword string, kind jsonv.Kind) *
 // evaluatesAlone reports that nothing evaluates more of a value than the layers
 // of s do: no condition, and no other shape of its union that the value may fit.
 func (r *reader) evaluatesAlone(s *shape, union []*shape) bool {
-	barred := slices.ContainsFunc(s.conditions, func(c *condition) bool { return c.keyword == "oneOf" })
+	excluding := slices.ContainsFunc(s.conditions, func(c *condition) bool { return c.keyword == "oneOf" })
 	return every(union, func(other *shape) bool {
-		exclusive := apart(s, other) || barred && !slices.Equal(s.conditions, other.conditions)
+		exclusive := apart(s, other) || excluding && !slices.Equal(s.conditions, other.conditions)
 		return exclusive || r.evaluatesWithin(other, s)
 	})
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
-// A meeting is the comparison of two terms.
-type meeting struct {
+// A termComparer compares two terms.
+type termComparer struct {
 	*comparer
 	// moved holds the shapes that have no counterpart. Their notes came or went
 	// with them, which is no edit of its own.
@@ -25,7 +25,7 @@ func (c *comparer) terms(a, b *term) []finding {
 		f.locate(b.first(), a, b)
 		return []finding{f}
 	}
-	m := meeting{c, map[*shape]bool{}}
+	m := termComparer{c, map[*shape]bool{}}
 	found := m.types(a, b)
 	// From or to any value at all, the type says everything.
 	if found == nil || !c.isFree(a) && !c.isFree(b) {
@@ -55,7 +55,7 @@ func (r *reader) isBroken(t *term) bool {
 }
 
 // types reports the JSON types that only one side admits.
-func (m meeting) types(a, b *term) []finding {
+func (m termComparer) types(a, b *term) []finding {
 	x, y := m.liveOf(a), m.liveOf(b)
 	m.spend(len(x) + len(y))
 	var sides cause
@@ -85,7 +85,7 @@ func (m meeting) types(a, b *term) []finding {
 	}
 	f := typeFinding(m.typeNames(a), m.typeNames(b))
 	f.cause, f.at = sides, at
-	return m.settle(f, lost, gained)
+	return m.withHarm(f, lost, gained)
 }
 
 func typeFinding(was, now string) finding {
@@ -146,7 +146,7 @@ func typeName(s *shape) string {
 // union compares the shapes that the two sides have of one type. Enums and
 // constants are compared as values, wherever they are written, and the rest as
 // variants. isNullable tells that the new side also admits null.
-func (m meeting) union(a, b []*shape, isNullable bool) []finding {
+func (m termComparer) union(a, b []*shape, isNullable bool) []finding {
 	if a[0].Kind == jsonv.Null {
 		return nil
 	}
@@ -155,22 +155,22 @@ func (m meeting) union(a, b []*shape, isNullable bool) []finding {
 		return m.variants(x, y)
 	}
 	lost, gained := m.unmatched(x, y), m.unmatched(y, x)
-	f := finding{Difference: Difference{Kind: Values, Text: valueWords(lost, gained)}, at: b[0].source, cause: cause{x.mover(m), y.mover(m)}}
+	f := finding{Difference: Difference{Kind: Values, Text: valueWords(lost, gained)}, at: b[0].source, cause: cause{x.changedShape(m), y.changedShape(m)}}
 	switch {
 	case len(y.open) == 0 && len(x.open) > 0:
 		f.Kind, f.Text = Constraint, "is now limited to "+brief(y.values)
 		if isNullable {
 			f.Text += ", or null"
 		}
-		return m.settle(f, merge(listedEvidence(lost), m.unlisted(x, y)), listedEvidence(gained))
+		return m.withHarm(f, merge(listedEvidence(lost), m.unlisted(x, y)), listedEvidence(gained))
 	case len(x.open) == 0 && len(y.open) > 0:
 		f.Kind, f.Text = Constraint, "is no longer limited to "+brief(x.values)
 		if len(lost) > 0 {
 			f.Text = valueWords(lost, nil) + ", and now allows a value that " + m.clause(y.open, true, 0)
 		}
-		return m.settle(f, listedEvidence(lost), merge(listedEvidence(gained), m.unlisted(y, x)))
+		return m.withHarm(f, listedEvidence(lost), merge(listedEvidence(gained), m.unlisted(y, x)))
 	}
-	return append(m.settle(f, listedEvidence(lost), listedEvidence(gained)), m.variants(x, y)...)
+	return append(m.withHarm(f, listedEvidence(lost), listedEvidence(gained)), m.variants(x, y)...)
 }
 
 // A side is the shapes of one type that one schema has.
@@ -197,28 +197,28 @@ func (r *reader) sideOf(shapes []*shape) side {
 	return x
 }
 
-// mover returns the shape that stands for a change of listed values.
-func (x side) mover(m meeting) *shape {
+// changedShape returns the shape that stands for a change of listed values.
+func (x side) changedShape(m termComparer) *shape {
 	return x.all[max(slices.IndexFunc(x.all, func(s *shape) bool { return m.moved[s] }), 0)]
 }
 
 // unmatched returns the listed values of from that to does not admit.
-func (m meeting) unmatched(from, to side) []*jsonv.Value {
+func (m termComparer) unmatched(from, to side) []*jsonv.Value {
 	var all []*jsonv.Value
 	for _, s := range from.all {
 		if !s.listed {
 			continue
 		}
 		values, _ := m.enumerate(s)
-		gone := slices.Collect(keep(only(values...), func(v *jsonv.Value) bool { return !to.keys[v.Key()] && !m.fitsAny(to.open, v) }))
-		m.moved[s] = len(gone) == len(values)
-		all = append(all, gone...)
+		lost := slices.Collect(keep(only(values...), func(v *jsonv.Value) bool { return !to.keys[v.Key()] && !m.fitsAny(to.open, v) }))
+		m.moved[s] = len(lost) == len(values)
+		all = append(all, lost...)
 	}
 	return all
 }
 
 // unlisted returns the values of the open shapes of from that to does not list.
-func (m meeting) unlisted(from, to side) *evidence {
+func (m termComparer) unlisted(from, to side) *evidence {
 	var all []*evidence
 	for _, s := range from.open {
 		if s.Kind != jsonv.String || len(s.patterns) == 0 && s.size.max > 0 {

@@ -8,7 +8,7 @@ import (
 
 // variants compares the open shapes of one type: those that pair up by their
 // keywords, and the others as wholes.
-func (m meeting) variants(a, b side) []finding {
+func (m termComparer) variants(a, b side) []finding {
 	if len(a.all) == 1 && len(b.all) == 1 && len(a.open)+len(b.open) == 2 {
 		return slices.Clone(m.shapes(a.open[0], b.open[0]))
 	}
@@ -53,8 +53,9 @@ func (m meeting) variants(a, b side) []finding {
 	return found
 }
 
-// foldOverlaps keeps an edit to one branch of a oneOf as one finding, though it
-// also moves the bars on the other branches.
+// foldOverlaps keeps an edit to one branch of a oneOf as one finding. The other
+// branches exclude that one, so each of them seems to have changed as well. Such
+// an overlap is reported only if it does harm that no other finding stands for.
 func (c *comparer) foldOverlaps(found []finding) []finding {
 	isOverlap := func(f finding) bool { return f.Kind == Overlap && f.route == nil }
 	overlaps := slices.DeleteFunc(slices.Clone(found), func(f finding) bool { return !isOverlap(f) })
@@ -75,7 +76,12 @@ func (c *comparer) foldOverlaps(found []finding) []finding {
 }
 
 // paired compares two shapes, less what other shapes of their unions make up for.
-func (m meeting) paired(a, b *shape, before, after *tagIndex) []finding {
+//
+// When a string branch gains maxLength 3 beside a branch that takes any string, no
+// value is lost. So harm is dropped if the branches together still cover the source,
+// and otherwise counts only with candidates that no alternative takes. Likewise a
+// gain is dropped if the other side's branches had those values all along.
+func (m termComparer) paired(a, b *shape, before, after *tagIndex) []finding {
 	found := slices.Clone(m.shapes(a, b))
 	if len(found) == 0 {
 		return nil
@@ -84,26 +90,26 @@ func (m meeting) paired(a, b *shape, before, after *tagIndex) []finding {
 	as, bs := before.shapes, after.shapes
 	sources, targets := orient(m.role, before, after)
 	near := m.overlapping(targets, source)
-	rivals := slices.DeleteFunc(slices.Clone(near), func(s *shape) bool { return s == target })
+	alternatives := slices.DeleteFunc(slices.Clone(near), func(s *shape) bool { return s == target })
 	// A reader knows the properties of all its variants, so none can be ignored.
 	judge, _ := orient(m.role, m.comparer, m.exact)
-	excused := len(rivals) > 0 && harmful(found) && judge.covers(near, source)
+	coveredByOthers := len(alternatives) > 0 && harmful(found) && judge.covers(near, source)
 	nothingNew := len(sources.shapes) > 1 && !m.isExact() && m.exact.covers(m.overlapping(sources, target), target)
 	// Beside a map, an edit to an object changes no verdict, but still changes what it declares.
-	shadowed := len(as) == len(bs) && len(a.names()) > 0 && slices.ContainsFunc(rivals, func(s *shape) bool { return len(s.names()) == 0 })
+	besideMap := len(as) == len(bs) && len(a.names()) > 0 && slices.ContainsFunc(alternatives, func(s *shape) bool { return len(s.names()) == 0 })
 	kept := found[:0]
 	for _, f := range found {
 		f.variant = a
 		m.rewordChoice(&f, as, bs)
 		harms, helps := orient(m.role, &f.Narrows, &f.Widens)
-		judges := *harms || *helps
-		if excused && f.harm != nil && (f.Kind != Removed || m.role == Sent) {
-			f.harm, *harms = nil, shadowed
-		} else if f.harm != nil && f.harm.values != nil && len(rivals) > 0 {
-			f.harm = &evidence{values: keep(f.harm.values, func(v *jsonv.Value) bool { return !m.fitsAny(rivals, v) })}
+		changesVerdicts := *harms || *helps
+		if coveredByOthers && f.harm != nil && (f.Kind != Removed || m.role == Sent) {
+			f.harm, *harms = nil, besideMap
+		} else if f.harm != nil && f.harm.values != nil && len(alternatives) > 0 {
+			f.harm = &evidence{values: keep(f.harm.values, func(v *jsonv.Value) bool { return !m.fitsAny(alternatives, v) })}
 		}
-		*helps = *helps && (!nothingNew || shadowed || f.Kind == Added)
-		if f.harm != nil || *harms || *helps || !judges {
+		*helps = *helps && (!nothingNew || besideMap || f.Kind == Added)
+		if f.harm != nil || *harms || *helps || !changesVerdicts {
 			kept = append(kept, f)
 		}
 	}
@@ -112,7 +118,7 @@ func (m meeting) paired(a, b *shape, before, after *tagIndex) []finding {
 
 // rewordChoice corrects a finding that a property is required, or was, where
 // it is only one of several ways to satisfy a union.
-func (m meeting) rewordChoice(f *finding, as, bs []*shape) {
+func (m termComparer) rewordChoice(f *finding, as, bs []*shape) {
 	text, single, choices := "now needs one of ", as, bs
 	if f.Widens {
 		text, single, choices = "no longer needs one of ", bs, as
@@ -127,7 +133,7 @@ func (m meeting) rewordChoice(f *finding, as, bs []*shape) {
 
 // unpaired reports a shape that was "lost" or "gained", unless the other side
 // has its values anyway. isSource tells that values are written for it.
-func (m meeting) unpaired(s *shape, otherSide *tagIndex, isSource bool, verb string) []finding {
+func (m termComparer) unpaired(s *shape, otherSide *tagIndex, isSource bool, verb string) []finding {
 	m.moved[s] = true
 	others := m.overlapping(otherSide, s)
 	included := m.exact.covers(others, s)
