@@ -12,6 +12,7 @@ const (
 	CheckTokens        Check = "token-budget"
 	CheckCompatibility Check = "compatibility"
 	CheckCalls         Check = "calls"
+	CheckUpstream      Check = "upstream"
 )
 
 // A Severity is what a finding does to a run.

@@ -27,12 +27,17 @@ func subjectKey(method contract.Method) string {
 	return "tool"
 }
 
-func (f Files) putCalls(calls []contract.Call) error {
+// callFiles returns the name of each call's file.
+func callFiles(calls []contract.Call) []string {
 	claims := make([]claim, len(calls))
 	for i, call := range calls {
 		claims[i] = callClaim(call.Method, call.Name, call.Label)
 	}
-	for i, name := range grant(claims) {
+	return grant(claims)
+}
+
+func (f Files) putCalls(calls []contract.Call) error {
+	for i, name := range callFiles(calls) {
 		folded, err := foldCall(calls[i])
 		if err != nil {
 			return fmt.Errorf("call %q: %w", calls[i].ID(), err)

@@ -83,7 +83,7 @@ func swap(root *os.Root, writes, removals []string) error {
 
 // sweep removes what an update leaves about, but not the sign of an unfinished one.
 func sweep(root *os.Root) error {
-	for _, dir := range []string{toolsDir, callsDir} {
+	for _, dir := range []string{toolsDir, callsDir, upstreamDir} {
 		_ = root.Remove(dir) // succeeds only if it is empty
 	}
 	if err := root.RemoveAll(stagedFiles); err != nil {

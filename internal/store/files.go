@@ -40,7 +40,7 @@ var errUnfinished = errors.New("an update of the goldens was interrupted, so the
 // generated reports whether Render could have made a file of this name.
 func generated(name string) bool {
 	switch dir, base := path.Split(name); dir {
-	case toolsDir + "/", callsDir + "/":
+	case toolsDir + "/", callsDir + "/", upstreamDir + "/":
 		return path.Ext(base) == ".json" && base[0] != '.'
 	}
 	return slices.Contains([]string{ServerFile, instructionsFile, promptsFile, resourcesFile, tokensFile}, name)

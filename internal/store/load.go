@@ -86,7 +86,7 @@ func (c *contents) readDir(fsys fs.FS, dir string) error {
 }
 
 func (c *contents) readEntry(fsys fs.FS, name string, entry fs.DirEntry) (err error) {
-	isDir := name == toolsDir || name == callsDir || name == stageDir
+	isDir := name == toolsDir || name == callsDir || name == upstreamDir || name == stageDir
 	isFile := generated(name) || name == AcceptedFile || name == BreaksFile || name == unfinishedFile
 	switch {
 	case !isDir && !isFile:

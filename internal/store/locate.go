@@ -51,6 +51,9 @@ func Locator(dir string, files Files) func(*contract.Place) {
 
 // filesFor returns the files that may record a place, the likeliest first.
 func filesFor(place contract.Place) (names []string) {
+	if place.In == contract.InUpstream {
+		return recordingsFor(place)
+	}
 	if place.In == contract.InArguments || place.In == contract.InResult {
 		for _, method := range methods {
 			names = append(names, callClaim(method, place.Tool, place.Label).paths()...)

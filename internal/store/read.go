@@ -30,8 +30,17 @@ func (f Files) Snapshot() (*contract.Snapshot, error) {
 	slices.SortStableFunc(names, func(a, b string) int { return len(a) - len(b) })
 	s := &contract.Snapshot{Origin: contract.Goldens}
 	for _, name := range names {
-		if err := readFile(s, name, f[name]); err != nil {
+		if path.Dir(name) == upstreamDir && name != startupFile {
+			continue // it is read with its call
+		}
+		err := readFile(s, name, f[name])
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		if path.Dir(name) == callsDir {
+			if s.Calls[len(s.Calls)-1].Exchanges, err = f.Recording(recordingOf(name)); err != nil {
+				return nil, err
+			}
 		}
 	}
 	sortTools(s.Tools)
@@ -62,6 +71,9 @@ func readFile(s *contract.Snapshot, name string, data []byte) (err error) {
 	case callsDir:
 		call, err := readCall(folded)
 		s.Calls = append(s.Calls, call)
+		return err
+	case upstreamDir: // by itself, a recording belongs to no call
+		s.Startup, err = readExchanges(folded)
 		return err
 	case toolsDir:
 		tool := textform.Unfold(folded)

@@ -33,6 +33,7 @@ func Render(p *check.Pass) (Files, error) {
 		f.putLists(promptsFile, list{"prompts", s.Prompts}),
 		f.putLists(resourcesFile, list{"resources", s.Resources}, list{"resourceTemplates", s.Templates}),
 		f.putCalls(s.Calls),
+		f.putRecordings(s),
 	)
 	if err != nil {
 		return nil, err

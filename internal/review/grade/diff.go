@@ -18,7 +18,7 @@ func Diff(before, after *contract.Snapshot) []Change {
 	before, after = store.Align(before, after)
 	changes := toolChanges(before.Tools, after.Tools)
 	if before.Origin != contract.ToolList && after.Origin != contract.ToolList {
-		changes = slices.Concat(changes, serverChanges(before, after), listChanges(before, after), callChanges(before, after, changes))
+		changes = slices.Concat(changes, serverChanges(before, after), listChanges(before, after), callChanges(before, after, changes), requestChanges(before, after))
 	}
 	Sort(changes)
 	return changes

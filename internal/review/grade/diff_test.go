@@ -35,6 +35,10 @@ func server(t testing.TB, members string) *contract.Snapshot {
 		if response := c.Get("response"); response != nil {
 			s.Calls[0].Exchanges = []contract.Exchange{{Response: response.Raw()}}
 		}
+		for _, r := range c.Get("requests").Items() {
+			e := contract.Exchange{Method: "GET", Path: r.Get("path").Text(), Request: r.With("path", nil).Raw()}
+			s.Calls[0].Exchanges = append(s.Calls[0].Exchanges, e)
+		}
 	}
 	for _, version := range v.Get("protocols").Items() {
 		s.Protocols = append(s.Protocols, version.Text())
@@ -46,6 +50,12 @@ func server(t testing.TB, members string) *contract.Snapshot {
 }
 
 var serverEdits = []struct{ name, before, after, want string }{
+	{"request edited", `"call":{"requests":[{"path":"/a","query":{"state":"open"},"json":{"private":true}}]}`, `"call":{"requests":[{"path":"/a","json":{"private":false}}]}`,
+		`request-edited: request GET /a: json.private changed from true to false | request-edited: request GET /a: query.state removed`},
+	{"request moved", `"call":{"requests":[{"path":"/a"}]}`, `"call":{"requests":[{"path":"/b"}]}`,
+		`request-removed: request GET /a is no longer sent | request-added: request GET /b is new`},
+	{"requests reordered", `"call":{"requests":[{"path":"/a","json":1},{"path":"/a","json":2}]}`, `"call":{"requests":[{"path":"/a","json":2},{"path":"/a","json":1}]}`, ``},
+	{"requests first recorded", `"call":{}`, `"call":{"requests":[{"path":"/a"}]}`, ``},
 	{"tool renamed", `"tools":[{"name":"find_notes","description":"Finds notes."}]`, `"tools":[{"name":"search","description":"Finds notes."},{"name":"add"}]`,
 		`tool-removed: tool removed; renamed to "search"? | tool-added: tool added (destructive by default, open world) | tool-added: tool added (destructive by default, open world), and compared with "find_notes"`},
 	{"tool respelt", `"tools":[{"name":"find_notes"}]`, `"tools":[{"name":"findNotes"}]`,

@@ -78,7 +78,7 @@ func Rules() []Rule {
 
 		serverAdded, toolAdded, promptAdded, callRemoved,
 		descriptionChanged, titleChanged, instructionsChanged, defaultChanged, metadataChanged,
-		hintSafer, inputClosed, outputValueAdded, resultChanged, schemaUndecided,
+		hintSafer, inputClosed, outputValueAdded, resultChanged, requestEdited, requestAdded, requestRemoved, schemaUndecided,
 
 		protocolAdded, resourceAdded, templateAdded, capabilityAdded,
 		argumentAdded, argumentOptional, inputWidened, inputTightened,

@@ -1,0 +1,121 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store/textform"
+)
+
+// The file upstream/X.json holds the exchanges of calls/X.json. No call's file can
+// have the name of the one for the server's start.
+const (
+	upstreamDir = "upstream"
+	startupFile = upstreamDir + "/@start.json"
+)
+
+func recordingOf(callFile string) string { return upstreamDir + "/" + path.Base(callFile) }
+
+// RecordingFiles returns the names of the files for the exchanges of a server's
+// start, and then of each call.
+func RecordingFiles(calls []contract.Call) []string {
+	names := []string{startupFile}
+	for _, name := range callFiles(calls) {
+		names = append(names, recordingOf(name))
+	}
+	return names
+}
+
+// Recording returns the exchanges in one of those files, or none if it is missing.
+func (f Files) Recording(name string) (exchanges []contract.Exchange, err error) {
+	if !f.has(name) {
+		return nil, nil
+	}
+	if err = checkMerged(f[name]); err == nil {
+		var folded *jsonv.Value
+		if folded, err = jsonv.Parse(f[name]); err == nil {
+			exchanges, err = readExchanges(folded)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return exchanges, nil
+}
+
+func (f Files) putRecordings(s *contract.Snapshot) error {
+	var errs []error
+	if len(s.Startup) > 0 {
+		errs = append(errs, f.put(startupFile, foldExchanges(s.Startup)))
+	}
+	var names []string
+	for i, call := range s.Calls {
+		if len(call.Exchanges) == 0 {
+			continue
+		}
+		if names == nil {
+			names = callFiles(s.Calls)
+		}
+		errs = append(errs, f.put(recordingOf(names[i]), foldExchanges(call.Exchanges)))
+	}
+	return errors.Join(errs...)
+}
+
+// foldExchanges puts the keys of a request in order, but not those of a response:
+// a server may show them in the order in which they came.
+func foldExchanges(exchanges []contract.Exchange) *jsonv.Value {
+	list := make([]*jsonv.Value, len(exchanges))
+	for i, e := range exchanges {
+		request := []jsonv.Member{
+			member("upstream", jsonv.NewString(e.Upstream)), member("method", jsonv.NewString(e.Method)), member("path", jsonv.NewString(e.Path)),
+		}
+		for _, m := range jsonv.Of(e.Request).Members() {
+			request = append(request, member(m.Key, orderData(m.Value)))
+		}
+		list[i] = jsonv.NewObject(member("request", jsonv.NewObject(request...)), member("response", jsonv.Of(e.Response)))
+	}
+	return textform.Fold(jsonv.NewObject(member("exchanges", jsonv.NewArray(list...))))
+}
+
+// readExchanges undoes foldExchanges. What is inside a request or a response is for
+// the replay to judge.
+func readExchanges(folded *jsonv.Value) ([]contract.Exchange, error) {
+	list := folded.Get("exchanges")
+	if list.Kind() != jsonv.Array || !hasOnly(folded, "exchanges") {
+		return nil, errors.New(`it must have the form {"exchanges": [{"request": {…}, "response": {…}}]}`)
+	}
+	exchanges := make([]contract.Exchange, len(list.Items()))
+	for i, v := range textform.Unfold(list).Items() {
+		request := v.Get("request")
+		e := contract.Exchange{
+			Upstream: request.Get("upstream").Text(), Method: request.Get("method").Text(), Path: request.Get("path").Text(),
+			Request: request.With("upstream", nil).With("method", nil).With("path", nil).Raw(), Response: v.Get("response").Raw(),
+		}
+		if request == nil || !hasOnly(v, "request", "response") {
+			return nil, fmt.Errorf(`exchange %d: it must have a "request" and a "response", and nothing else`, i+1)
+		}
+		for _, key := range [...]string{"upstream", "method", "path"} {
+			if request.Get(key).Text() == "" {
+				return nil, fmt.Errorf(`exchange %d: the request needs a string for %q, as in {"upstream": "api", "method": "GET", "path": "/items"}`, i+1, key)
+			}
+		}
+		exchanges[i] = e
+	}
+	return exchanges, nil
+}
+
+// recordingsFor is filesFor for a place among the exchanges. A call that has no
+// recording yet still has its own file.
+func recordingsFor(place contract.Place) (names []string) {
+	if place.Tool == "" {
+		return []string{startupFile, ServerFile}
+	}
+	calls := filesFor(contract.Place{Tool: place.Tool, Label: place.Label, In: contract.InResult})
+	for _, name := range calls {
+		names = append(names, recordingOf(name))
+	}
+	return append(names, calls...)
+}

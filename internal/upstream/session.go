@@ -1,0 +1,286 @@
+package upstream
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/secret"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+)
+
+// MaxExchanges is the most requests that one step may make.
+const MaxExchanges = 10_000
+
+// StartName names a server's start, where the name of a sample call may stand.
+const StartName = "@start"
+
+// A Step is a stretch of a server's life that has a recording of its own: its
+// start, or one sample call.
+type Step struct {
+	// File names the recording in messages.
+	File     string
+	Recorded []contract.Exchange
+	// Record sends the step's requests to the real upstreams, in place of a replay.
+	Record bool
+	// Arguments and Masks are those of the call.
+	Arguments json.RawMessage
+	Masks     []store.Mask
+}
+
+// Options describe a session.
+type Options struct {
+	// Steps has the start first.
+	Steps []Step
+	// Secrets are kept out of the recordings. Variables are all that the config
+	// uses, with today's values, be those secrets or defaults.
+	Secrets   *secret.Set
+	Variables map[string]string
+	// Timeout is the longest that a call may take. A real response gets half of it.
+	Timeout time.Duration
+}
+
+// A Session is the traffic of one run of a server.
+type Session struct {
+	*StandIn
+	timeout time.Duration
+	// recording says that some step is recorded.
+	recording bool
+	// alive ends with the session, and with it the requests that are under way.
+	alive  context.Context
+	cancel context.CancelFunc
+
+	mu     sync.Mutex
+	keeper keeper
+	steps  []*step
+	// current is nil between steps. Requests then belong to the trial.
+	current *step
+	trial   *trial
+	// served are the bodies that the server has been given in its steps.
+	served    [][]byte
+	usedMasks map[store.Mask]bool
+	// underWay counts the real requests without a response, and lastHeard is when
+	// one last began or ended.
+	underWay  int
+	lastHeard time.Time
+	// patience is what is left of the time to wait for late requests.
+	patience   time.Duration
+	distrusted bool
+}
+
+// Begin makes the stand-in answer for a new session, whose first step has begun.
+// It fails if a recording is faulty.
+func (in *StandIn) Begin(opts Options) (*Session, error) {
+	s := &Session{
+		StandIn: in, timeout: opts.Timeout, usedMasks: map[store.Mask]bool{}, patience: 3 * time.Second,
+		keeper: keeper{opts.Secrets, opts.Variables, map[string]bool{}, map[string][]string{}},
+	}
+	for _, planned := range opts.Steps {
+		st := &step{Step: planned}
+		s.steps, s.recording = append(s.steps, st), s.recording || st.Record
+		if st.Record {
+			continue
+		}
+		for i, e := range st.Recorded {
+			response := jsonv.Of(e.Response)
+			if err := in.checkExchange(e, response); err != nil {
+				return nil, fmt.Errorf("%s: exchange %d: %w", st.File, i+1, err)
+			}
+			recorded := &exchange{sent: newSent(readRequest(e)), written: e, response: response}
+			s.keeper.study(recorded.request)
+			st.add(recorded)
+		}
+	}
+	s.alive, s.cancel = context.WithCancel(context.Background())
+	s.current = s.steps[0]
+	in.session.Store(s)
+	return s, nil
+}
+
+// Enter begins a step.
+func (s *Session) Enter(step int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.current = s.steps[step]
+}
+
+// A server may send a request without waiting for it, so one may come just after
+// the answer to a call. A recording waits until the server has been quiet for a
+// moment, and a replay somewhat longer, but only if it still expects a request.
+const (
+	quietTime = 100 * time.Millisecond
+	lateTime  = 500 * time.Millisecond
+)
+
+// Leave ends the current step, once its late requests have come.
+func (s *Session) Leave() {
+	const pause = 2 * time.Millisecond
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	st, left := s.current, time.Now()
+	busy := func() bool {
+		if waited := time.Since(left); st.Record {
+			return s.underWay > 0 || waited < quietTime || time.Since(s.lastHeard) < quietTime && waited < 10*quietTime
+		} else if waited > min(lateTime, s.patience) {
+			return false
+		}
+		return st.matched+len(st.others) < len(st.exchanges)
+	}
+	for st != nil && busy() {
+		s.mu.Unlock()
+		time.Sleep(pause)
+		s.mu.Lock()
+	}
+	if st != nil && !st.Record {
+		s.patience -= time.Since(left)
+	}
+	s.current, s.trial = nil, &trial{step: s.steps[0]}
+}
+
+// Secrets returns those that the session began with, and the credentials that real
+// traffic has shown since.
+func (s *Session) Secrets() *secret.Set {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.keeper.known
+}
+
+// answer returns the reply to a request for a site. Local says that the request
+// came to the site's loopback address.
+func (s *Session) answer(r *http.Request, to *site, local bool) reply {
+	body, err := readBody(r.Body, r.Header.Get("Content-Encoding"))
+	plain := writeRequest(r, body, to)
+	plain.rest = mapTexts(plain.rest, s.withNames)
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	st := s.current
+	req, pass := s.prepare(plain, r)
+	endpoint := req.method + " " + req.path
+	switch {
+	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
+		return s.refuseLocked(Refusal{Unsupported, endpoint + " opens a WebSocket, which cannot be recorded"})
+	case err != nil:
+		return s.refuseLocked(Refusal{Unsupported, fmt.Sprintf("the body of %s %v", endpoint, err)})
+	case st == nil:
+		return s.trial.answer(s, req, pass.found, local)
+	case st.requests >= MaxExchanges:
+		return s.refuseLocked(Refusal{Unsupported, fmt.Sprintf("there are more requests than the limit of %d", MaxExchanges)})
+	}
+	st.requests++
+	if st.Record {
+		return s.record(st, req, pass, outgoing{r, body, to, local})
+	}
+	st.noteMisdirected(req, &s.keeper)
+	found := s.replay(st, req)
+	// When one call is recorded alone, it needs the real token that an earlier step asks for.
+	if s.recording && found != nil && (req.isTokenRequest() || st == s.steps[0] && issuesCredential(found.response)) {
+		pass.real = true
+		answer, _ := s.forward(st, req, pass, outgoing{r, body, to, local})
+		return answer
+	}
+	if found == nil {
+		return refusal(endpoint + " has no recording")
+	}
+	answer := s.replyWith(found, local)
+	s.served = append(s.served, answer.body)
+	return answer
+}
+
+// prepare takes the credentials out of a request, and applies the masks.
+func (s *Session) prepare(plain request, r *http.Request) (*sent, *pass) {
+	st, arguments := s.current, json.RawMessage(nil)
+	if st == nil {
+		st, arguments = s.trial.step, s.trial.arguments
+	}
+	inArguments := func(value string) bool { return holds(st.Arguments, value) || holds(arguments, value) }
+	p := &pass{keeper: &s.keeper, upstream: plain.upstream, real: st == s.current && st.Record, inArguments: inArguments, inResponses: s.inResponses}
+	if p.real {
+		p.cookies(r.Cookies())
+	}
+	hidden := p.request(plain)
+	if len(st.Masks) == 0 {
+		return newSent(hidden), p
+	}
+	req := newSent(s.maskRequest(hidden, st.Masks, func(value string) bool { return inArguments(value) || s.inResponses(value) }))
+	if req.key != newSent(hidden).key {
+		req.looseKey = s.looseKey(hidden, st.Masks)
+	}
+	return req, p
+}
+
+// holds reports whether some text or JSON has a value, other than inside a word or number.
+func holds(data []byte, value string) bool {
+	spelt := jsonv.AppendString(nil, value)
+	for _, wanted := range [][]byte{[]byte(value), spelt[1 : len(spelt)-1]} {
+		for from := 0; len(wanted) > 0; {
+			i := bytes.Index(data[from:], wanted)
+			if i < 0 {
+				break
+			}
+			start, end := from+i, from+i+len(wanted)
+			if (start == 0 || !isNameByte(data[start-1])) && (end == len(data) || !isNameByte(data[end])) {
+				return true
+			}
+			from = start + 1
+		}
+	}
+	return false
+}
+
+func (s *Session) inResponses(value string) bool {
+	for _, body := range slices.Backward(s.served) {
+		if holds(body, value) {
+			return true
+		}
+	}
+	return false
+}
+
+// replyWith returns a recorded response as the server is to get it.
+func (s *Session) replyWith(e *exchange, local bool) reply {
+	response := e.response
+	if raw := e.written.Response; bytes.Contains(raw, []byte("${")) || local && bytes.Contains(raw, []byte("://")) {
+		response = mapTexts(s.keeper.withSettings(response), func(text string) string { return s.withAddresses(text, local) })
+	}
+	return readResponse(response)
+}
+
+// issuesCredential reports whether a recorded response hands out a credential.
+func issuesCredential(response *jsonv.Value) (found bool) {
+	mapScalars(response, "", func(key string, v *jsonv.Value) *jsonv.Value {
+		found = found || strings.HasPrefix(v.Text(), "<") && isStandIn(v.Text()) && secret.NamedBy(key)
+		return v
+	})
+	return found
+}
+
+func (s *Session) refuse(r Refusal) reply {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.refuseLocked(r)
+}
+
+func (s *Session) refuseLocked(r Refusal) reply {
+	if s.current == nil {
+		s.trial.Incomplete = true
+	} else {
+		s.current.noteRefusal(r)
+	}
+	return refusal(cmp.Or(map[Cause]string{Unnamed: r.What + " is not among the upstreams"}[r.Cause], r.What))
+}
+
+func (s *Session) noteDistrust() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.distrusted = true
+}
