@@ -79,7 +79,7 @@ func (e *endpoint[C]) readArguments(raw []byte) (func(context.Context, C) (Resul
 		arguments.Kind = jsontree.Object
 	}
 	if e.input.Check(&arguments, &report); report.Count() == 0 {
-		e.input.ApplyDefaults(&arguments)
+		e.input.ApplyDefaults(&arguments, &report)
 	}
 	run := e.bind(&arguments, &report)
 	if report.Count() > 0 {

@@ -105,6 +105,6 @@ func FuzzCheck(f *testing.F) {
 		}
 		s.Nullable(nil)
 		s.MarkKept(&value)
-		s.ApplyDefaults(&value)
+		s.ApplyDefaults(&value, new(jsontree.Report))
 	})
 }

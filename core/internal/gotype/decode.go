@@ -40,7 +40,7 @@ func prepare(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 	}
 	switch kind := t.Kind(); {
 	case t == reflect.TypeFor[big.Int]():
-		if !spellInteger(v) {
+		if !spellInteger(v, maxIntegerDigits) {
 			report.AddFirst(fmt.Sprintf("must be an integer of at most %d digits", maxIntegerDigits))
 		}
 	case codecsOf(t).decode != byKind:
@@ -48,7 +48,7 @@ func prepare(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 	case kind == reflect.Interface, kind == reflect.Bool && v.Kind == jsontree.Boolean:
 	case kind == reflect.String && v.Kind == jsontree.String:
 	case isInteger(kind) && v.IsInteger():
-		spellInteger(v)
+		spellInteger(v, len("18446744073709551615")) // a longer one is out of range as it stands
 		checkRange(v.Literal, t, report)
 	case isFloat(kind) && v.Kind == jsontree.Number:
 		if _, err := strconv.ParseFloat(v.Literal, t.Bits()); err != nil {
@@ -116,11 +116,11 @@ func prepareItems(v *jsontree.Value, t reflect.Type, report *jsontree.Report) {
 }
 
 // spellInteger writes an integer in plain digits, and reports whether it could.
-func spellInteger(v *jsontree.Value) bool {
+func spellInteger(v *jsontree.Value, maxDigits int) bool {
 	if v.Kind != jsontree.Number {
 		return false
 	}
-	digits, ok := v.Decimal().Integer(maxIntegerDigits)
+	digits, ok := v.Decimal().Integer(int64(maxDigits))
 	if ok {
 		v.Literal = digits
 	}

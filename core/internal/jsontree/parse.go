@@ -11,19 +11,26 @@ import (
 	"unicode/utf8"
 )
 
-// MaxDepth is the deepest nesting of arrays and objects that a Value may have.
-// It leaves room for the message around the value within go-sdk's 1,000 levels.
-const MaxDepth = 512
+const (
+	// MaxDepth is the deepest nesting of arrays and objects that a Value may have.
+	// It leaves room for the message around the value within go-sdk's 1,000 levels.
+	MaxDepth = 512
+	// MaxItems is the most elements and members, at all depths together, that Parse
+	// takes. Each costs 64 bytes here, and may cost its sender two.
+	MaxItems = 500_000
+)
 
-// Parse returns the value that data encodes.
+// Parse returns the value that data encodes, which may come from anyone.
 func Parse(data []byte) (Value, error) {
 	if !json.Valid(data) {
 		return Value{}, errors.New("not valid JSON")
 	}
-	pooled := pool.Get().(*Pooled)
-	defer pooled.Release()
-	err := pooled.parse(data)
-	return pooled.Clone(), err
+	text := normalize(data)
+	count := countItems(text)
+	if count > MaxItems {
+		return Value{}, fmt.Errorf("too large: it holds %d values, and the limit is %d", count, MaxItems)
+	}
+	return parseInto(text, make([]Value, count))
 }
 
 // Marshal returns the value that encoding/json makes of v.
@@ -40,57 +47,94 @@ func Marshal(v any) (Value, error) {
 type Pooled struct {
 	Value
 	encoded bytes.Buffer
-	parser  parser
+	space   []Value
 }
 
 var pool = sync.Pool{New: func() any { return new(Pooled) }}
 
 // MarshalPooled is like Marshal for a value that is needed only briefly.
 func MarshalPooled(v any) (*Pooled, error) {
-	pooled := pool.Get().(*Pooled)
-	encoder := json.NewEncoder(&pooled.encoded)
+	p := pool.Get().(*Pooled)
+	encoder := json.NewEncoder(&p.encoded)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(v)
 	if err == nil {
-		err = pooled.parse(pooled.encoded.Bytes())
+		text := normalize(p.encoded.Bytes())
+		// Each item follows one of these marks, and to count them is quicker than to scan.
+		count := strings.Count(text, ",") + strings.Count(text, "[") + strings.Count(text, "{")
+		if count > cap(p.space) && count > MaxItems/100 {
+			count = countItems(text)
+		}
+		p.space = slices.Grow(p.space, count)[:count]
+		p.Value, err = parseInto(text, p.space)
 	}
 	if err != nil {
-		pooled.Release()
+		p.Release()
 		return nil, err
 	}
-	return pooled, nil
+	return p, nil
 }
 
 // Release returns the memory to the pool. Neither the value nor its items may be used after it.
 func (p *Pooled) Release() {
 	p.encoded.Reset()
-	clear(p.parser.closed)
-	p.Value, p.parser = Value{}, parser{open: p.parser.open, closed: p.parser.closed[:0]}
+	clear(p.space)
+	p.Value, p.space = Value{}, p.space[:0]
 	pool.Put(p)
 }
 
-func (p *Pooled) parse(data []byte) error {
+// normalize returns JSON as valid UTF-8, with the two characters escaped that
+// encoding/json always escapes. They can only be inside a string.
+func normalize(data []byte) string {
 	if !utf8.Valid(data) {
 		data = bytes.ToValidUTF8(data, []byte("\uFFFD"))
 	}
-	// These two are written escaped, and can only be inside a string.
-	p.parser.text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\u2028", `\u2028`), "\u2029", `\u2029`)
-	p.Kind, p.Literal, p.Items = p.parser.value(1)
-	p.Sparse = p.parser.gaps > 0
-	if p.parser.tooDeep {
-		return fmt.Errorf("nested more than %d levels deep", MaxDepth)
-	}
-	return nil
+	return strings.ReplaceAll(strings.ReplaceAll(string(data), "\u2028", `\u2028`), "\u2029", `\u2029`)
 }
 
-// parser reads JSON that is known to be well formed.
+// countItems counts the elements and members in well-formed JSON.
+func countItems(text string) (count int) {
+	var last byte // the last byte that was not white space
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if c <= ' ' {
+			continue
+		}
+		if last == ',' || last == '[' && c != ']' || last == '{' && c != '}' {
+			count++
+		}
+		if last = c; c == '"' {
+			for i++; text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		}
+	}
+	return count
+}
+
+// parseInto reads well-formed JSON. The space must have room for all of its items.
+func parseInto(text string, space []Value) (v Value, err error) {
+	p := parser{text: text, space: space, closed: len(space)}
+	v.Kind, v.Literal, v.Items = p.value(1)
+	v.Sparse = p.gaps > 0
+	if p.tooDeep {
+		err = fmt.Errorf("nested more than %d levels deep", MaxDepth)
+	}
+	return v, err
+}
+
+// A parser puts all items into one block. The items of arrays and objects that are
+// still open are stacked from its front. When one closes, its items move to the
+// back, where they stay side by side.
 type parser struct {
-	text    string
-	pos     int
-	open    []Value // the items so far of every open array and object
-	closed  []Value // the items of all the others
-	gaps    int     // the nulls and empty objects so far
-	tooDeep bool
+	text         string
+	pos          int
+	space        []Value
+	open, closed int // space[open:closed] is free
+	gaps         int // the nulls and empty objects so far
+	tooDeep      bool
 }
 
 func (p *parser) value(depth int) (kind Kind, literal string, items []Value) {
@@ -114,7 +158,7 @@ func (p *parser) value(depth int) (kind Kind, literal string, items []Value) {
 
 func (p *parser) items(parent Kind, depth int) []Value {
 	p.tooDeep = p.tooDeep || depth > MaxDepth
-	first := len(p.open)
+	first := p.open
 	for p.pos++; !p.tooDeep && p.peek() != '}' && p.peek() != ']'; {
 		var key string
 		if parent == Object {
@@ -122,19 +166,17 @@ func (p *parser) items(parent Kind, depth int) []Value {
 		}
 		gaps := p.gaps
 		kind, literal, items := p.value(depth + 1)
-		p.open = append(p.open, Value{})
-		v := &p.open[len(p.open)-1]
+		v := &p.space[p.open]
+		p.open++
 		v.Key, v.Kind, v.Literal, v.Items, v.Sparse = key, kind, literal, items, p.gaps > gaps
 	}
 	p.pos++
-	start := len(p.closed)
-	p.closed = append(p.closed, p.open[first:]...)
-	items := slices.Clip(p.closed[start:])
+	items := slices.Clip(p.space[p.closed-(p.open-first) : p.closed])
+	copy(items, p.space[first:p.open])
+	p.open, p.closed = first, p.closed-len(items)
 	if parent == Object && len(items) == 0 {
 		p.gaps++
 	}
-	clear(p.open[first:])
-	p.open = p.open[:first]
 	return items
 }
 

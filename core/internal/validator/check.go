@@ -19,6 +19,7 @@ func (s *Schema) Check(v *jsontree.Value, report *jsontree.Report) {
 type checker struct {
 	report *jsontree.Report // nil when only a verdict is wanted
 	faults int
+	steps  int // calls of check, less those behind a verdict that was kept
 	// verdicts and seen keep recursive schemas from costing exponential time.
 	verdicts, seen map[pair]bool
 	// ignoreNulls passes every null, as Strip is yet to remove them.
@@ -38,21 +39,27 @@ func (c *checker) fail(message string) {
 }
 
 // passes reports whether v satisfies n, and records no problem.
+// It keeps only the verdicts that took many steps, or a long list would need one
+// for each element and each branch.
 func (c *checker) passes(v *jsontree.Value, n *node) bool {
+	const manySteps = 32
 	if c.verdicts == nil {
 		c.verdicts = map[pair]bool{}
 	}
-	verdict, known := c.verdicts[pair{v, n}]
-	if !known {
-		quiet := checker{verdicts: c.verdicts, ignoreNulls: c.ignoreNulls}
-		quiet.check(v, n)
-		verdict = quiet.faults == 0
-		c.verdicts[pair{v, n}] = verdict
+	if verdict, known := c.verdicts[pair{v, n}]; known {
+		return verdict
 	}
-	return verdict
+	quiet := checker{verdicts: c.verdicts, ignoreNulls: c.ignoreNulls}
+	if quiet.check(v, n); quiet.steps < manySteps {
+		c.steps += quiet.steps
+	} else {
+		c.verdicts[pair{v, n}] = quiet.faults == 0
+	}
+	return quiet.faults == 0
 }
 
 func (c *checker) check(v *jsontree.Value, n *node) {
+	c.steps++
 	switch {
 	case c.ignoreNulls && v.Kind == jsontree.Null:
 		return

@@ -124,7 +124,7 @@ func TestApplyDefaults(t *testing.T) {
 		{shapes, `{"kind":"box","size":{}}`, `{"kind":"box","size":{}}`},
 	} {
 		v := parse(t, c.value)
-		if compile(t, c.schema).ApplyDefaults(v); string(v.JSON()) != c.want {
+		if compile(t, c.schema).ApplyDefaults(v, new(jsontree.Report)); string(v.JSON()) != c.want {
 			t.Errorf("%s on %s: got %s, want %s", c.schema, c.value, v.JSON(), c.want)
 		}
 	}
@@ -170,7 +170,7 @@ func TestRecursiveSchemasStayLinear(t *testing.T) {
 			t.Errorf("%s: found no problem", keyword)
 		}
 		v = parse(t, strings.Replace(deep, `"x"`, "2", 1))
-		if s.ApplyDefaults(v); strings.Count(string(v.JSON()), `"n":1`) != 200 {
+		if s.ApplyDefaults(v, new(jsontree.Report)); strings.Count(string(v.JSON()), `"n":1`) != 200 {
 			t.Errorf("%s: missed a default", keyword)
 		}
 	}

@@ -1,22 +1,31 @@
 package validator
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/core/internal/jsontree"
 )
 
+// maxDefaults keeps a long list of empty objects from swelling without bound.
+const maxDefaults = 200_000
+
 // ApplyDefaults gives each absent member of v, at any depth, its default. The
-// value must satisfy the schema.
-func (s *Schema) ApplyDefaults(v *jsontree.Value) {
-	if s.hasDefaults {
-		applyDefaults(v, s.root, nil)
+// value must satisfy the schema. It is a problem if that takes more than
+// maxDefaults of them.
+func (s *Schema) ApplyDefaults(v *jsontree.Value, report *jsontree.Report) {
+	if !s.hasDefaults {
+		return
+	}
+	room := maxDefaults
+	if applyDefaults(v, s.root, nil, &room); room < 0 {
+		report.Add(fmt.Sprintf("is too large: it leaves more than %d fields to their defaults", maxDefaults))
 	}
 }
 
 // applyDefaults leaves out the defaults of the nodes in open, whose own defaults
 // v is a part of, or a recursive schema would add members for ever.
-func applyDefaults(v *jsontree.Value, root *node, open []*node) {
+func applyDefaults(v *jsontree.Value, root *node, open []*node, room *int) {
 	w := walker{visit: func(object *jsontree.Value, n *node) {
 		for _, key := range n.propertyOrder {
 			property := n.properties[key]
@@ -24,9 +33,12 @@ func applyDefaults(v *jsontree.Value, root *node, open []*node) {
 			if defaultValue == nil || object.Member(key) != nil || slices.Contains(open, property) {
 				continue
 			}
+			if *room--; *room < 0 {
+				return
+			}
 			member := defaultValue.Clone()
 			member.Key = key
-			applyDefaults(&member, property, append(open, property))
+			applyDefaults(&member, property, append(open, property), room)
 			object.Items = append(object.Items, member)
 		}
 	}}
