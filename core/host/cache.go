@@ -60,7 +60,7 @@ type flight struct {
 	cancel  context.CancelFunc
 	waiters int
 
-	landed  chan struct{} // closed once verdict and err are set
+	done    chan struct{} // closed once verdict and err are set
 	verdict Verdict
 	err     error
 }
@@ -79,7 +79,7 @@ func (c *cache) check(ctx context.Context, creds Credentials) (Verdict, error) {
 		return verdict, nil
 	}
 	select {
-	case <-f.landed:
+	case <-f.done:
 		return f.verdict, f.err
 	case <-ctx.Done():
 		c.leave(f)
@@ -97,10 +97,10 @@ func (c *cache) join(ctx context.Context, creds Credentials) (Verdict, *flight) 
 	}
 	f := c.flights[key]
 	if f == nil {
-		f = &flight{key: key, landed: make(chan struct{})}
+		f = &flight{key: key, done: make(chan struct{})}
 		ctx, f.cancel = context.WithTimeout(context.WithoutCancel(ctx), c.timeout)
 		c.flights[key] = f
-		go c.fly(ctx, f, creds)
+		go c.run(ctx, f, creds)
 	}
 	f.waiters++
 	return 0, f
@@ -116,25 +116,25 @@ func (c *cache) leave(f *flight) {
 	}
 }
 
-// fly calls the validator. The flight lands even if that ignores its context
+// run calls the validator. The flight finishes even if that ignores its context
 // or ends the goroutine.
-func (c *cache) fly(ctx context.Context, f *flight, creds Credentials) {
+func (c *cache) run(ctx context.Context, f *flight, creds Credentials) {
 	defer f.cancel()
 	stop := context.AfterFunc(ctx, func() {
-		c.land(f, 0, fmt.Errorf("host: no verdict in %v: %w", c.timeout, ctx.Err()))
+		c.finish(f, 0, fmt.Errorf("host: no verdict in %v: %w", c.timeout, ctx.Err()))
 	})
 	defer stop()
 
 	verdict, err := Verdict(0), errors.New("host: the Validator exited without returning")
-	defer func() { c.land(f, verdict, err) }()
+	defer func() { c.finish(f, verdict, err) }()
 	verdict, err = callRedacted(creds.Token, func() (Verdict, error) { return c.validate(ctx, creds) })
 	if err == nil && !verdict.known() {
 		verdict, err = 0, fmt.Errorf("host: the Validator returned %v, which is no verdict", verdict)
 	}
 }
 
-// land hands the outcome to f's waiters, unless f is over already.
-func (c *cache) land(f *flight, verdict Verdict, err error) {
+// finish hands the outcome to f's waiters, unless f is over already.
+func (c *cache) finish(f *flight, verdict Verdict, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.flights[f.key] != f {
@@ -145,5 +145,5 @@ func (c *cache) land(f *flight, verdict Verdict, err error) {
 		c.verdicts.add(f.key, verdict)
 	}
 	f.verdict, f.err = verdict, err
-	close(f.landed)
+	close(f.done)
 }

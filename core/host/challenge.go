@@ -8,7 +8,8 @@ import (
 // A Challenge tells a refused client how to get a token. Every field is
 // optional.
 type Challenge struct {
-	// Realm names what is protected.
+	// Realm names what is protected. It is "mcp" in a challenge that would
+	// otherwise be empty, which RFC 6750 forbids.
 	Realm string
 	// Scopes are the scopes for a client to ask for. They are advice: only
 	// the [Validator] decides whether a token's scope is enough.
@@ -41,6 +42,9 @@ func (c Challenge) Header(verdict Verdict) string {
 	}
 	add("scope", strings.Join(c.Scopes, " "))
 	add("resource_metadata", c.ResourceMetadata)
+	if len(params) == 0 {
+		add("realm", "mcp")
+	}
 	return "Bearer" + strings.Join(params, ",")
 }
 

@@ -16,7 +16,7 @@ func TestChallengeHeader(t *testing.T) {
 		verdict   host.Verdict
 		want      string
 	}{
-		{host.Challenge{}, 0, `Bearer`},
+		{host.Challenge{}, 0, `Bearer realm="mcp"`},
 		{host.Challenge{}, host.Invalid, `Bearer error="invalid_token"`},
 		{host.Challenge{ResourceMetadata: "https://example.com/m"}, 0, `Bearer resource_metadata="https://example.com/m"`},
 		{

@@ -14,7 +14,8 @@ import (
 
 // A Gate is net/http middleware that admits requests with a valid bearer
 // token. It answers 401 to a missing or invalid token and 403 to a forbidden
-// one, both with the challenge, and 503 when there is no verdict.
+// one, both with the challenge, and 503 when there is no verdict. A request
+// from a web page of another origin gets 403, whatever its token.
 //
 // The zero Gate admits nobody.
 type Gate struct {
@@ -25,6 +26,11 @@ type Gate struct {
 	Cache CacheOptions
 	// Challenge is sent with each 401 and 403.
 	Challenge Challenge
+	// AllowedOrigins are the web origins, such as "https://app.example.com",
+	// whose pages may call the server; "*" allows all. The server's own origin
+	// is allowed if it is https, localhost or an IP address. Clients that are
+	// not web pages send no origin, and need no entry.
+	AllowedOrigins []string
 	// BaseURL, if set, chooses the base URL for a request; an error is
 	// answered with 400. Without it the base URL is empty, whatever the
 	// request says.
@@ -45,8 +51,9 @@ type Gate struct {
 // Handler serves, on the SDK's streamable HTTP handler, a server that newServer
 // builds for each admitted request. If newServer fails the answer is 500.
 //
-// The options may be nil. Stateless and PropagateRequestCancellation are always
-// on, so that neither a server nor its work outlives the request.
+// Neither a server nor its work outlives the request: Stateless is always on, and
+// a client that hangs up cancels its call. Results have the cacheScope "private",
+// since they were made for one caller. The options may be nil.
 func (g Gate) Handler(newServer Constructor, opts *mcp.StreamableHTTPOptions) http.Handler {
 	stateless := *cmp.Or(opts, &mcp.StreamableHTTPOptions{})
 	stateless.Stateless, stateless.PropagateRequestCancellation = true, true
@@ -58,6 +65,7 @@ func (g Gate) Handler(newServer Constructor, opts *mcp.StreamableHTTPOptions) ht
 			http.Error(w, "the server could not be built", http.StatusInternalServerError)
 			return
 		}
+		r = tieToRequest(server, r)
 		mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &stateless).ServeHTTP(w, r)
 	}))
 }
@@ -82,6 +90,11 @@ func build(ctx context.Context, newServer Constructor) (*mcp.Server, error) {
 func (g Gate) Wrap(next http.Handler) http.Handler {
 	validate := Cached(g.Validate, g.Cache)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !originAllowed(r, g.AllowedOrigins) {
+			g.log(r, slog.LevelDebug, "request refused", "status", http.StatusForbidden, "reason", "its origin is not in AllowedOrigins")
+			http.Error(w, "requests from this origin are not allowed", http.StatusForbidden)
+			return
+		}
 		creds, ok := g.credentials(w, r)
 		if !ok {
 			return

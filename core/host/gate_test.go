@@ -89,7 +89,7 @@ func TestGateReadsAuthorization(t *testing.T) {
 	validate, calls := counted(returning(host.Valid, nil))
 	gate := host.Gate{Validate: validate}
 	for challenge, headers := range map[string][][]string{
-		`Bearer`: {nil, {""}, {secret}, {"Basic " + secret}, {"Bearer" + secret}},
+		`Bearer realm="mcp"`: {nil, {""}, {secret}, {"Basic " + secret}, {"Bearer" + secret}},
 		`Bearer error="invalid_token"`: {
 			{"Bearer"},
 			{"Bearer  "},
@@ -155,7 +155,7 @@ func TestGateBaseURL(t *testing.T) {
 		return host.Valid, nil
 	}}
 	r := request("Bearer " + secret)
-	for _, name := range []string{"X-Base-Url", "X-Forwarded-Host", "Origin"} {
+	for _, name := range []string{"X-Base-Url", "X-Forwarded-Host", "Referer"} {
 		r.Header.Set(name, "https://other.invalid")
 	}
 	if got := knock(t, gate, r, 200); got.creds != creds || checked != creds {
