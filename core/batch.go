@@ -38,6 +38,7 @@ type BatchFailure struct {
 func Batch[In, Out any](ctx context.Context, items []In, limit int, do func(context.Context, In) (Out, error)) BatchResult[Out] {
 	values, errs := make([]Out, len(items)), make([]error, len(items))
 	slots := make(chan struct{}, max(1, min(limit, len(items))))
+	itemCtx := context.WithValue(ctx, batchKey{}, true)
 	var running sync.WaitGroup
 	for i, item := range items {
 		slots <- struct{}{}
@@ -49,20 +50,23 @@ func Batch[In, Out any](ctx context.Context, items []In, limit int, do func(cont
 		running.Go(func() {
 			defer func() { <-slots }()
 			defer catch(&errs[i])
-			values[i], errs[i] = do(ctx, item)
+			values[i], errs[i] = do(itemCtx, item)
 		})
 	}
 	running.Wait()
 	return collect(ctx, values, errs)
 }
 
+// batchKey marks the context of an item.
+type batchKey struct{}
+
 // errUnfinished is left in place by a function that calls runtime.Goexit.
 var errUnfinished = errors.New("the item did not finish")
 
 func collect[Out any](ctx context.Context, values []Out, errs []error) BatchResult[Out] {
-	r, ok := ctx.Value(reporterKey{}).(*reporter)
-	if !ok {
-		r = &reporter{start: time.Now()}
+	r := &reporter{start: time.Now()}
+	if call, ok := ctx.Value(callKey{}).(*runningCall); ok {
+		r = &call.reporter
 	}
 	result := BatchResult[Out]{Succeeded: []BatchSuccess[Out]{}, Failed: []BatchFailure{}}
 	for i, err := range errs {

@@ -4,7 +4,7 @@
 // to a server, and gives each the same treatment: schemas that agree with
 // encoding/json, arguments checked against the advertised schema, results without
 // nulls that always satisfy theirs, and errors and panics as results that a model
-// can read.
+// can read. While it runs, a tool can [Ask] the user and report [Progress].
 //
 // [SchemaFor], [InputSchemaFor], [Strip], [SuccessResult] and [ErrorResult] also
 // serve tools that are added with mcp.AddTool.

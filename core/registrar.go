@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -41,6 +42,11 @@ type Registrar[C any] struct {
 	// OmitJSONText leaves the JSON copy of the structured output out of a result's
 	// content. Clients that ignore structuredContent then see only the prose.
 	OmitJSONText bool
+
+	// StateKey signs the answers to [Ask] that a client carries from one request to
+	// the next. It is a secret of at least 32 random bytes, which all instances behind
+	// one URL must share. Without it, each process makes its own.
+	StateKey []byte
 }
 
 // A Call is the call that [Registrar.Wrap] runs around.
@@ -67,6 +73,9 @@ func (r Registrar[C]) Register(server *mcp.Server, tools ...Entry[C]) error {
 	if server == nil {
 		return errors.New("core: nil server")
 	}
+	if n := len(r.StateKey); 0 < n && n < minStateKeyLen {
+		return fmt.Errorf("core: StateKey has %d bytes, and needs at least %d", n, minStateKeyLen)
+	}
 	var errs []error
 	endpoints := make([]*endpoint[C], 0, len(tools))
 	names := make([]string, 0, len(tools))
@@ -87,9 +96,7 @@ func (r Registrar[C]) Register(server *mcp.Server, tools ...Entry[C]) error {
 		return err
 	}
 	for _, e := range endpoints {
-		server.AddTool(&e.listing, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return e.serve(ctx, req), nil
-		})
+		server.AddTool(&e.listing, e.serve)
 	}
 	return nil
 }

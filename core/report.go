@@ -24,9 +24,6 @@ type reporter struct {
 	onError func(context.Context, *mcp.CallToolRequest, error)
 }
 
-// reporterKey is the context key under which Batch finds the call's reporter.
-type reporterKey struct{}
-
 // explain tells OnError of err, and returns the text for the model.
 func (r *reporter) explain(ctx context.Context, err error) string {
 	var text string
@@ -45,7 +42,7 @@ func (r *reporter) explain(ctx context.Context, err error) string {
 
 // guard calls one of the registrar's functions, and logs its panic.
 func (r *reporter) guard(ctx context.Context, name string, f func()) {
-	if err := safely(f); err != nil {
+	if _, err := isolate(func() (any, error) { f(); return nil, nil }); err != nil {
 		r.log(ctx, name, err)
 	}
 }
@@ -85,6 +82,8 @@ func classify(err error) (level slog.Level, outcome string, details []slog.Attr)
 		return slog.LevelError, "invalid_output", []slog.Attr{typeAttr(output.cause)}
 	case output != nil:
 		return slog.LevelError, "invalid_output", []slog.Attr{fieldsAttr(output.report)}
+	case errors.Is(err, errNoAnswerYet):
+		return slog.LevelInfo, "input_required", nil
 	case errors.Is(err, context.Canceled):
 		return slog.LevelInfo, "canceled", nil
 	default:

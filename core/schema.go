@@ -44,16 +44,18 @@ type SelfDescriber interface {
 type role string
 
 const (
-	forInput  role = "input schema"
-	forOutput role = "output schema"
-	forValue  role = "schema" // of any JSON value
+	forInput    role = "input schema"
+	forOutput   role = "output schema"
+	forQuestion role = "form"   // for Ask
+	forValue    role = "schema" // of any JSON value
 )
 
 // schema is a compiled schema, which every server that uses it shares.
 type schema struct {
 	*validator.Schema
 	raw json.RawMessage
-	// advertised is raw in the form that mcp.Server.AddTool takes most quickly.
+	// advertised is raw in the form that mcp.Server.AddTool takes most quickly,
+	// or cut down to a form.
 	advertised any
 }
 
@@ -71,13 +73,17 @@ func (r role) build(t reflect.Type, supplied json.RawMessage, verbatim []string)
 	if err != nil {
 		return nil, err
 	}
-	if r != forValue {
+	if r == forInput || r == forOutput {
 		if err := completeRoot(&document); err != nil {
 			return nil, err
 		}
 	}
 	s := &schema{raw: document.JSON()}
 	if s.Schema, err = validator.Compile(&document); err != nil || r == forValue {
+		return s, err
+	}
+	if r == forQuestion {
+		s.advertised, err = formOf(&document)
 		return s, err
 	}
 	s.advertised = s.raw
@@ -97,7 +103,7 @@ func (r role) mustInfer(t reflect.Type) *jsonschema.Schema {
 }
 
 func (r role) infer(t reflect.Type, verbatim []string) (*jsonschema.Schema, error) {
-	s, err := gotype.Infer(t, r == forInput, verbatim)
+	s, err := gotype.Infer(t, r == forInput || r == forQuestion, verbatim)
 	if err == nil && r != forValue && slices.Contains(s.Types, "object") {
 		return gotype.OpenObject(), nil // a type that can be anything must be an object here
 	}
