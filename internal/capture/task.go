@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 )
 
@@ -59,12 +60,17 @@ func crashed(summary string) error {
 func (t *task) whereabouts() string {
 	<-t.started
 	dump := make([]byte, maxStacks)
-	for stack := range strings.SplitSeq(string(dump[:runtime.Stack(dump, true)]), "\n\n") {
-		if strings.HasPrefix(stack, t.label) {
-			return "It is still at:\n" + userFrames(stack)
-		}
+	stacks := strings.Split(string(dump[:runtime.Stack(dump, true)]), "\n\n")
+	// core runs a tool on a goroutine of its own, for which the task only waits.
+	toolOfCore := "/core.isolate[...] in " + strings.TrimSpace(t.label) + "\n"
+	i := slices.IndexFunc(stacks, func(stack string) bool { return strings.Contains(stack, toolOfCore) })
+	if i < 0 {
+		i = slices.IndexFunc(stacks, func(stack string) bool { return strings.HasPrefix(stack, t.label) })
 	}
-	return ""
+	if i < 0 {
+		return ""
+	}
+	return "It is still at:\n" + userFrames(stacks[i])
 }
 
 // userFrames cuts a task's stack to the frames between guard and its deferred
