@@ -57,21 +57,7 @@ func (c *Call) Place(in contract.Part, keys ...string) contract.Place {
 	if in == contract.InArguments {
 		root = c.Arguments
 	}
-	return contract.Place{Tool: c.Call.Name, Label: c.Call.Label, In: in, Path: Path(root, keys), Pointer: jsonv.Pointer("/"+string(in), keys...)}
-}
-
-// Path is [jsonv.Value.PathTo] without the indexes: notes[].due.
-func Path(v *jsonv.Value, keys []string) string {
-	path := ""
-	for _, key := range keys {
-		if v.Kind() == jsonv.Array {
-			path = jsonv.AnyItemPath(path)
-		} else {
-			path = jsonv.FieldPath(path, key)
-		}
-		v = v.Child(key)
-	}
-	return path
+	return contract.Place{Tool: c.Call.Name, Label: c.Call.Label, In: in, Path: root.AnyItemPathTo(keys), Pointer: jsonv.Pointer("/"+string(in), keys...)}
 }
 
 // Fold merges the findings of one call that share a rule, a path and a fault, as

@@ -1,6 +1,7 @@
 package jsonv
 
 import (
+	"bytes"
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
@@ -40,13 +41,13 @@ func parse(data []byte, offsets map[*Value]int) (*Value, error) {
 	if !utf8.Valid(data) {
 		data = []byte(strings.ToValidUTF8(string(data), "\uFFFD"))
 	}
-	p := parser{tok: json.NewTokenizer(data), src: string(data), offsets: offsets}
+	p := parser{tok: json.NewTokenizer(data), src: data, offsets: offsets}
 	p.next()
 	v := p.value(0)
 	switch {
 	case p.tooDeep:
 		return nil, ErrTooDeep
-	case v == nil || strings.Trim(p.src[p.end:], " \t\r\n") != "":
+	case v == nil || len(bytes.Trim(data[p.end:], " \t\r\n")) > 0:
 		return nil, syntaxError(data)
 	}
 	return v, nil
@@ -58,20 +59,21 @@ func syntaxError(data []byte) error {
 	if !errors.As(stdjson.Unmarshal(data, new(stdjson.RawMessage)), &syntax) {
 		return errors.New("invalid JSON")
 	}
-	line := 1 + strings.Count(string(data[:max(syntax.Offset-1, 0)]), "\n")
+	line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
 	return fmt.Errorf("invalid JSON on line %d: %w", line, syntax)
 }
 
 // A parser builds a tree from tokens. Its methods return nil at a fault.
 type parser struct {
 	tok     *json.Tokenizer
-	src     string // the input; strings without escapes are slices of it
-	token   string // the current token, or "" after the last
+	src     []byte
+	token   []byte // the current token, or nil after the last
 	end     int    // where token ends in src
 	tooDeep bool
 	offsets map[*Value]int
 
 	// A tree is a few large allocations, and not one for each value.
+	texts   strings.Builder
 	values  []Value
 	lists   []children
 	members []Member
@@ -80,10 +82,10 @@ type parser struct {
 }
 
 func (p *parser) next() {
-	p.token = ""
+	p.token = nil
 	if p.tok.Next() {
 		p.end = len(p.src) - p.tok.Remaining()
-		p.token = p.src[p.end-len(p.tok.Value) : p.end]
+		p.token = p.tok.Value
 	}
 }
 
@@ -101,7 +103,7 @@ func (p *parser) slabSize() int { return min(1+(len(p.src)-p.end)/48, 256) }
 
 // value reads the value that starts at the current token, and stops on its last.
 func (p *parser) value(depth int) *Value {
-	if p.token == "" {
+	if p.token == nil {
 		return nil
 	}
 	v := &carve(&p.values, 1, p.slabSize())[0]
@@ -116,24 +118,33 @@ func (p *parser) value(depth int) *Value {
 		v.kind = Array
 		return p.container(v, "]", depth+1)
 	case '"':
-		v.kind, v.text = String, p.text()
+		v.kind, v.text = String, p.keep(p.tok.String())
 	case 't', 'f':
-		v.kind, v.text = Bool, p.token
+		v.kind, v.text = Bool, p.keep(p.token)
 	case 'n':
-		v.kind, v.text = Null, p.token
+		v.kind, v.text = Null, "null"
 	case '}', ']', ',', ':':
 		return nil
 	default:
-		v.kind, v.text = Number, p.token
+		v.kind, v.text = Number, p.keep(p.token)
 	}
 	return v
 }
 
-func (p *parser) text() string {
-	if strings.IndexByte(p.token, '\\') < 0 {
-		return p.token[1 : len(p.token)-1]
+// keep copies text into a slab. Slabs are small, so that a name which is taken
+// from a huge value does not keep all of that in memory.
+func (p *parser) keep(text []byte) string {
+	const slab = 16 << 10
+	if len(text) > slab/4 {
+		return string(text)
 	}
-	return string(p.tok.String())
+	if p.texts.Cap()-p.texts.Len() < len(text) {
+		p.texts = strings.Builder{}
+		p.texts.Grow(min(slab, len(text)+len(p.src)-p.end))
+	}
+	start := p.texts.Len()
+	p.texts.Write(text)
+	return p.texts.String()[start:]
 }
 
 func (p *parser) container(v *Value, closer string, depth int) *Value {
@@ -143,9 +154,9 @@ func (p *parser) container(v *Value, closer string, depth int) *Value {
 	}
 	v.children = &carve(&p.lists, 1, 1+p.slabSize()/2)[0]
 	base := len(p.open)
-	for p.next(); p.token != closer; p.next() {
+	for p.next(); string(p.token) != closer; p.next() {
 		if len(p.open) > base {
-			if p.token != "," {
+			if string(p.token) != "," {
 				return nil
 			}
 			p.next()
@@ -171,11 +182,11 @@ func (p *parser) container(v *Value, closer string, depth int) *Value {
 
 func (p *parser) child(keyed bool, depth int) (m Member) {
 	if keyed {
-		if !strings.HasPrefix(p.token, `"`) {
+		if !bytes.HasPrefix(p.token, []byte(`"`)) {
 			return m
 		}
-		m.Key = p.text()
-		if p.next(); p.token != ":" {
+		m.Key = p.keep(p.tok.String())
+		if p.next(); string(p.token) != ":" {
 			return m
 		}
 		p.next()

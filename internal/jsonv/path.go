@@ -8,31 +8,29 @@ import (
 
 // FieldPath extends a path, as a person writes one, by a member's key:
 // notes[].due. A key that could be misread is quoted: headers["a.b"].
-func FieldPath(path, key string) string {
+func FieldPath(path, key string) string { return path + fieldStep(key, path == "") }
+
+func fieldStep(key string, first bool) string {
 	odd := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-$@/:", r)
 	}
-	if key == "" || strings.ContainsFunc(key, odd) {
-		return path + "[" + string(AppendString(nil, key)) + "]"
+	switch {
+	case key == "" || strings.ContainsFunc(key, odd):
+		return "[" + string(AppendString(nil, key)) + "]"
+	case first:
+		return key
 	}
-	return dot(path) + key
+	return "." + key
 }
 
 // AnyFieldPath extends a path by every member of a map: labels.*.
-func AnyFieldPath(path string) string { return dot(path) + "*" }
+func AnyFieldPath(path string) string { return strings.TrimPrefix(path+".*", ".") }
 
 // ItemPath extends a path by one item of an array: pair[0].
 func ItemPath(path string, i int) string { return path + "[" + strconv.Itoa(i) + "]" }
 
 // AnyItemPath extends a path by every item of an array: notes[].
 func AnyItemPath(path string) string { return path + "[]" }
-
-func dot(path string) string {
-	if path == "" {
-		return ""
-	}
-	return path + "."
-}
 
 // Pointer extends a JSON Pointer by keys and indexes.
 func Pointer(pointer string, keys ...string) string {
@@ -64,17 +62,25 @@ func (v *Value) Child(key string) *Value {
 
 // PathTo returns the path, as a person writes one, of what the keys of a JSON
 // Pointer lead to inside v.
-func (v *Value) PathTo(keys []string) string {
-	path := ""
+func (v *Value) PathTo(keys []string) string { return v.path(keys, true) }
+
+// AnyItemPathTo is [Value.PathTo] without the indexes: notes[].due.
+func (v *Value) AnyItemPathTo(keys []string) string { return v.path(keys, false) }
+
+func (v *Value) path(keys []string, indexes bool) string {
+	var path strings.Builder
 	for _, key := range keys {
-		if v.Kind() == Array {
-			path += "[" + key + "]"
-		} else {
-			path = FieldPath(path, key)
+		switch {
+		case v.Kind() != Array:
+			path.WriteString(fieldStep(key, path.Len() == 0))
+		case indexes:
+			path.WriteString("[" + key + "]")
+		default:
+			path.WriteString("[]")
 		}
 		v = v.Child(key)
 	}
-	return path
+	return path.String()
 }
 
 // Walk calls visit for v and for each value inside it, parents first, with the

@@ -2,8 +2,10 @@ package masking
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/store/textform"
@@ -81,6 +83,9 @@ func (t *tree) step(at site, n *node, i int) site {
 	return at
 }
 
+// keyCount matches the count that keeps keys apart which are masked alike.
+var keyCount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`> \(\d+\)$`) })
+
 // A lens decides which differences a fingerprint sees.
 type lens struct {
 	order   bool // that of lists and of lines
@@ -89,7 +94,7 @@ type lens struct {
 
 func (l lens) text(text string) uint64 {
 	if !l.numbers && strings.Contains(text, "<") {
-		text = placeholderPattern().ReplaceAllString(text, "<$1 $3>")
+		text = placeholderPattern().ReplaceAllString(keyCount().ReplaceAllString(text, ">"), "<$1 $3>")
 	}
 	return hashText(text)
 }

@@ -36,10 +36,9 @@ var typePattern = strings.Join([]string{
 	isoTime, isoLocal, isoDate, spacedTime, slashedTime, httpDate, jsDate, unixDate, usTime, clockTime,
 }, "|")
 
-// placeholderPattern has the groups name, number and type. It takes in the count
-// that keeps equal keys apart.
+// placeholderPattern has the groups name, number and type.
 var placeholderPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<(\w+)(?:-(\d+))?(?:` + typeMark + `(` + typePattern + `))?>(?: \(\d+\)$)?`)
+	return regexp.MustCompile(`<(\w+)(?:-(\d+))?(?:` + typeMark + `(` + typePattern + `))?>`)
 })
 
 var typedPattern = sync.OnceValue(func() *regexp.Regexp {

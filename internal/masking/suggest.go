@@ -3,6 +3,7 @@ package masking
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
@@ -48,9 +49,19 @@ func (a *Adviser) Done(answer *jsonv.Value) {
 }
 
 // placeholders returns the text, name, number and type of each numbered placeholder.
-func placeholders(answers ...*jsonv.Value) [][]string {
-	all := placeholderPattern().FindAllStringSubmatch(jsonv.NewArray(answers...).String(), -1)
-	return slices.DeleteFunc(all, func(match []string) bool { return match[2] == "" })
+func placeholders(answers ...*jsonv.Value) (numbered [][]string) {
+	search := func(text string) {
+		if strings.Contains(text, "<") {
+			numbered = append(numbered, placeholderPattern().FindAllStringSubmatch(text, -1)...)
+		}
+	}
+	jsonv.NewArray(answers...).Walk(func(_ []string, v *jsonv.Value) {
+		search(v.Text())
+		for _, m := range v.Members() {
+			search(m.Key)
+		}
+	})
+	return slices.DeleteFunc(numbered, func(match []string) bool { return match[2] == "" })
 }
 
 // Differences returns masks that together make two answers equal, and the first

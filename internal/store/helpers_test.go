@@ -73,7 +73,9 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func renderCalls(calls ...contract.Call) Files { return must(render(&contract.Snapshot{Calls: calls})) }
+func withCalls(calls ...contract.Call) *contract.Snapshot { return &contract.Snapshot{Calls: calls} }
+
+func renderCalls(calls ...contract.Call) Files { return must(render(withCalls(calls...))) }
 
 func (f Files) with(name, content string) Files {
 	f = maps.Clone(f)

@@ -48,7 +48,7 @@ func reportNullLists(p *pass, data *jsonv.Value, at contract.Place) {
 		if v.Kind() != jsonv.Null && v.Kind() != jsonv.Array {
 			return
 		}
-		path := check.Path(data, keys)
+		path := data.AnyItemPathTo(keys)
 		if v.Kind() == jsonv.Null {
 			nulls = append(nulls, path)
 		}

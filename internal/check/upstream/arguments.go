@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
@@ -37,7 +36,7 @@ func (p *prober) arguments() (findings []contract.Finding) {
 	arguments, seen := jsonv.Of(p.call.Sent), map[string]bool{}
 	arguments.Walk(func(keys []string, v *jsonv.Value) {
 		// The first item of a list stands for all. A credential's value does not show in a request.
-		path := check.Path(arguments, keys)
+		path := arguments.AnyItemPathTo(keys)
 		if len(keys) == 0 || len(v.Members())+len(v.Items()) > 0 || seen[path] || len(seen) == most || secret.MeansCredential(keys[len(keys)-1]) {
 			return
 		}

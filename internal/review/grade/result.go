@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/store/textform"
 )
@@ -112,7 +111,7 @@ func (d *resultDiff) compareValues(keys []string, a, b *jsonv.Value) {
 
 func (d *resultDiff) valueChanged(keys []string, a, b *jsonv.Value) {
 	place := d.place
-	place.Path, place.Pointer = check.Path(d.was, keys), jsonv.Pointer(place.Pointer, keys...)
+	place.Path, place.Pointer = d.was.AnyItemPathTo(keys), jsonv.Pointer(place.Pointer, keys...)
 	if d.said[place.Path] {
 		return
 	}

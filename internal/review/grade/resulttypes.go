@@ -45,6 +45,9 @@ func (d *resultDiff) compareFields(path string, was, now []*jsonv.Value, sameIte
 	var removed, added []identity
 	for _, name := range oldNames {
 		a, b := oldFields[name], newFields[name]
+		if slices.EqualFunc(a, b, func(x, y *jsonv.Value) bool { return x.Kind() < jsonv.Array && jsonv.Equal(x, y) }) {
+			continue // most fields, whose paths would be long in a deep result
+		}
 		if len(b) == 0 && (sameItems || len(a) == len(was)) {
 			removed = append(removed, d.fieldIdentity(name, a))
 		}
