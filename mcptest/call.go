@@ -10,11 +10,18 @@ import (
 )
 
 // A CallOption adjusts one sample call.
-type CallOption interface{ applyToCall(*config.Call) }
+type CallOption interface{ applyToCall(*sampleCall) }
 
-type callOption func(*config.Call)
+type callOption func(*sampleCall)
 
-func (o callOption) applyToCall(c *config.Call) { o(c) }
+func (o callOption) applyToCall(c *sampleCall) { o(c) }
+
+// A sampleCall is a call in the making.
+type sampleCall struct {
+	config.Call
+	checks []resultCheck
+	suite  *settings
+}
 
 // A SharedOption applies to one sample call when given to that call, and to all
 // of them when given to the suite.
@@ -47,12 +54,12 @@ func Resource(uri string, options ...CallOption) Option {
 
 func sample(method contract.Method, name string, arguments any, options []CallOption) Option {
 	return option(func(s *settings) {
-		var c config.Call
+		c := sampleCall{suite: s}
 		c.Method, c.Name, c.Arguments = method, name, s.marshal("the arguments of "+name, arguments)
 		for _, o := range options {
 			o.applyToCall(&c)
 		}
-		s.Calls = append(s.Calls, c)
+		s.Calls, s.checks = append(s.Calls, c.Call), append(s.checks, c.checks)
 	})
 }
 
@@ -65,20 +72,20 @@ func From(call, path string) any {
 
 // Label tells apart several calls of one tool, in subtests and file names.
 // Without labels, the second and later ones are numbered.
-func Label(label string) CallOption { return callOption(func(c *config.Call) { c.Label = label }) }
+func Label(label string) CallOption { return callOption(func(c *sampleCall) { c.Label = label }) }
 
-// ExpectError marks a call that must fail, with isError or a JSON-RPC error.
-func ExpectError() CallOption { return callOption(func(c *config.Call) { c.WantError = true }) }
+// ExpectError marks a call that must fail: with isError, a JSON-RPC error or HTTP 403.
+func ExpectError() CallOption { return callOption(func(c *sampleCall) { c.WantError = true }) }
 
-// Repeat says whether an update makes the call twice, to see what varies. By
-// default it does so for prompts, resources and read-only tools.
-func Repeat(repeat bool) CallOption { return callOption(func(c *config.Call) { c.Repeat = &repeat }) }
+// Repeat says whether the call is made twice, so that an update sees what varies.
+// By default that is done for prompts, resources and read-only tools.
+func Repeat(repeat bool) CallOption { return callOption(func(c *sampleCall) { c.Repeat = &repeat }) }
 
 // Probe varies sample calls at the edges of their input schemas, to find where a
 // handler and its schema disagree. Given to the suite it covers read-only tools.
 // Given to a call it covers that tool, whatever the tool does.
 func Probe() SharedOption {
-	return sharedOption{func(s *settings) { s.Probe = true }, func(c *config.Call) { c.Probe = true }}
+	return sharedOption{func(s *settings) { s.Probe = true }, func(c *sampleCall) { c.Probe = true }}
 }
 
 // MaskPath replaces the values at a path, such as "notes[].id" or "**.etag", in
@@ -100,7 +107,7 @@ func Unordered(path string) SharedOption { return mask(golden.Mask{Unordered: pa
 func mask(m golden.Mask) SharedOption {
 	return sharedOption{
 		func(s *settings) { s.Masks = append(s.Masks, m) },
-		func(c *config.Call) { c.Masks = append(c.Masks, m) },
+		func(c *sampleCall) { c.Masks = append(c.Masks, m) },
 	}
 }
 

@@ -21,7 +21,7 @@ func Capture[S Constructor | Target](t *testing.T, server S, options ...Option) 
 	if !isTarget {
 		target = inMemoryTarget(t, server)
 	}
-	job, err := newJob(t, target, options)
+	job, _, err := newJob(t, target, options)
 	if err != nil {
 		t.Fatal(err)
 	}

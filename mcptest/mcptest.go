@@ -27,9 +27,11 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
-// A Constructor makes a fresh server each time that it is called.
+// A Constructor makes a fresh server each time that it is called. One that takes
+// a string gets a new folder for its data, which goldens show as ${mcpsnap.tmp}.
 type Constructor interface {
-	func() *mcp.Server | func() (*mcp.Server, error) | func(*testing.T) *mcp.Server
+	func() *mcp.Server | func() (*mcp.Server, error) | func(*testing.T) *mcp.Server |
+		func(dir string) *mcp.Server | func(dir string) (*mcp.Server, error)
 }
 
 // Suite runs every check on a go-sdk server, in memory. It calls newServer
@@ -42,20 +44,36 @@ func Suite[F Constructor](t *testing.T, newServer F, options ...Option) {
 
 // inMemoryTarget takes a [Constructor].
 func inMemoryTarget[F any](t *testing.T, newServer F) Target {
-	target := capture.InMemory(func() (*mcp.Server, error) {
-		switch build := any(newServer).(type) {
-		case func() *mcp.Server:
-			return build(), nil
-		case func(*testing.T) *mcp.Server:
-			return build(t), nil
+	in := func(dir string) capture.Target {
+		return capture.InMemory(func() (*mcp.Server, error) {
+			switch build := any(newServer).(type) {
+			case func() *mcp.Server:
+				return build(), nil
+			case func(*testing.T) *mcp.Server:
+				return build(t), nil
+			case func(string) *mcp.Server:
+				return build(dir), nil
+			case func(string) (*mcp.Server, error):
+				return build(dir)
+			}
+			return any(newServer).(func() (*mcp.Server, error))()
+		})
+	}
+	return Target{inMemory, func(job *suite.Job) {
+		switch any(newServer).(type) {
+		case func(string) *mcp.Server, func(string) (*mcp.Server, error):
+			job.TargetIn = in
+		default:
+			target := in("")
+			job.Target = &target
 		}
-		return any(newServer).(func() (*mcp.Server, error))()
-	})
-	return Target{inMemory, func(job *suite.Job) { job.Target = &target }}
+	}}
 }
 
 // isOutside reports whether the server is outside the test binary.
-func (t Target) isOutside() bool { return t.kind == command || t.kind == remote }
+func (t Target) isOutside() bool {
+	return t.kind == command || t.kind == httpCommand || t.kind == remote
+}
 
 // Run is [Suite] for a server that is reached in another way, and so may be
 // written in any language.
@@ -63,7 +81,7 @@ func Run(t *testing.T, target Target, options ...Option) {
 	t.Helper()
 	pkg := packageDir()
 	request, requestErr := handoff.Requested()
-	job, err := newJob(t, target, options)
+	job, checks, err := newJob(t, target, options)
 	var folderErr, modeErr error
 	job.Goldens, folderErr = goldenFolder(t, job.Goldens, pkg)
 	job.Mode, modeErr = mode()
@@ -71,7 +89,7 @@ func Run(t *testing.T, target Target, options ...Option) {
 		t.Fatal(err)
 	}
 	job.Overlay(request.Settings)
-	if target.isOutside() || job.Mode.Writes() || !isInside(pkg, job.Goldens) {
+	if target.isOutside() || job.Setup != nil || job.Mode.Writes() || !isInside(pkg, job.Goldens) {
 		defeatTestCache(pkg)
 	}
 	outcome := suite.Run(t.Context(), job)
@@ -85,19 +103,25 @@ func Run(t *testing.T, target Target, options ...Option) {
 		outcome.Result = suite.Result{Name: job.Name, Skipped: true}
 		t.SkipNow()
 	}
-	runSubtests(t, outcome, job.Mode)
+	runSubtests(t, outcome, job.Mode, checks)
 }
 
-func newJob(t *testing.T, target Target, options []Option) (suite.Job, error) {
+func newJob(t *testing.T, target Target, options []Option) (suite.Job, *ownChecks, error) {
 	if target.aim == nil {
-		return suite.Job{}, errors.New("the Target is empty; make one with Command, URL, Handler or Pipe")
+		return suite.Job{}, nil, errors.New("the Target is empty; make one with Command, URL, Handler or Pipe")
 	}
 	s := settings{kind: target.kind}
 	s.Name, s.UpdateCommand, s.SpellMasks = t.Name(), "mcpsnap -update (or go test -update)", spellMasks
+	s.SpellShape = "mcptest.Shape()"
 	s.Notify = func(sentence string) { show(t, report.Plain(sentence)) }
 	for _, option := range options {
 		option.apply(&s)
 	}
+	if s.Setup == nil {
+		for _, name := range s.forProgram {
+			s.only(name, command, httpCommand)
+		}
+	}
 	target.aim(&s.Job)
-	return s.Job, errors.Join(s.errs...)
+	return s.Job, newOwnChecks(s.checks), errors.Join(s.errs...)
 }

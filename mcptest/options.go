@@ -29,8 +29,11 @@ func (o option) apply(s *settings) { o(s) }
 // settings is a job in the making, with the faults in its options.
 type settings struct {
 	suite.Job
-	kind kind
-	errs []error
+	kind   kind
+	checks [][]resultCheck // for each call
+	// forProgram names the options that need a command or a Setup.
+	forProgram []string
+	errs       []error
 }
 
 func (s *settings) fail(err error) { s.errs = append(s.errs, err) }
@@ -161,18 +164,25 @@ func Capabilities(capabilities any) Option {
 }
 
 // Token is the identity that the handlers of a [Suite] find in req.Extra.TokenInfo.
-func Token(info *auth.TokenInfo) Option {
-	return option(func(s *settings) {
-		s.only("Token", inMemory)
-		s.Token = info
-	})
+// Given to one call it is that call's own, and nil makes that call anonymous.
+func Token(info *auth.TokenInfo) SharedOption {
+	return sharedOption{
+		func(s *settings) {
+			s.only("Token", inMemory)
+			s.Token = info
+		},
+		func(c *sampleCall) {
+			c.suite.only("Token", inMemory)
+			c.Token, c.OwnToken = info, true
+		},
+	}
 }
 
 // Header is sent with each request to a [URL] or a [Handler]. Its value stays
 // out of goldens and messages, even if the server echoes it.
 func Header(name, value string) Option {
 	return option(func(s *settings) {
-		s.only("Header", remote, handler)
+		s.only("Header", remote, handler, httpCommand)
 		if s.Header == nil {
 			s.Header = http.Header{}
 		}
@@ -180,10 +190,10 @@ func Header(name, value string) Option {
 	})
 }
 
-// Env adds a variable to the environment of a [Command].
+// Env adds a variable to the environment of a [Command] or a [Setup].
 func Env(name, value string) Option {
 	return option(func(s *settings) {
-		s.only("Env", command)
+		s.forProgram = append(s.forProgram, "Env")
 		s.Env = append(s.Env, name+"="+value)
 	})
 }
@@ -199,10 +209,10 @@ func Secret(name, value string) Option {
 	})
 }
 
-// WorkDir is the working directory of a [Command].
+// WorkDir is the working directory of a [Command] or a [Setup].
 func WorkDir(dir string) Option {
 	return option(func(s *settings) {
-		s.only("WorkDir", command)
+		s.forProgram = append(s.forProgram, "WorkDir")
 		s.Dir = dir
 	})
 }

@@ -16,8 +16,10 @@ import (
 
 const filteredUpdate = "no golden was written, because -run or -skip left out part of the snapshot subtest; an update is all or nothing"
 
+const filteredChecks = "no golden was written, because -run or -skip left out the subtest of a call that has an mcptest.Check"
+
 // runSubtests turns an outcome into subtests, and writes the goldens if asked.
-func runSubtests(t *testing.T, o *suite.Outcome, mode suite.Mode) {
+func runSubtests(t *testing.T, o *suite.Outcome, mode suite.Mode, own *ownChecks) {
 	t.Helper()
 	if o.Snapshot == nil {
 		t.Fatal(report.Plain(o.Failure))
@@ -26,13 +28,16 @@ func runSubtests(t *testing.T, o *suite.Outcome, mode suite.Mode) {
 	for _, check := range o.Checks {
 		t.Run(string(check), func(t *testing.T) {
 			show(t, preamble(o, check))
-			if all := runCheck(t, o, check); check == contract.CheckSnapshot {
+			if all := runCheck(t, o, check, own); check == contract.CheckSnapshot {
 				whole = all
 			}
 		})
 	}
 	if mode.Writes() && !whole && o.Failure == "" {
 		o.Failure = filteredUpdate
+	}
+	if ran := own.report(o); mode.Writes() && !ran && !o.Fails() {
+		o.Failure = filteredChecks
 	}
 	failed := o.Fails()
 	if o.Write(); o.Fails() && !failed && o.Failure == "" { // another run has changed accepted.txt meanwhile
@@ -62,6 +67,8 @@ func preamble(o *suite.Outcome, check contract.Check) string {
 		return report.Changes(o.Changes)
 	case check == contract.CheckTokens:
 		return report.Costs(o.Cost)
+	case check == contract.CheckCalls && o.CallsLeftOut > 0:
+		return fmt.Sprintf("Sample calls left out: %d. Their goldens are left alone.", o.CallsLeftOut)
 	case check == contract.CheckCalls && len(o.Uncalled) > 0:
 		return report.Plain("No sample call: " + strings.Join(o.Uncalled, ", "))
 	}
@@ -70,7 +77,7 @@ func preamble(o *suite.Outcome, check contract.Check) string {
 
 // runCheck reports the findings of one check, each error under its own tool,
 // and tells whether every subtest ran.
-func runCheck(t *testing.T, o *suite.Outcome, check contract.Check) (all bool) {
+func runCheck(t *testing.T, o *suite.Outcome, check contract.Check, own *ownChecks) (all bool) {
 	subjects := subjectsOf(o.Snapshot, check)
 	errs := map[string][]contract.Finding{}
 	var shared []contract.Finding // warnings, and errors of the server as a whole
@@ -110,6 +117,9 @@ func runCheck(t *testing.T, o *suite.Outcome, check contract.Check) (all bool) {
 		t.Run(subject, func(t *testing.T) {
 			if ran++; subject != "" {
 				judge(t, subject, advised.trim(errs[subject]))
+			}
+			if check == contract.CheckCalls {
+				own.run(t, o, subject)
 			}
 		})
 	}

@@ -19,11 +19,12 @@ type Target struct {
 type kind string
 
 const (
-	inMemory kind = "Suite"
-	command  kind = "Command"
-	remote   kind = "URL"
-	handler  kind = "Handler"
-	pipe     kind = "Pipe"
+	inMemory    kind = "Suite"
+	command     kind = "Command"
+	httpCommand kind = "HTTPCommand"
+	remote      kind = "URL"
+	handler     kind = "Handler"
+	pipe        kind = "Pipe"
 )
 
 // Command is a stdio server. No shell is involved, and the program is stopped
@@ -36,8 +37,10 @@ func Command(program string, args ...string) Target {
 // and messages. See also [Header].
 func URL(url string) Target {
 	return Target{remote, func(job *suite.Job) {
-		target := capture.URL(url, job.Header)
-		job.URL, job.Target = url, &target
+		if job.URL = url; url == "" { // which the job would take for no URL at all
+			invalid := capture.URL(url, nil)
+			job.Target = &invalid
+		}
 	}}
 }
 
@@ -45,7 +48,7 @@ func URL(url string) Target {
 func Handler(h http.Handler) Target {
 	return Target{handler, func(job *suite.Job) {
 		target := capture.Handler(h, job.Header)
-		job.Target = &target
+		job.Target, job.Lasting = &target, true
 	}}
 }
 
@@ -59,5 +62,5 @@ type Listener interface {
 // called once for each session, and sessions take turns.
 func Pipe(l Listener) Target {
 	target := capture.Pipe(l)
-	return Target{pipe, func(job *suite.Job) { job.Target = &target }}
+	return Target{pipe, func(job *suite.Job) { job.Target, job.Lasting = &target, true }}
 }

@@ -94,7 +94,7 @@ type command struct {
 func commands() []command {
 	reach := []string{"url", "header", "protocol", "timeout", "capabilities", "config", "server"}
 	with := func(names ...string) []string { return append(names, reach...) }
-	checks := []string{"format", "encoding", "call", "mask", "budget", "client", "rule", "strict", "result-tokens", "probe", "probe-tool"}
+	checks := []string{"format", "encoding", "call", "no-calls", "mask", "budget", "client", "rule", "strict", "result-tokens", "probe", "probe-tool"}
 	return []command{
 		{"check", with(append(checks, "update", "accept", "dir")...), checkServers},
 		{"lint", with(checks...), lint},

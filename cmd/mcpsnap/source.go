@@ -14,6 +14,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
+	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
@@ -31,6 +32,7 @@ func (inv *invocation) sources(commands ...[]string) ([]source, error) {
 	add := func(label, path string, server config.Server) {
 		job := inv.job(server)
 		job.UpdateCommand, job.SpellMasks = "mcpsnap -update, with the rest of this command line", maskFlags
+		job.SpellShape = "golden: shape, in " + yamlfile.FileName
 		sources = append(sources, source{label, path, job})
 	}
 	addURL := func(address string) {
@@ -50,11 +52,22 @@ func (inv *invocation) sources(commands ...[]string) ([]source, error) {
 		addURL(address)
 	}
 	for _, argv := range commands {
-		if argv != nil {
+		if last := len(sources) - 1; argv != nil && last >= 0 && inv.serves(sources[last]) {
+			server := config.Server{Command: argv, URL: sources[last].job.URL, Header: inv.header}
+			sources = sources[:last]
+			add(argv[0], "", server)
+		} else if argv != nil {
 			add(argv[0], "", config.Server{Command: argv})
 		}
 	}
 	return sources, inv.checkFlagsFit(sources)
+}
+
+// serves reports whether a command that follows s is the server at its URL, and
+// not a second source.
+func (inv *invocation) serves(s source) bool {
+	takesOne := inv.command.name != "diff" && inv.command.name != "init"
+	return s.job.URL != "" && s.job.Command == nil && (takesOne || runvar.In(s.job.URL) != nil)
 }
 
 // checkFlagsFit refuses the flags that would do nothing for these sources.
@@ -67,7 +80,7 @@ func (inv *invocation) checkFlagsFit(sources []source) error {
 		errs = append(errs, inv.refuse("does not go with a server or file on the command line", "config", "server"))
 	}
 	if sources != nil && !slices.ContainsFunc(sources, func(s source) bool { return s.path == "" }) {
-		errs = append(errs, inv.refuse("needs a live server", "call", "mask", "probe", "protocol", "capabilities"))
+		errs = append(errs, inv.refuse("needs a live server", "call", "no-calls", "mask", "probe", "protocol", "capabilities"))
 	}
 	return errors.Join(errs...)
 }
@@ -75,7 +88,7 @@ func (inv *invocation) checkFlagsFit(sources []source) error {
 // job lays the flags over a server's config. For a command, it also sees to it
 // that no daemon outlives the run.
 func (inv *invocation) job(server config.Server) suite.Job {
-	if server.Command != nil && inv.killOrphans == nil {
+	if (server.Command != nil || server.Setup != nil) && inv.killOrphans == nil {
 		inv.killOrphans = capture.AdoptOrphans()
 	}
 	server.Overlay(inv.Settings)
@@ -107,7 +120,7 @@ func (inv *invocation) configured() ([]source, error) {
 	if file == "" {
 		return nil, inv.refuse("needs a "+yamlfile.FileName, "server")
 	}
-	servers, err := yamlfile.Load(file, inv.servers)
+	servers, err := yamlfile.Load(file, inv.servers, inv.NoCalls)
 	if err == nil && len(servers) > 1 {
 		err = inv.refuse("fits only one server; choose it with -server", "dir", "call")
 	}

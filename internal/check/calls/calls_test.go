@@ -76,7 +76,10 @@ func TestRules(t *testing.T) {
 	hung := contract.Call{Method: contract.CallTool, Name: "plain", Answer: contract.Answer{Failure: "no answer in 5s"}}
 	prompt := contract.Call{Method: contract.GetPrompt, Name: "find_pots", Arguments: []byte(`{"a":1}`), Answer: contract.Answer{Result: []byte(`{}`)}}
 	untripped := slices.DeleteFunc(New(Options{}).Rules, func(r *contract.Rule) bool {
-		return slices.Contains([]*contract.Rule{maskUnused, maskInvalid, credentialLeaked, credentialInResult, resultUnstable, resultRandom}, r) // the scripts trip these
+		return slices.Contains([]*contract.Rule{
+			maskUnused, maskInvalid, credentialLeaked, credentialInResult, resultUnstable, resultRandom,
+			ExpectFailed, questionUnanswered, answerUnused, callUnfinished, readOnlyWrites, toolNotReadOnly, toolUncalled,
+		}, r) // the scripts trip these
 	})
 	for _, c := range []struct {
 		fault, nearMiss contract.Call

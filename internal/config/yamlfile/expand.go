@@ -5,10 +5,12 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 )
 
 // expanded returns a scalar with ${VAR} and ${VAR:-default} filled in. $${ is a
-// literal ${, and any other $ is itself.
+// literal ${, and any other $ is itself. The variables of a run stay as they are
+// written, to be filled in when the server starts.
 func (r *reader) expanded(v *jsonv.Value) string {
 	var out strings.Builder
 	rest := r.text(v)
@@ -16,6 +18,11 @@ func (r *reader) expanded(v *jsonv.Value) string {
 		before, after, found := strings.Cut(rest, "${")
 		if !found {
 			return out.String() + rest
+		}
+		if name, _, closed := strings.Cut(after, "}"); closed && runvar.Is(name) {
+			out.WriteString(before + "${")
+			rest = after
+			continue
 		}
 		if literal, escaped := strings.CutSuffix(before, "$"); escaped {
 			out.WriteString(literal + "${")
@@ -39,7 +46,7 @@ func (r *reader) variable(at *jsonv.Value, reference string) string {
 		r.fail(at, "write a variable as ${NAME} or ${NAME:-default}, and $${ for the characters themselves")
 	case value == "" && hasFallback:
 		return fallback
-	case !set:
+	case !set && !r.unsetIsEmpty:
 		r.fail(at, "the variable %s is not set", name)
 	}
 	r.variables[name] = value

@@ -13,11 +13,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
+	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
@@ -36,8 +36,9 @@ func Find() string {
 }
 
 // Load reads a config file and returns the servers with the given names, or
-// all of them for none. Only their variables have to be set.
-func Load(file string, names []string) ([]config.Server, error) {
+// all of them for none. Only their variables have to be set, and with noCalls not
+// those of their sample calls.
+func Load(file string, names []string, noCalls bool) ([]config.Server, error) {
 	data, err := text.ReadFile(file)
 	if err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func Load(file string, names []string) ([]config.Server, error) {
 	owners := map[string]string{}
 	for _, m := range d.root.Get("servers").Members() {
 		known = append(known, m.Key)
-		r := reader{document: d, variables: map[string]string{}}
+		r := reader{document: d, variables: map[string]string{}, noCalls: noCalls}
 		server := r.server(m.Key, m.Value)
 		folder := strings.ToLower(server.Goldens) // as some file systems see it
 		if owner, taken := owners[folder]; taken {
@@ -81,6 +82,8 @@ type reader struct {
 	*document
 	variables map[string]string
 	errs      []error
+	// With noCalls, unsetIsEmpty is set while the sample calls are read.
+	noCalls, unsetIsEmpty bool
 }
 
 func (r *reader) fail(at *jsonv.Value, format string, args ...any) {
@@ -94,17 +97,24 @@ func (r *reader) server(name string, v *jsonv.Value) config.Server {
 		Variables: r.variables,
 		Settings:  r.settings(v),
 	}
-	switch command, url := v.Get("command"), v.Get("url"); {
-	case (command == nil) == (url == nil):
-		r.fail(v, "server %q needs either a command or a url", name)
-	case command != nil:
+	command, url, setup := v.Get("command"), v.Get("url"), v.Get("setup")
+	switch {
+	case command == nil && url == nil:
+		r.fail(v, "server %q needs a command, a url, or both", name)
+	case url == nil:
 		r.forbid(v, "a command", "headers")
-		s.Command, s.Dir = r.command(command, v.Get("args")), r.path(r.expanded(v.Get("dir")))
+	case command == nil && setup == nil:
+		r.forbid(v, "a url", "args", "env", "dir")
+	case command == nil:
+		r.forbid(v, "a url", "args")
+	}
+	if command != nil || setup != nil {
+		s.Command, s.Setup, s.Dir = r.command(command, v.Get("args")), r.command(setup, nil), r.path(r.expanded(v.Get("dir")))
 		for _, m := range v.Get("env").Members() {
 			s.Env = append(s.Env, m.Key+"="+r.expanded(m.Value))
 		}
-	default:
-		r.forbid(v, "a url", "args", "env", "dir")
+	}
+	if url != nil {
 		s.URL, s.Header = r.expanded(url), http.Header{}
 		if !config.IsURL(s.URL) && r.errs == nil {
 			r.fail(url, "url must start with http:// or https://")
@@ -113,14 +123,15 @@ func (r *reader) server(name string, v *jsonv.Value) config.Server {
 			s.Header.Add(m.Key, strings.TrimSpace(r.expanded(m.Value)))
 		}
 	}
-	for _, call := range v.Get("calls").Items() {
-		s.Calls = append(s.Calls, r.call(call))
-	}
+	s.Calls, s.ReadOnly = r.calls(v.Get("calls")), v.Get("readOnly").IsTrue()
 	r.decode(v.Get("annotations"), &s.Annotations)
 	return s
 }
 
 func (r *reader) goldens(name string, v *jsonv.Value) string {
+	if folder := v.Get("goldens"); runvar.In(folder.Text()) != nil {
+		r.fail(folder, "the goldens outlive a run, so their folder cannot have a variable of one")
+	}
 	return r.path(cmp.Or(r.expanded(v.Get("goldens")), config.GoldenRoot+"/"+store.SafeName(name)))
 }
 
@@ -134,13 +145,16 @@ func (r *reader) forbid(v *jsonv.Value, with string, keys ...string) {
 
 // path takes a path as relative to the config file.
 func (r *reader) path(path string) string {
-	if filepath.IsAbs(path) {
+	if filepath.IsAbs(path) || strings.HasPrefix(path, runvar.Ref(runvar.Tmp)) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(filepath.Dir(r.file), path)
 }
 
 func (r *reader) command(command, args *jsonv.Value) []string {
+	if command == nil {
+		return nil
+	}
 	words := command.Items()
 	if words == nil {
 		words = []*jsonv.Value{command}
@@ -204,24 +218,6 @@ func (r *reader) decode(v *jsonv.Value, into any) {
 	if err := json.Unmarshal(v.Raw(), into); err != nil {
 		r.fail(v, "%w", err)
 	}
-}
-
-func (r *reader) call(v *jsonv.Value) config.Call {
-	c := config.Call{Masks: r.masks(v.Get("masks")), Probe: v.Get("probe").IsTrue()}
-	c.Label, c.WantError = r.text(v.Get("label")), v.Get("expectError").IsTrue()
-	c.Arguments = r.expandedJSON(filled(v.Get("arguments"))).Raw()
-	r.decode(v.Get("repeat"), &c.Repeat)
-	named := 0
-	for key, method := range map[string]contract.Method{"tool": contract.CallTool, "prompt": contract.GetPrompt, "resource": contract.ReadResource} {
-		if name := v.Get(key); name != nil {
-			c.Method, c.Name = method, r.expanded(name)
-			named++
-		}
-	}
-	if named != 1 {
-		r.fail(v, "a call needs exactly one of tool, prompt and resource")
-	}
-	return c
 }
 
 func (r *reader) masks(list *jsonv.Value) []store.Mask {

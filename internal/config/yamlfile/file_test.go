@@ -28,7 +28,7 @@ func load(t *testing.T, text string, names ...string) ([]config.Server, error) {
 	if err := os.WriteFile(file, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return Load(file, names)
+	return Load(file, names, false)
 }
 
 func TestLoad(t *testing.T) {
@@ -110,7 +110,7 @@ func TestErrors(t *testing.T) {
 		head + "    rules: {x: ignore}":                                      `servers.a.rules.x must be one of "error", "warning", "off"`,
 		head + "    timeout: soon":                                           "c.yaml:4: timeout must be a duration",
 		head + "    command: [y]":                                            `c.yaml:4: the key "command" is already on line 3`,
-		head + "    url: http://localhost":                                   "needs either a command or a url",
+		"servers:\n  a:\n    setup: [x]":                                     "needs a command, a url, or both",
 		head + "    headers: {a: b}":                                         "c.yaml:4: headers has no effect with a command",
 		head + "    dir: ${MCPSNAP_TEST_UNSET}":                              "c.yaml:4: the variable MCPSNAP_TEST_UNSET is not set",
 		head + "    dir: ${OPEN":                                             "is not closed",

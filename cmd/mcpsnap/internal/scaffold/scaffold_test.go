@@ -33,7 +33,7 @@ func TestConfigCopiesNoSecretAndLoads(t *testing.T) {
 	if err := os.WriteFile(file, []byte(strings.ReplaceAll(text, "\n    # ", "\n    ")), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	loaded, err := yamlfile.Load(file, nil)
+	loaded, err := yamlfile.Load(file, nil, false)
 	if err != nil {
 		t.Fatal(err)
 	}
