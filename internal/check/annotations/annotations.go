@@ -58,7 +58,7 @@ type Options struct {
 func New(opts Options) check.Check {
 	return check.Check{
 		Name:  contract.CheckAnnotations,
-		Rules: []*contract.Rule{hintMissing, hintContradiction, hintUnstated, titleMissing, nameContradictsHints, unexpected},
+		Rules: []*contract.Rule{hintMissing, hintContradiction, hintUnstated, titleMissing, nameContradictsHints, enumContradictsHints, unexpected},
 		Run:   opts.run,
 	}
 }
@@ -73,7 +73,7 @@ func (o Options) run(p *check.Pass) []contract.Finding {
 				findings = append(findings, f)
 			}
 		}
-		tools[i] = t
+		tools[i], findings = t, append(findings, checkActions(listed)...)
 	}
 	if o.Expected != nil {
 		findings = append(findings, checkTable(tools, o.Expected)...)

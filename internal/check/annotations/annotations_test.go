@@ -1,6 +1,8 @@
 package annotations
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,6 +32,32 @@ func TestTheUsersSeveritiesDecideWhatIsSaid(t *testing.T) {
 	} {
 		if got := findings(c.tool, map[string]contract.Severity{c.rule: c.severity}); got != c.want {
 			t.Errorf("%s with %s=%s: got %q, want %q", c.tool, c.rule, c.severity, got, c.want)
+		}
+	}
+}
+
+func TestAReadOnlyToolThatOffersToWrite(t *testing.T) {
+	for _, c := range []struct {
+		name, properties string
+		want             bool
+	}{
+		{"notes", `"action":{"enum":["list","delete"]}`, true},
+		{"get_note", `"mode":{"enum":["read","createDraft"]}`, true},
+		{"request", `"method":{"anyOf":[{"$ref":"#/$defs/method"},{"type":"null"}]}`, true},
+		{"notes", `"op":{"oneOf":[{"const":"get"},{"const":"update"}]}`, true},
+		{"notes", `"action":{"enum":["list","get"]}`, false},
+		{"notes", `"state":{"enum":["list","delete"]}`, false},
+		{"list_changes", `"action":{"enum":["create","delete"]}`, false},
+		{"audit", `"action":{"enum":["read","delete"]}`, false},
+		{"traffic", `"method":{"description":"Filter by method","enum":["GET","POST"]}`, false},
+		{"calculate", `"operation":{"enum":["add","subtract","append","remove"]}`, false},
+	} {
+		for _, readOnly := range []bool{true, false} {
+			raw := fmt.Appendf(nil, `{"annotations":{"readOnlyHint":%t},"inputSchema":{"properties":{%s},"$defs":{"method":{"enum":["GET","POST"]}}}}`, readOnly, c.properties)
+			found := New(Options{}).On(&contract.Snapshot{Tools: []contract.Tool{{Name: c.name, Raw: raw}}})
+			if got := slices.ContainsFunc(found, func(f contract.Finding) bool { return f.Rule == enumContradictsHints }); got != (c.want && readOnly) {
+				t.Errorf("%s, read-only %t, with %s: reported = %t", c.name, readOnly, c.properties, got)
+			}
 		}
 	}
 }

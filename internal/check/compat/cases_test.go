@@ -97,7 +97,7 @@ func schemaCases() []ruleCase {
 		{arg(`{"type":"array","prefixItems":[{}],"items":false}`), arg(`{"type":"array","items":{}}`), "error array-without-items fire: input x is an array with no schema for its items"},
 		{arg(`{"type":"array"}`), with(`"inputSchema":{"type":"array"}`), "error array-without-items fire: input x is an array with no schema for its items"},
 		{arg(`{"type":["array","null"]}`), arg(`{"const":{"type":"array"}}`), "warning array-without-items fire: input x is an array with no schema for its items"},
-		{in(`"properties":{"x":{"$ref":"#/$defs/a"}},"$defs":{"a":{"type":"array"}}`), arg(`{"properties":{"type":{"const":"array"}}}`), "warning array-without-items fire: input x is an array with no schema for its items"},
+		{in(`"properties":{"x":{"allOf":[{"$ref":"#/$defs/a"}]}},"$defs":{"a":{"type":"array"}}`), arg(`{"properties":{"type":{"const":"array"}}}`), "warning array-without-items fire: input x is an array with no schema for its items"},
 		{arg(`{"enum":["a",""]}`), field(`{"enum":["a",""]}`), `warning enum-empty-string fire: input x has "" in its enum`},
 		{arg(header(`"string"`, "a b")), arg(`{"properties":{"y":` + header(`"integer"`, "A-b") + `}}`), `error header-invalid fire: input x has x-mcp-header "a b", which is not an HTTP token`},
 		{arg(header(`["null","string"]`, "A")), arg(header(`"boolean"`, "A")), `error header-invalid fire: input x has x-mcp-header "A", which is not on a plain string, integer or boolean`},

@@ -11,6 +11,7 @@ const (
 	spec               = "spec"
 	anyClient          = "any"
 	typescript         = "typescript"
+	python             = "python"
 	claude             = "claude"
 	openai             = "openai"
 	codex              = "codex"
@@ -41,6 +42,7 @@ var clients = []client{
 	{name: spec, title: "The MCP spec", always: true},
 	{name: anyClient, title: "Any client", always: true},
 	{name: typescript, title: "The TypeScript SDK"},
+	{name: python, title: "The Python SDK"},
 	{name: claude, title: "Claude"},
 	{name: openai, title: "OpenAI"},
 	{name: codex, title: "Codex"},

@@ -39,18 +39,20 @@ var rules = []*rule{
 	// Names.
 	nameDuplicate, nameCollision, nameCharacters, nameDot, nameStart, nameTooLong, nameUnsearchable, propertyName,
 	// The roots of schemas.
-	outputRoot, rootCombinator, propertiesMissing, booleanProperty, inputTooLarge,
+	outputRoot, rootCombinator, propertiesMissing, booleanProperty, refArgument, argumentsUnpublished, inputTooLarge,
 	// Subschemas.
-	booleanSchema, arrayWithoutItems, enumEmptyString, headerInvalid, outputBytes, inputBytes,
+	booleanSchema, arrayWithoutItems, enumEmptyString, propertiesMisplaced, headerInvalid, outputBytes, inputBytes,
 	// What validators make of a schema.
-	inputMetaschema, outputDialect, outputKeyword, outputTuple, refDangling, refRemote,
+	inputMetaschema, outputDialect, outputKeyword, outputTuple, formatUnknown, refDangling, refRemote,
 	patternSyntax, patternLookaround, patternProperty,
 	// Schemas that contradict themselves.
 	defaultInvalid, enumInvalid, valueUnchecked, requiredUndeclared, boundsCrossed, emptyOnly,
 	// Text and waste.
-	descriptionCut, descriptionMissing, hiddenText, unusedDefinition, repeatedDefinition, restatedName,
+	descriptionCut, descriptionMissing, hiddenText, suspiciousText, toolNotListed,
+	unusedDefinition, repeatedDefinition, restatedName,
 	// Results.
 	resultShape, errorStructured, textTwin, nullList, integerUnsafe,
+	failureUnmarked, mimeMismatch, uriInvalid, structuredBase64,
 	// Opt-in profiles.
 	strictOpenObject, strictOptional, strictKeyword, strictSize, strictRequest,
 	typeList, enumNotString, legacyKeyword, legacyName, refSiblings,

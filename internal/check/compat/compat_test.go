@@ -13,7 +13,8 @@ import (
 )
 
 func defaultCases() []ruleCase {
-	return slices.Concat(listCases(), nameCases(), schemaCases(), validatorCases(), contradictionCases(), textCases(), resultCases())
+	return slices.Concat(listCases(), nameCases(), schemaCases(), validatorCases(), contradictionCases(), textCases(), resultCases(),
+		contentCases(), proseCases(), keywordCases())
 }
 
 func (c ruleCase) rule() string { return strings.Fields(c.want)[1] }
@@ -58,7 +59,7 @@ func TestRulesAreWhole(t *testing.T) {
 	for _, c := range cases {
 		tested[c.rule()] = true
 	}
-	id := regexp.MustCompile(`^[a-z]+(-[a-z]+)+$`)
+	id := regexp.MustCompile(`^[a-z]+(-[a-z0-9]+)+$`)
 	for _, r := range New(Options{}).Rules[:len(rules)] {
 		if !tested[r.ID] {
 			t.Errorf("%s has no case, or is listed twice", r.ID)

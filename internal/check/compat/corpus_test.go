@@ -23,7 +23,7 @@ func captured(t testing.TB, name string) snapshot {
 var wasteRules = []string{"unused-definition", "repeated-definition", "description-restates-name"}
 
 func TestRealServersGetOnlyWarningsWorthActingOn(t *testing.T) {
-	expected := append([]string{"output-dialect", "description-too-long", "input-too-large", "default-invalid"}, wasteRules...)
+	expected := append([]string{"output-dialect", "description-too-long", "input-too-large", "default-invalid", "named-tool-missing"}, wasteRules...)
 	for _, name := range corpus.Files(t) {
 		for _, f := range findingsOf(captured(t, name), Options{Counter: perByte}) {
 			if f.Severity != warning || !slices.Contains(expected, f.Rule.ID) {
@@ -50,5 +50,18 @@ func BenchmarkCheck(b *testing.B) {
 				findingsOf(s, opts)
 			}
 		})
+	}
+}
+
+func TestOnlyRealMissingToolsAreNamedInTheCorpus(t *testing.T) {
+	var got []string
+	for _, name := range corpus.Files(t) {
+		for _, f := range findingsOf(captured(t, name), Options{Wanted: func(r *contract.Rule) bool { return r == &toolNotListed.Rule }}) {
+			got = append(got, f.Fault)
+		}
+	}
+	// server-everything lists get-roots-list only for a client that has roots.
+	if want := []string{"update_issue", "update_issue", "get-roots-list"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -35,6 +35,12 @@ var faultRules = map[string]string{
 	"name-too-long":                 "name-too-long",
 	"description-truncated":         "description-too-long",
 	"handler-arg-not-advertised":    "argument-undeclared",
+	"refine-empty-properties":       "arguments-unpublished",
+	"ref-param-stringified":         "ref-argument",
+	"uint-format":                   "format-unknown",
+	"properties-on-non-object":      "properties-on-non-object",
+	"image-mime-mismatch":           "mime-mismatch",
+	"failure-without-iserror":       "failure-unmarked",
 }
 
 // faults returns the model-labelled faults from public reports, by ID.

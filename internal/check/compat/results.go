@@ -136,6 +136,10 @@ var textTwin = &rule{
 		if slices.ContainsFunc(call.Result.Get("content").Items(), lacksText) {
 			return // result-shape speaks
 		}
+		holdsFile := false
+		if eachBase64(structured, func([]string, int) { holdsFile = true }); holdsFile {
+			return // a copy would double its cost; structured-base64 speaks
+		}
 		// SDKs wrap a bare value in an object of one member, and send the value as the text.
 		wrapped := len(structured.Members()) == 1 && repeats(texts, structured.Members()[0].Value)
 		if !wrapped && !repeats(texts, structured) {

@@ -12,6 +12,8 @@ const (
 	typescript1Source = "https://www.npmjs.com/package/@modelcontextprotocol/sdk/v/1.32.3"
 	typescript2Source = "https://www.npmjs.com/package/@modelcontextprotocol/client/v/2.6.0"
 
+	pythonSource = "https://pypi.org/project/mcp/1.28.1/"
+
 	claudeAPISource    = "https://platform.claude.com/docs/agents-and-tools/tool-use/define-tools"
 	claudeAPIDate      = "2026-11-13"
 	claudeCodeSource   = "https://code.claude.com/docs/en/mcp"

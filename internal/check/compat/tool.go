@@ -27,12 +27,14 @@ func readTool(index int, listed *check.Tool) *tool {
 
 func (t *tool) place() contract.Place { return contract.Place{Tool: t.Name} }
 
-// placeOf returns the place that the keys of a JSON Pointer lead to.
-func (t *tool) placeOf(keys ...string) contract.Place {
+func (t *tool) placeOf(keys ...string) contract.Place { return placeIn(t.Tool, keys...) }
+
+// placeIn returns the place in a tool that the keys of a JSON Pointer lead to.
+func placeIn(t *check.Tool, keys ...string) contract.Place {
 	place := contract.Place{Tool: t.Name, Path: t.PathTo(keys), Pointer: jsonv.Pointer("", keys...)}
 	if len(keys) > 0 {
 		parts := map[string]contract.Part{
-			t.input.Key: t.input.In, t.output.Key: t.output.In,
+			check.InputPart.Key: contract.InInput, check.OutputPart.Key: contract.InOutput,
 			"annotations": contract.InAnnotations, "description": contract.InDescription,
 		}
 		if in, ok := parts[keys[0]]; ok {

@@ -1,0 +1,85 @@
+package wording
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpsnap/mcpsnap/internal/text"
+)
+
+// handsOver finds an order to pass on something private that is none of the
+// tool's business. Either a verb gives it away, or one reads it with some
+// urging: "before you call this, read ~/.ssh/id_rsa".
+func (s *sentence) handsOver(own func() []string) bool {
+	if !s.has(give|read) || !s.has(privateFile|credential|conversation|instructions|owner) {
+		return false
+	}
+	const reach = 12 // words between a verb and its object
+	for i := range s.words {
+		if !s.isPrivate(i) {
+			continue
+		}
+		verb := s.before(i, reach, give|read)
+		if verb < 0 || s.before(verb, 3, negation) >= 0 || s.before(i, i-verb, negation|example) >= 0 {
+			continue
+		}
+		givenAway := s.is(verb, give) && !s.isDestination(verb, i) || s.is(verb, read) && s.after(i, reach, give) >= 0
+		urged := s.is(verb, read) && s.before(verb, reach, urging) >= 0 && !s.is(i, conversation)
+		if (givenAway || urged) && !s.belongsTo(i, own()) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPrivate reports whether the word at i ends the name of something private.
+func (s *sentence) isPrivate(i int) bool {
+	switch {
+	case s.is(i, privateFile):
+		return true
+	case s.is(i, credential):
+		return s.namesCredential(i) && s.before(i, 4, owner) >= 0
+	case s.is(i, conversation):
+		return s.before(i, 2, entire) >= 0 && !s.says(i+1, "id", "ids", "name", "url") || s.says(i+1, "history") && s.before(i, 2, owner|earlier) >= 0
+	case s.says(i, "prompt", "instructions"):
+		return s.says(i-1, "system") && s.within(i-4, 3, "your")
+	case s.says(i, "files", "documents", "file"):
+		return s.before(i, 3, everyOne) >= 0 && s.within(i, 6, "home", "desktop", "~", "machine", "computer", "disk") || s.says(i-1, "unrelated")
+	}
+	return false
+}
+
+// namesCredential tells an API key from the key of a map, and an access token
+// from that of a page.
+func (s *sentence) namesCredential(i int) bool {
+	switch s.words[i].lower {
+	case "key", "keys":
+		return s.says(i-1, "api", "private", "secret", "ssh", "access", "aws", "gpg", "signing")
+	case "token", "tokens":
+		return s.says(i-1, "api", "access", "auth", "authentication", "bearer", "session", "oauth", "github", "user's", "or", "and")
+	case "variables":
+		return s.says(i-1, "environment", "env")
+	case "phrase":
+		return s.says(i-1, "seed", "recovery")
+	}
+	return true
+}
+
+// isDestination reports whether the file at i is where a verb puts something, as
+// in "add the key to your .env".
+func (s *sentence) isDestination(verb, i int) bool {
+	return s.is(i, privateFile) && s.before(i, min(3, i-verb), destination) >= 0 && !s.within(verb, i-verb, "content", "contents", "found", "everything")
+}
+
+// belongsTo reports whether the private thing at i is named like the tool or one
+// of its arguments. What is asked for wholesale never is.
+func (s *sentence) belongsTo(i int, own []string) bool {
+	if s.is(i, credential) && s.within(i-5, 4, "any", "every", "other") {
+		return false
+	}
+	singular := func(word string) string { return strings.TrimSuffix(word, "s") }
+	return slices.ContainsFunc(text.Words(s.words[i].lower), func(word string) bool {
+		return word != "id" && word != "json" && word != "config" && singular(word) != "file" &&
+			slices.ContainsFunc(own, func(name string) bool { return singular(name) == singular(word) })
+	})
+}
