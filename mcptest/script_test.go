@@ -9,7 +9,9 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/testutil/script"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"healthy": serveHealthy}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"surroundings": serveSurroundings, "healthy": serveHealthy})
+}
 
 func TestScripts(t *testing.T) {
 	binary, err := os.Executable()
