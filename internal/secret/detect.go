@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"unicode"
 )
 
 // A Match is a credential in a text, which is text[Start:End].
@@ -125,6 +127,7 @@ func (d detector) privateKey(start int) Match {
 		return Match{}
 	}
 	// A key that was cut short has no last line.
+	d.text = d.text[:min(len(d.text), start+longest)]
 	end := d.skip(labelEnd, func(c byte) bool { return isWordByte(c) || strings.IndexByte("+/=\\ \t\r\n:,", c) >= 0 })
 	if body, _, closed := strings.Cut(d.text[labelEnd:end], dashes+"END"); closed {
 		end = labelEnd + len(body) + len(dashes)
@@ -227,7 +230,7 @@ func (d detector) afterName(name string, i int) Match {
 // value reads the value that starts at i, under a name of the given meaning.
 // Sure says that it is a value, and no word of a sentence or of a program.
 func (d detector) value(i int, name string, m meaning, sure bool) Match {
-	if m == harmless {
+	if m == harmless || m == perhaps && !d.setting {
 		return Match{}
 	}
 	open := d.skip(i, func(c byte) bool { return c == '\\' })
@@ -247,7 +250,7 @@ func (d detector) value(i int, name string, m meaning, sure bool) Match {
 		end = d.until(i, " \t\r\n&\"'")
 	}
 	// In "Authorization: Bearer abc" the credential is the last word.
-	if scheme, _, ok := strings.Cut(d.text[i:d.until(i, "\r\n")], " "); ok && has(" bearer basic token bot apikey ", strings.ToLower(scheme)) {
+	if scheme, _, ok := strings.Cut(d.text[i:min(len(d.text), i+len("bearer "))], " "); ok && has(" bearer basic token bot apikey ", strings.ToLower(scheme)) {
 		return d.value(i+len(scheme)+1, name, max(m, token), sure)
 	}
 	return d.accept(Match{i, end, name}, m, sure)
@@ -286,12 +289,15 @@ func fits(value string, m meaning, setting, sure bool) bool {
 	case m == perhaps || strings.ContainsAny(value, " \n") || strings.Contains(value, "://") || !sure && strings.ContainsAny(value, `([\`):
 		return false
 	case m == password:
-		return sure || !isPlain(value)
+		return sure || !isPlain(value) && strings.ContainsFunc(value, notInName)
 	}
 	// The address of a token on a blockchain is public.
 	isAddress := strings.HasPrefix(value, "0x") && len(value) == 42
 	return len(value) >= shortestKey && !isPlain(value) && (hasDigit(value) || LooksGenerated(value)) && !isAddress
 }
+
+// notInName tells a password from the name of a variable in source code.
+func notInName(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '.' }
 
 // replace returns text with what standIn gives in place of each match.
 func replace(text string, matches []Match, standIn func(Match) string) string {

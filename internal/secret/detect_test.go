@@ -45,6 +45,7 @@ func TestDetectIsQuiet(t *testing.T) {
 		`{"token": "0x` + strings.Repeat("a1", 20) + `", "password": {"type": "string"}, "secret": true}`,
 		"Enter your password: then press return. A Bearer token is needed. Basic authentication too.",
 		"password = request.form.get('password'); token=self.access_token; connect(password=password)",
+		`privateKey: pemEncodedPrivateKey, password: this.userPassword, client_secret="your-0auth-secret" Bearer eyJhbGciOiJIUzI1NiIs... a://user:password@host`,
 		"gh" + "p_" + strings.Repeat("x", 36) + " sk-learn-is-a-library-for-machine-learning AK" + "IAIOSFODNN7EXAMPLE",
 		"https://host.test:8080/a@b https://host.test/commit/R mailto:ada@host.test ssh://git@host.test:22/x eyJwYWdlIjoyfQ==",
 		"-----BEGIN " + "PRIVATE KEY-----\n...\n-----END PRIVATE KEY----- -----BEGIN CERTIFICATE-----\nR",
@@ -85,4 +86,19 @@ func FuzzDetect(f *testing.F) {
 		}
 		New(Sources{Variables: map[string]string{"TOKEN": text}, URL: text}).Text(text)
 	})
+}
+
+func BenchmarkDetect(b *testing.B) {
+	for name, piece := range map[string]string{
+		"prose": "The ferry leaves at 10:30, see https://harbour.test/times?day=1. ",
+		"json":  `{"key":"PROJ-12","token":"USDC","author":"somebody","id":"` + random + `"},`,
+	} {
+		text := strings.Repeat(piece, 1<<20/len(piece))
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				Detect(text)
+			}
+		})
+	}
 }

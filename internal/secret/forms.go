@@ -83,20 +83,29 @@ func LooksGenerated(text string) bool {
 		// A name with a version, such as notes-server-v2-linux, is long only by its joints.
 		parts := strings.FieldsFunc(run, isJoiner)
 		return len(run) >= long && slices.ContainsFunc(parts, func(part string) bool {
-			return len(part) >= distinctive && hasDigit(part) && strings.ContainsFunc(part, unicode.IsLetter) || len(part) >= long && !isPlain(part[:longestRun])
+			return len(part) >= distinctive && hasDigit(part) && strings.ContainsFunc(part, unicode.IsLetter) || len(part) >= long && mixesCase(part)
 		})
 	})
 }
 
-// longestRun is how much of a run of letters is read to tell it from a word.
-const longestRun = 14
+// mixesCase reports whether a run has more capitals than a name in camel case would.
+func mixesCase(run string) bool {
+	capitals := 0
+	for _, r := range run {
+		if unicode.IsUpper(r) {
+			capitals++
+		}
+	}
+	return len(run) < 3*capitals && capitals < len(run)
+}
 
 // isStandIn reports whether a value only marks the place of a credential.
 func isStandIn(value string) bool {
 	first, last := value[0], value[len(value)-1]
 	return first == '<' && last == '>' || first == '[' && last == ']' || first == '$' && (value[1] == '{' || isPlain(value[1:])) ||
 		strings.HasPrefix(value, "{{") || strings.Contains(value, "***") || strings.Contains(value, "•••") || isFiller(value) ||
-		has(" redacted hidden masked filtered required missing invalid unset undefined ", strings.ToLower(value))
+		strings.HasSuffix(value, "...") || strings.HasPrefix(strings.ToLower(value), "your") && isJoiner(rune(value[min(len("your"), len(value)-1)])) ||
+		has(" pass password redacted hidden masked filtered required missing invalid unset undefined ", strings.ToLower(value))
 }
 
 // ordinary lists the values that hide nothing, and that healthy servers use for

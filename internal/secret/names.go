@@ -22,7 +22,7 @@ func has(list, word string) bool { return strings.Contains(list, " "+word+" ") }
 
 const (
 	// notSecret words, before "token" or "key", make it a cursor, a count or a label.
-	notSecret = " page paging pagination next prev previous continuation continue cursor sync delta resume start end after before" +
+	notSecret = " page paging pagination next prev previous continuation continue cursor sync delta resume resumption start end after before" +
 		" scroll since marker max min num total input output per progress cancellation idempotency change version stop eos bos pad" +
 		" base quote design public pub publishable sort partition primary foreign cache project issue space object row column "
 	// secretKey words, before "key", leave no doubt.
