@@ -124,7 +124,8 @@ func (c *client) answer(method string, params json.RawMessage) json.RawMessage {
 	const most = 100 // questions of one call that are kept, beside those with an answer
 	q := contract.Question{Method: method, Params: params}
 	if i := c.next(method); i >= 0 {
-		q.Answer, c.unused = c.unused[i], slices.Delete(c.unused, i, i+1)
+		q.Answer = c.unused[i]
+		c.unused = slices.Delete(c.unused, i, i+1)
 	}
 	if q.Answer != nil || c.sample.Answers != nil && len(c.questions) < most {
 		c.questions = append(c.questions, q)
