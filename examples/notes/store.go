@@ -46,6 +46,17 @@ func (s *Store) Find(text, tag string) []Note {
 	return found
 }
 
+// Get returns the note with the given id.
+func (s *Store) Get(id string) (Note, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i, err := s.index(id)
+	if err != nil {
+		return Note{}, err
+	}
+	return s.notes[i], nil
+}
+
 // Add stores a note under the next id.
 func (s *Store) Add(note Note) (Note, error) {
 	s.mu.Lock()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/mcpsnap/mcpsnap/core"
@@ -52,8 +53,12 @@ var addNotes = &core.Tool[AddIn, AddOut, *Store]{
 	Hints:       core.Additive,
 	Run: func(ctx context.Context, store *Store, in AddIn) (core.Result[AddOut], error) {
 		// One at a time, so that the ids follow the order of the request.
-		out := core.Batch(ctx, in.Notes, 1, func(_ context.Context, draft Draft) (Note, error) {
-			return store.Add(Note{Text: draft.Text, Tags: draft.Tags, Due: draft.Due})
+		done := 0.0
+		out := core.Batch(ctx, in.Notes, 1, func(ctx context.Context, draft Draft) (Note, error) {
+			note, err := store.Add(Note{Text: draft.Text, Tags: draft.Tags, Due: draft.Due})
+			done++
+			core.Progress(ctx, done, float64(len(in.Notes)), "Adding notes")
+			return note, err
 		})
 		return core.Result[AddOut]{Text: fmt.Sprintf("Added %d of %d.", len(out.Succeeded), len(in.Notes)), Data: out}, nil
 	},
@@ -100,11 +105,33 @@ type DeleteIn struct {
 	ID string `json:"id" jsonschema:"The id that find-notes or add-notes gave."`
 }
 
-var deleteNote = &core.Tool[DeleteIn, core.NoOutput, *Store]{
+// Confirmation is the form that the user fills in before a note is deleted.
+type Confirmation struct {
+	Confirm bool `json:"confirm" jsonschema:"Delete the note. This cannot be undone."`
+}
+
+// DeleteOut is the output of delete-note.
+type DeleteOut struct {
+	Deleted bool `json:"deleted" jsonschema:"False if the user chose to keep the note."`
+}
+
+var deleteNote = &core.Tool[DeleteIn, DeleteOut, *Store]{
 	Name:        "delete-note",
-	Description: "Deletes a note for good.",
+	Description: "Asks the user to confirm, then deletes a note for good.",
 	Hints:       core.Destructive | core.Idempotent,
-	Run: func(_ context.Context, store *Store, in DeleteIn) (core.Result[core.NoOutput], error) {
-		return core.Result[core.NoOutput]{Text: "Deleted the note."}, store.Delete(in.ID)
+	Run: func(ctx context.Context, store *Store, in DeleteIn) (core.Result[DeleteOut], error) {
+		// Run may start over once the user has answered, so it only reads before it asks.
+		note, err := store.Get(in.ID)
+		if err != nil {
+			return core.Result[DeleteOut]{}, err
+		}
+		answer, err := core.Ask[Confirmation](ctx, fmt.Sprintf("Delete the note %q?", note.Text))
+		if err != nil && !errors.Is(err, core.ErrDeclined) {
+			return core.Result[DeleteOut]{}, err
+		}
+		if !answer.Confirm {
+			return core.Result[DeleteOut]{Text: "The user chose to keep the note."}, nil
+		}
+		return core.Result[DeleteOut]{Text: "Deleted the note.", Data: DeleteOut{Deleted: true}}, store.Delete(in.ID)
 	},
 }
