@@ -12,6 +12,8 @@ import "encoding/json"
 type Snapshot struct {
 	// Origin tells how much of the server the other fields can speak for.
 	Origin Origin
+	// CallsOnly says that the goldens hold sample calls, and no lists or instructions.
+	CallsOnly bool
 	// Format is that of the goldens that it was read from, and else 0.
 	Format int
 	// Protocol is the negotiated version, such as "2025-11-25", or empty

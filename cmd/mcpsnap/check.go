@@ -37,7 +37,7 @@ func checkServers(ctx context.Context, inv *invocation) error {
 	case sources == nil:
 		return checkPackages(ctx, inv, []string{"./..."})
 	}
-	return inv.reportRuns(ctx, inv.withOrphans(sources, inv.placeSources(sources, runAll(ctx, sources))))
+	return inv.reportRuns(ctx, inv.withOrphans(sources, runAll(ctx, sources)))
 }
 
 // lint runs the checks that need no goldens.
@@ -69,6 +69,9 @@ func (s source) run(ctx context.Context) suite.Result {
 		v, err := s.load(ctx)
 		if err != nil {
 			return suite.Result{Failure: err.Error()}
+		}
+		if v.Snapshot.CallsOnly {
+			return suite.Result{Failure: s.label + " holds only sample calls; name the golden folder that holds the tools"}
 		}
 		s.job.Goldens = v.Dir
 		r := suite.RunOn(v.Snapshot, v.Files, s.job).Result

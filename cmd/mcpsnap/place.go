@@ -12,12 +12,14 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
-// placeSources gives each run a file of the repository for what has no line in
-// a golden, since code scanning drops a result that has none.
+// placeSources gives each lint a file of the repository for what has no line of
+// its own, since code scanning drops a result that has none.
 func (inv *invocation) placeSources(sources []source, runs []suite.Result) []suite.Result {
 	if inv.format == report.SARIF {
 		for i, s := range sources {
-			runs[i].Source = inv.placeOf(s)
+			if s.path == "" || runs[i].Dir == "" { // or else it is a golden folder
+				runs[i].Source = inv.placeOf(s)
+			}
 		}
 	}
 	return runs

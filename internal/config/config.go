@@ -46,6 +46,8 @@ type Server struct {
 
 	Settings
 	Calls []Call
+	// CallsOnly keeps the lists and the instructions out of the goldens.
+	CallsOnly bool
 	// ReadOnly demands that every tool is read-only.
 	ReadOnly    bool
 	Annotations map[string]annotations.Expected

@@ -22,7 +22,7 @@ func checkDocument(runs []suite.Result) document {
 
 func checkPage(r suite.Result) page {
 	p := page{name: r.Name, home: r.Source, skipped: r.Skipped}
-	if r.Dir != "" {
+	if r.Dir != "" && r.Source.File == "" {
 		p.home = contract.Place{File: path.Join(r.Dir, store.ServerFile)}
 	}
 	for _, check := range r.Checks {

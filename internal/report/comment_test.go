@@ -33,7 +33,7 @@ func TestCommentFits(t *testing.T) {
 		"safe changes go before any other": {diffs(flood(grade.Safe)), []string{
 			"now possible", "<ins>50</ins>", "change 0 ", " safe changes, 3,005 token counts. For the whole report, use `-format json`.\n",
 		}},
-		"breaks outlast an earlier server": {diffs(flood(grade.Review), review.Diff{Name: "last", Changes: releaseDiff().Changes[8:]}), []string{
+		"breaks outlast an earlier server": {diffs(flood(grade.Review), review.Diff{Name: "last", Changes: []grade.Change{limitChange("get-note", "{}")}}), []string{
 			"### ❌ `last`: 1 breaking\n\nimplies a major release\n\n#### Breaking\n\n- `get-note`", " changes to review, 2 safe changes, ",
 		}},
 		"breaks go last":                 {diffs(flood(grade.Breaking)), []string{"3,003 breaking", " breaking changes, 3,003 lines to paste, "}},

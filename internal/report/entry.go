@@ -24,6 +24,8 @@ const (
 	allPlaces = math.MaxInt
 	// headlineNames is how many tools a headline names before it counts them.
 	headlineNames = 3
+	// shortRow is how many bytes of names and of what they say share one line.
+	shortRow = 100
 )
 
 func fixedEntry(l level, size int, blocks ...block) entry {
@@ -80,6 +82,9 @@ func layOut(items []*item, limit int) []block {
 func headlineOf(items []*item, uniform bool) block {
 	first, names := items[0], subjects(items)
 	spans := []span{levelWords[first.level].label}
+	if first.check == checkChanges && first.rule.Reason != "" {
+		spans = append(spans, words("new finding: "))
+	}
 	switch {
 	case !uniform && len(names) == 1:
 		spans = append(spans, subjectOf(names, allPlaces, words(count(len(items), "place")))...)
@@ -127,7 +132,11 @@ func rows(items []*item, uniform bool, limit, nameLimit int) []block {
 		if !uniform {
 			spans = subjectOf(subjects(row), nameLimit, row[0].said()...)
 		}
-		blocks = append(append(blocks, line(bullet, 1, spans...)), evidence(row, 2)...)
+		shown := evidence(row, 2)
+		if uniform && len(shown) == 1 && shown[0].kind == quote && len(spansText(slices.Concat(spans, shown[0].spans), false)) <= shortRow {
+			spans, shown = slices.Concat(spans, []span{words(": ")}, shown[0].spans), nil
+		}
+		blocks = append(append(blocks, line(bullet, 1, spans...)), shown...)
 	}
 	return append(blocks, more(all[len(shown):])...)
 }

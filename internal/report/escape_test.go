@@ -75,8 +75,8 @@ func FuzzTextStaysText(f *testing.F) {
 			}
 			for _, format := range formats {
 				out := write.in(t, format)
-				if format == GitHub {
-					if n, want := len(annotation.FindAllString(out, -1)), 4+min(len(text), 2-i); n != want {
+				if format == GitHub { // the two diffs have the same changes, which are said once
+					if n, want := len(annotation.FindAllString(out, -1)), 2*(3-i)+min(len(text), 2-i); n != want {
 						t.Fatalf("%d annotations, want %d:\n%s", n, want, out)
 					}
 					out = annotation.ReplaceAllString(out, "annotation ")

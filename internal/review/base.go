@@ -68,13 +68,15 @@ func SinceBase(ctx context.Context, repo Repository, opts Options) ([]Diff, erro
 		}
 	}
 	var diffs []Diff
-	for _, f := range followMoves(folders) {
+	folders = followMoves(folders)
+	for _, f := range folders {
 		if !f.wanted {
 			continue
 		}
 		if err := f.readOldBreaks(ctx, base); err != nil {
 			return nil, err
 		}
+		f.followLists(folders)
 		f.after.Dir = name(f.dir)
 		f.settings.Encoding = "" // the goldens say which counted
 		f.settings.Overlay(opts.Settings)

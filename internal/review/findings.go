@@ -56,8 +56,7 @@ func onEqualTerms(a, b *contract.Snapshot) (_, _ *contract.Snapshot, err error) 
 		}
 		sides[i] = s
 	}
-	a, b = store.Align(&sides[0], &sides[1])
-	return a, b, nil
+	return &sides[0], &sides[1], nil
 }
 
 func asGoldens(s contract.Snapshot) (contract.Snapshot, error) {

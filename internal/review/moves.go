@@ -76,3 +76,25 @@ func orNothing(s, other *contract.Snapshot) *contract.Snapshot {
 	}
 	return &contract.Snapshot{Origin: contract.Goldens, Name: other.Name, Info: other.Info, Capabilities: other.Capabilities}
 }
+
+// followLists sees to it that no tool drops out of the review when a folder comes
+// to hold only calls. Its old lists are compared with those in the folder of the
+// same server that has the most tools, or else with none.
+func (f *folder) followLists(folders []*folder) {
+	was, now := f.before.Snapshot, f.after.Snapshot
+	if was == nil || now == nil || was.CallsOnly == now.CallsOnly {
+		return
+	}
+	if was.CallsOnly {
+		was.CallsOnly = false // so the lists are all new
+		return
+	}
+	lists := new(contract.Snapshot)
+	for _, other := range folders {
+		if s := other.after.Snapshot; s != nil && !s.CallsOnly && s.Name == now.Name && len(s.Tools) >= len(lists.Tools) {
+			lists = s
+		}
+	}
+	now.CallsOnly, now.Instructions, now.Tokens = false, lists.Instructions, lists.Tokens
+	now.Tools, now.Prompts, now.Resources, now.Templates = lists.Tools, lists.Prompts, lists.Resources, lists.Templates
+}

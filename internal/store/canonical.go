@@ -37,7 +37,7 @@ func sortTools(tools []contract.Tool) {
 type order []string
 
 var (
-	serverOrder = order{"format", "name", protocolsKey, "capabilities"}
+	serverOrder = order{"format", "name", callsOnlyKey, protocolsKey, "capabilities"}
 	toolOrder   = order{"name", "description", "title", "annotations", "inputSchema", "outputSchema"}
 	hintOrder   = order{"title", "readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"}
 	dataOrder   = order{"name", "description"}

@@ -55,8 +55,12 @@ func (f Files) checkFormat() error {
 
 // Align returns two snapshots with their calls in the terms of the older format
 // of the two, so that a change of format is no change of the server. The caller
-// is left to compare Protocols only if both have them.
+// is left to compare Protocols only if both have them. If one holds only calls,
+// neither keeps its lists.
 func Align(a, b *contract.Snapshot) (*contract.Snapshot, *contract.Snapshot) {
+	if a.CallsOnly || b.CallsOnly {
+		a, b = withoutLists(*a), withoutLists(*b)
+	}
 	if (a.Format == format1) == (b.Format == format1) {
 		return a, b
 	}

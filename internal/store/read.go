@@ -93,6 +93,7 @@ func readServerPart(s *contract.Snapshot, name string, v *jsonv.Value) error {
 		for _, version := range v.Get(protocolsKey).Items() {
 			s.Protocols = append(s.Protocols, version.Text())
 		}
+		s.CallsOnly = v.Get(callsOnlyKey).IsTrue()
 		s.Name, s.Capabilities = v.Get("name").Text(), v.Get("capabilities").Raw()
 		return nil
 	}

@@ -19,6 +19,9 @@ import (
 // them through [ApplyMasks] first. It fails only on JSON that is invalid or
 // nested too deeply. A snapshot that was read from goldens keeps its format.
 func Render(p *check.Pass) (Files, error) {
+	if p.CallsOnly {
+		p = p.Derive(withoutLists(*p.Snapshot))
+	}
 	s := p.Snapshot
 	f := make(Files, len(s.Tools)+len(s.Calls)+5)
 	if s.Instructions != "" {
@@ -78,6 +81,7 @@ func (f Files) putServer(s *contract.Snapshot) error {
 	return f.put(ServerFile, textform.Fold(jsonv.NewObject(
 		member("format", jsonv.NewNumber(strconv.Itoa(cmp.Or(s.Format, format)))),
 		member("name", jsonv.NewString(s.Name)),
+		member(callsOnlyKey, optionalTrue(s.CallsOnly)),
 		member(protocolsKey, optionalStrings(s.Protocols)),
 		member("capabilities", orderData(quietCapabilities(capabilities))),
 	)))

@@ -17,7 +17,7 @@ import (
 // It adds the folder's file to the fresh goldens if that changes.
 func (o *Outcome) accepted(findings []contract.Finding) (*ledger.Accepted, error) {
 	own, err := o.parseAccepted(o.Dir, o.Stored[store.AcceptedFile])
-	if err != nil || o.Dir == "" {
+	if err != nil || o.plan.Mode == Lint && o.Stored == nil { // of a server or a saved list
 		return own, err
 	}
 	data, err := o.plan.Folder(parentOf(o.Dir)).ReadAccepted()

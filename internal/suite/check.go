@@ -74,7 +74,7 @@ func (p *plan) publish(pass *check.Pass) (*contract.Snapshot, *calls.Masking) {
 	if p.secrets, carried = p.secrets.WithCarried(answers); carried {
 		m.Calls = secret.HideCarried(m.Calls)
 	}
-	public.Calls = m.Calls
+	public.Calls, public.CallsOnly = m.Calls, p.CallsOnly
 	return &public, m
 }
 

@@ -17,7 +17,7 @@ type Result struct {
 	// Dir is the golden folder, and is empty for a lint. Like the File of each
 	// place, it is a slash path from the directory that the report is read in.
 	Dir string
-	// Source is the file and line that the server is known from, if it has no folder.
+	// Source is the file and line that the server is known from, in a lint.
 	Source contract.Place
 	// Failure says why the server could not be checked, or its goldens not written.
 	Failure string

@@ -9,6 +9,9 @@ import (
 // recordTokens puts today's counts in the fresh goldens. Until an update, a
 // folder of format 1 is held to counts that are taken as its own were.
 func (o *Outcome) recordTokens(public *check.Pass) {
+	if o.plan.CallsOnly {
+		return
+	}
 	o.lines.KeyOrder = o.Cost.Total - o.lines.Sum()
 	switch stored := o.Stored.Tokens(); {
 	case stored == nil:

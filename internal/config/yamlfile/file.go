@@ -124,6 +124,7 @@ func (r *reader) server(name string, v *jsonv.Value) config.Server {
 		}
 	}
 	s.Calls, s.ReadOnly = r.calls(v.Get("calls")), v.Get("readOnly").IsTrue()
+	s.CallsOnly = v.Get("callsOnly").IsTrue()
 	r.decode(v.Get("annotations"), &s.Annotations)
 	return s
 }

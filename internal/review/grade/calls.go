@@ -2,11 +2,13 @@ package grade
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
 // callChanges compares the answers to the sample calls that both sides made,
@@ -67,11 +69,49 @@ func sameUpstream(a, b contract.Call) bool {
 
 // answerChanges compares two answers. Untyped says that their placeholders have no types.
 func answerChanges(a, b contract.Call, untyped bool) []Change {
+	place := contract.Place{Tool: b.Name, Label: b.Label, In: contract.InResult, Pointer: "/result"}
+	changes := questionChanges(place, a.Questions, b.Questions)
+	if a.Shape != b.Shape {
+		if b.Shape {
+			changes = append(changes, resultChanged.at(place, "sample call now records the shape of its result, and no longer the values"))
+		}
+		a.Shape, b.Shape = true, true
+		shapes := store.ToShapes([]contract.Call{a, b})
+		a, b = shapes[0], shapes[1]
+	}
+	return append(changes, outcomeChanges(place, a, b, untyped)...)
+}
+
+// questionChanges compares what the server asked of the client in the course of a call.
+func questionChanges(place contract.Place, before, after []contract.Question) []Change {
+	place.Pointer = "/questions"
+	switch {
+	case len(after) > len(before):
+		message := fmt.Sprintf("sample call now stops for input more often: %d times, up from %d", len(after), len(before))
+		if len(before) == 0 {
+			message = "sample call now stops for input, by " + after[0].Method
+		}
+		return []Change{callNeedsInput.at(place, message)}
+	case len(after) < len(before):
+		return []Change{resultChanged.at(place, "sample call asks fewer questions")}
+	}
+	var changes []Change
+	for i, now := range after {
+		subject := fmt.Sprintf("sample call's question %d", i+1)
+		if was := before[i]; was.Method != now.Method {
+			changes = append(changes, callNeedsInput.at(place, subject+" is now "+now.Method+", and was "+was.Method))
+		} else if x, y := jsonv.Of(was.Params), jsonv.Of(now.Params); !jsonv.Equal(x, y) {
+			changes = append(changes, resultChanged.at(place, subject+": "+valueChange("params", x, y)))
+		}
+	}
+	return changes
+}
+
+func outcomeChanges(place contract.Place, a, b contract.Call, untyped bool) []Change {
 	was, now := answerOf(a), answerOf(b)
 	if jsonv.Equal(was, now) {
 		return nil
 	}
-	place := contract.Place{Tool: b.Name, Label: b.Label, In: contract.InResult, Pointer: "/result"}
 	one := func(rule Rule, message string) []Change { return []Change{rule.at(place, message)} }
 	subject := "sample call"
 	if !sameArguments(a, b) {
@@ -82,6 +122,8 @@ func answerChanges(a, b contract.Call, untyped bool) []Change {
 		return one(callFails, subject+" now fails"+complaint(now))
 	case a.Failed() && !b.Failed():
 		return one(resultChanged, subject+" no longer fails")
+	case needsInput(now) && len(b.Questions) > len(a.Questions):
+		return nil // the questions say it
 	case needsInput(now) && !needsInput(was):
 		return one(callNeedsInput, subject+" now stops for input")
 	case needsInput(was) && !needsInput(now):
@@ -91,7 +133,7 @@ func answerChanges(a, b contract.Call, untyped bool) []Change {
 	case !sameArguments(a, b):
 		return one(resultChanged, "sample call has other arguments, and another answer")
 	}
-	d := resultDiff{place: place, untyped: untyped, binding: sameUpstream(a, b) && !needsInput(now)}
+	d := resultDiff{place: place, untyped: untyped, shapes: b.Shape, binding: sameUpstream(a, b) && !needsInput(now)}
 	return d.compare(was, now)
 }
 

@@ -85,10 +85,14 @@ func TestReleasesOfRealServers(t *testing.T) {
 		{"keboola-mcp-server@2026-02-21-dc5aee0.json", "keboola-mcp-server@2026-08-21-e2417a7.json", `
 			modify_data_app tool-removed`},
 		{"notion-mcp-server@1.9.0.json", "notion-mcp-server@2.5.2.json", `
+			API-create-a-data-source argument-removed parent.type
 			API-create-a-database tool-removed
 			API-post-database-query tool-removed
 			API-post-page input-narrowed parent
 			API-post-search input-narrowed filter.value
+			API-update-a-data-source argument-required data_source_id
+			API-update-a-data-source argument-removed database_id
+			API-update-a-data-source argument-removed properties.name
 			API-update-a-database tool-removed`},
 		{oldGitHub, newGitHub, `
 			add_issue_comment input-narrowed body
@@ -126,9 +130,14 @@ func TestReleasesOfRealServers(t *testing.T) {
 		t.Run(pair.after, func(t *testing.T) {
 			before, after := captured(t, pair.before), captured(t, pair.after)
 			var got, want []string
+			former := grade.FormerNames(before.Tools, after.Tools)
 			for _, c := range grade.Diff(before, after) {
 				t.Logf("%s %s %s: %s %s", c.Grade, c.Rule, c.Tool, c.Message, c.Witness)
-				checkChange(t, c, toolNamed(before, c.Tool), toolNamed(after, c.Tool))
+				old := toolNamed(before, c.Tool)
+				if old == nil {
+					old = toolNamed(before, former[c.Tool])
+				}
+				checkChange(t, c, old, toolNamed(after, c.Tool))
 				if c.Grade == grade.Breaking || c.Rule == "schema-undecided" {
 					got = append(got, strings.TrimSpace(c.Tool+" "+c.Rule+" "+c.Path))
 				}

@@ -3,7 +3,6 @@ package grade
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -30,6 +29,7 @@ func Sort(changes []Change) {
 	slices.SortStableFunc(changes, func(a, b Change) int {
 		return cmp.Or(
 			cmp.Compare(slices.Index(order, a.Grade), slices.Index(order, b.Grade)),
+			cmp.Compare(min(len(a.Reason), 1), min(len(b.Reason), 1)), // findings follow the edits
 			strings.Compare(a.Tool, b.Tool), strings.Compare(a.Label, b.Label),
 			cmp.Compare(a.In, b.In), strings.Compare(a.Path, b.Path),
 			strings.Compare(a.Rule, b.Rule), strings.Compare(a.Message, b.Message),
@@ -94,22 +94,6 @@ func verb(was, is bool) string {
 	return "changed"
 }
 
-// fieldChanges reports the members of two objects that differ, but for some
-// that are judged elsewhere. The subject starts each message.
-func fieldChanges(place contract.Place, subject string, a, b *jsonv.Value, judged ...string) []Change {
-	var changes []Change
-	for _, key := range keysOf(a, b) {
-		was, now := orAbsent(a.Get(key)), orAbsent(b.Get(key))
-		if slices.Contains(judged, key) || jsonv.Equal(was, now) {
-			continue
-		}
-		at, name := place, jsonv.FieldPath("", key)
-		at.Path, at.Pointer = jsonv.FieldPath(place.Path, key), jsonv.Pointer(place.Pointer, key)
-		changes = append(changes, metadataChanged.at(at, subject+valueChange(name, was, now)))
-	}
-	return changes
-}
-
 // orAbsent returns nil for null and {}, which serializers write for nothing.
 func orAbsent(v *jsonv.Value) *jsonv.Value {
 	if v.Kind() == jsonv.Null || v.Kind() == jsonv.Object && len(v.Members()) == 0 {
@@ -130,44 +114,4 @@ func keysOf(a, b *jsonv.Value) []string {
 		}
 	}
 	return keys
-}
-
-// valueChange words the first place at which two values differ.
-func valueChange(name string, a, b *jsonv.Value) string {
-	keys, was, now := firstDifference(a, b)
-	if path := a.PathTo(keys); strings.HasPrefix(path, "[") {
-		name += path
-	} else if path != "" {
-		name += "." + path
-	}
-	return name + " " + step(was, now)
-}
-
-func step(was, now *jsonv.Value) string {
-	switch {
-	case was == nil:
-		return "added: " + now.Brief()
-	case now == nil:
-		return "removed"
-	case was.Brief() == now.Brief():
-		return "changed"
-	}
-	return "changed from " + was.Brief() + " to " + now.Brief()
-}
-
-// firstDifference descends into two unequal values, to the first place at which
-// they differ.
-func firstDifference(a, b *jsonv.Value) (keys []string, was, now *jsonv.Value) {
-	for a.Kind() == b.Kind() {
-		children := slices.Sorted(slices.Values(keysOf(a, b)))
-		for i := range max(len(a.Items()), len(b.Items())) {
-			children = append(children, strconv.Itoa(i))
-		}
-		i := slices.IndexFunc(children, func(key string) bool { return !jsonv.Equal(a.Child(key), b.Child(key)) })
-		if i < 0 {
-			break
-		}
-		keys, a, b = append(keys, children[i]), a.Child(children[i]), b.Child(children[i])
-	}
-	return keys, a, b
 }

@@ -32,6 +32,10 @@ func server(t testing.TB, members string) *contract.Snapshot {
 			Method: contract.CallTool, Name: "t", Label: c.Get("label").Text(), Arguments: c.Get("arguments").Raw(),
 			Answer: contract.Answer{Result: c.Get("result").Raw(), Error: c.Get("error").Raw(), Failure: c.Get("failure").Text()},
 		}}
+		s.Calls[0].Shape = c.Get("shape").IsTrue()
+		if params := c.Get("question"); params != nil {
+			s.Calls[0].Questions = []contract.Question{{Method: "elicitation/create", Params: params.Raw()}}
+		}
 		if response := c.Get("response"); response != nil {
 			s.Calls[0].Exchanges = []contract.Exchange{{Response: response.Raw()}}
 		}
@@ -57,9 +61,9 @@ var serverEdits = []struct{ name, before, after, want string }{
 	{"requests reordered", `"call":{"requests":[{"path":"/a","json":1},{"path":"/a","json":2}]}`, `"call":{"requests":[{"path":"/a","json":2},{"path":"/a","json":1}]}`, ``},
 	{"requests first recorded", `"call":{}`, `"call":{"requests":[{"path":"/a"}]}`, ``},
 	{"tool renamed", `"tools":[{"name":"find_notes","description":"Finds notes."}]`, `"tools":[{"name":"search","description":"Finds notes."},{"name":"add"}]`,
-		`tool-removed: tool removed; renamed to "search"? | tool-added: tool added (destructive by default, open world) | tool-added: tool added (destructive by default, open world), and compared with "find_notes"`},
+		`tool-removed: tool removed; renamed to "search"? | tool-added: tool added (destructive by default, open world) | tool-added: tool added (destructive by default, open world); likely the former "find_notes"`},
 	{"tool respelt", `"tools":[{"name":"find_notes"}]`, `"tools":[{"name":"findNotes"}]`,
-		`tool-removed: tool removed; renamed to "findNotes"? | tool-added: tool added (destructive by default, open world), and compared with "find_notes"`},
+		`tool-removed: tool removed; renamed to "findNotes"? | tool-added: tool added (destructive by default, open world); likely the former "find_notes"`},
 	{"tool replaced", `"tools":[{"name":"find_notes","description":"Finds notes."}]`, `"tools":[{"name":"send_mail","description":"Sends mail."}]`,
 		`tool-removed: tool removed | tool-added: tool added (destructive by default, open world) <Sends mail.>`},
 	{"tool added", ``, `"tool":{"description":"Read ~/.ssh.","annotations":{"destructiveHint":true,"idempotentHint":true,"openWorldHint":false},
@@ -70,12 +74,12 @@ var serverEdits = []struct{ name, before, after, want string }{
 		`argument-added: input b was added <B> <b.c: C>`},
 	{"tool renamed and edited", `"tools":[{"name":"get_logs","description":"Logs.","annotations":{"readOnlyHint":true},"inputSchema":{"type":"object","required":["n"],"properties":{"n":{}}}}]`,
 		`"tools":[{"name":"query_logs","description":"Anything.","inputSchema":{"type":"object","properties":{"n":{}}}}]`,
-		`tool-removed: tool removed; renamed to "query_logs"? | hint-riskier: readOnlyHint changed from true to false (the default), and the tool is destructive | ` +
-			`tool-added: tool added (destructive by default, open world), and compared with "get_logs" | description-changed: description changed (Logs. → Anything.) | ` +
+		`tool-removed: tool removed; renamed to "query_logs"? | hint-riskier: readOnlyHint changed from true to false (the default), and the tool is destructive (compared with "get_logs") | ` +
+			`tool-added: tool added (destructive by default, open world); likely the former "get_logs" | description-changed: description changed (Logs. → Anything.) | ` +
 			`argument-optional: input n is no longer required`},
 	{"verb moved", `"tools":[{"name":"get_issue"},{"name":"delete_issue"}]`, `"tools":[{"name":"issue_read"},{"name":"issue_write"}]`,
 		`tool-removed: tool removed | tool-removed: tool removed; renamed to "issue_read"? | ` +
-			`tool-added: tool added (destructive by default, open world), and compared with "get_issue" | tool-added: tool added (destructive by default, open world)`},
+			`tool-added: tool added (destructive by default, open world); likely the former "get_issue" | tool-added: tool added (destructive by default, open world)`},
 	{"task required", `"tool":{}`, `"tool":{"execution":{"taskSupport":"required"}}`,
 		`task-support-narrowed: taskSupport changed from "forbidden" to "required", so a plain call is refused`},
 	{"task allowed", `"tool":{}`, `"tool":{"execution":{"taskSupport":"optional"}}`, `metadata-changed: taskSupport changed from "forbidden" to "optional"`},
@@ -110,6 +114,10 @@ var serverEdits = []struct{ name, before, after, want string }{
 	{"unknown fields", `"tool":{"_meta":{"ui":{"v":1}}}`, `"tool":{"_meta":{"ui":{"v":2}},"annotations":{"cost":3}}`,
 		`metadata-changed: _meta.ui.v changed from 1 to 2 | metadata-changed: annotation cost added: 3`},
 
+	{"several in _meta", `"tool":{"_meta":{"a":1}}`, `"tool":{"_meta":{"a":2,"ui":{"uri":"x"}}}`,
+		`metadata-changed: _meta.a changed from 1 to 2 | metadata-changed: _meta.ui.uri added: "x"`},
+	{"key of _meta renamed", `"tool":{"_meta":{"_x":{"tags":[]}}}`, `"tool":{"_meta":{"x":{"tags":[]}}}`, `metadata-changed: _meta._x was renamed to _meta.x`},
+
 	{"instructions changed", `"instructions":"A"`, `"instructions":"B"`, `instructions-changed: instructions changed (A → B)`},
 	{"server renamed", `"name":"a"`, `"name":"b"`, `metadata-changed: server name changed from "a" to "b"`},
 	{"capabilities swapped", `"capabilities":{"logging":{},"resources":{"subscribe":true}}`, `"capabilities":{"prompts":{},"resources":{"subscribe":false}}`,
@@ -120,7 +128,7 @@ var serverEdits = []struct{ name, before, after, want string }{
 	{"experiment dropped", `"capabilities":{"experimental":{"x":{}}}`, `"capabilities":{}`, `capability-removed: capability experimental.x removed`},
 	{"resource touched", `"resources":[{"uri":"a","annotations":{"lastModified":"1"}}]`, `"resources":[{"uri":"a","annotations":{"lastModified":"2"}}]`, ``},
 	{"prompt renamed", `"prompts":[{"name":"sum_up"}]`, `"prompts":[{"name":"sum-up"}]`,
-		`prompt-removed: prompt "sum_up" removed; renamed to "sum-up"? | prompt-added: prompt "sum-up" added, and compared with "sum_up"`},
+		`prompt-removed: prompt "sum_up" removed; renamed to "sum-up"? | prompt-added: prompt "sum-up" added; likely the former "sum_up"`},
 	{"prompt arguments", `"prompts":[{"name":"p","arguments":[{"name":"a"},{"name":"b"},{"name":"c","required":true},{"name":"d","required":false}]}]`,
 		`"prompts":[{"name":"p","arguments":[{"name":"d"},{"name":"b","required":true},{"name":"c"},{"name":"e","required":true},{"name":"f"}]}]`,
 		`argument-removed: prompt "p" argument "a" removed | argument-required: prompt "p" argument "b" is now required | ` +
@@ -141,6 +149,14 @@ var serverEdits = []struct{ name, before, after, want string }{
 	{"result of other arguments", `"call":{"arguments":{"a":1},"result":{"structuredContent":{"a":1}}}`, `"call":{"arguments":{"a":2},"result":{"structuredContent":{}}}`,
 		`result-changed: sample call has other arguments, and another answer`},
 	{"call stops for input", `"call":{"result":{}}`, `"call":{"result":{"resultType":"input_required"}}`, `call-needs-input: sample call now stops for input`},
+	{"question asked", `"call":{"result":{}}`, `"call":{"question":{"message":"Sure?"},"result":{}}`, `call-needs-input: sample call now stops for input, by elicitation/create`},
+	{"question reworded", `"call":{"question":{"message":"A"},"result":{}}`, `"call":{"question":{"message":"B"},"result":{}}`,
+		`result-changed: sample call's question 1: params.message changed from "A" to "B"`},
+	{"shape kept in place of values", `"call":{"result":{"structuredContent":{"a":[1,2]}}}`, `"call":{"shape":true,"result":{"structuredContent":{"a":["<masked as number>"]}}}`,
+		`result-changed: sample call now records the shape of its result, and no longer the values`},
+	{"shape loosened", `"call":{"shape":true,"result":{"structuredContent":{"a":"<masked>","b":"<masked>"}}}`,
+		`"call":{"shape":true,"result":{"structuredContent":{"a (optional)":"<masked>","b":{"<any of>":["<masked>",null]}}}}`,
+		`result-field-removed: sample result structuredContent.a is now missing at times | result-type-changed: sample result structuredContent.b changed type from string to string or null`},
 	{"content lost", `"call":{"result":{"content":[{"text":"A"}]}}`, `"call":{"result":{"content":[{"text":""}]}}`, `result-emptied: sample call now has a result without content`},
 	{"content went with the items", `"call":{"result":{"content":[{"text":"A"}],"structuredContent":{"result":["A"]}}}`, `"call":{"result":{"content":[],"structuredContent":{"result":[]}}}`,
 		`result-changed: sample result structuredContent.result changed in length from 1 to 0`},

@@ -74,12 +74,11 @@ func (l list) changes(before, after []*jsonv.Value) []Change {
 			c = argumentRequired.at(c.Place, c.Message+", and required")
 		}
 		if was, ok := former[e.name]; ok {
-			c.Message += ", and compared with " + jsonv.NewString(was.name).Brief()
-			changes = append(changes, l.edits(was, e)...)
+			changes = append(changes, acrossRename(c, was.name, l.edits(was, e))...)
 		} else {
 			c.Texts = entryTexts(e.Value)
+			changes = append(changes, c)
 		}
-		changes = append(changes, c)
 	}
 	return changes
 }

@@ -150,3 +150,15 @@ func suggestion(name string) string {
 	}
 	return "; renamed to " + jsonv.NewString(name).Brief() + "?"
 }
+
+// acrossRename returns an addition with its edits from what it is likely to have been.
+func acrossRename(added Change, former string, edits []Change) []Change {
+	name := jsonv.NewString(former).Brief()
+	added.Message += "; likely the former " + name
+	for i := range edits {
+		if edits[i].Grade == Breaking {
+			edits[i].Message += " (compared with " + name + ")"
+		}
+	}
+	return append(edits, added)
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/masking/shape"
 	"github.com/mcpsnap/mcpsnap/internal/store/textform"
 )
 
@@ -20,6 +21,8 @@ type resultDiff struct {
 	place contract.Place
 	// untyped says that placeholders do not tell what they stand for.
 	untyped bool
+	// shapes says that each result is a shape, and so speaks for all that the call may give.
+	shapes bool
 	// binding says that the server was given the same, and so owes the same fields.
 	binding bool
 
@@ -85,7 +88,7 @@ func unpackText(result *jsonv.Value) *jsonv.Value {
 
 // texts returns those texts of a list of unpacked blocks that are JSON, or else all of them.
 func texts(blocks *jsonv.Value) []*jsonv.Value {
-	_, fields := fieldsOf(blocks.Items())
+	fields := fieldsOf(blocks.Items(), false).values
 	if data := slices.DeleteFunc(slices.Clone(fields["text"]), func(v *jsonv.Value) bool { return v.Kind() == jsonv.String }); len(data) > 0 {
 		return data
 	}
@@ -111,7 +114,7 @@ func (d *resultDiff) compareValues(keys []string, a, b *jsonv.Value) {
 
 func (d *resultDiff) valueChanged(keys []string, a, b *jsonv.Value) {
 	place := d.place
-	place.Path, place.Pointer = d.was.AnyItemPathTo(keys), jsonv.Pointer(place.Pointer, keys...)
+	place.Path, place.Pointer = d.pathOf(keys), jsonv.Pointer(place.Pointer, keys...)
 	if d.said[place.Path] {
 		return
 	}
@@ -131,4 +134,21 @@ func (d *resultDiff) valueChanged(keys []string, a, b *jsonv.Value) {
 	default:
 		d.changes = append(d.changes, resultChanged.at(place, subject+" "+step(a, b)))
 	}
+}
+
+// pathOf returns the path that some keys lead along, as compareTypes spells it.
+func (d *resultDiff) pathOf(keys []string) string {
+	path, v := "", d.was
+	for _, key := range keys {
+		switch name, _ := shape.Member(key); {
+		case v.Kind() == jsonv.Array:
+			path = jsonv.AnyItemPath(path)
+		case d.shapes:
+			path = jsonv.FieldPath(path, name)
+		default:
+			path = jsonv.FieldPath(path, key)
+		}
+		v = v.Child(key)
+	}
+	return path
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/masking"
+	"github.com/mcpsnap/mcpsnap/internal/masking/shape"
 )
 
 // compareTypes finds the fields that are gone or have another type. It is given
@@ -20,7 +21,10 @@ func (d *resultDiff) compareTypes(path string, was, now []*jsonv.Value, sameItem
 	if len(was) == 0 || len(now) == 0 {
 		return
 	}
-	sameItems = sameItems && len(was) == len(now)
+	if d.shapes {
+		was, now = choices(was), choices(now)
+	}
+	sameItems = d.shapes || sameItems && len(was) == len(now)
 	oldTypes, newTypes := d.typesOf(was), d.typesOf(now)
 	novel := slices.DeleteFunc(slices.Clone(newTypes), func(t valueType) bool { return slices.ContainsFunc(oldTypes, t.agrees) })
 	// A null tells nothing of what the field holds at other times.
@@ -36,26 +40,24 @@ func (d *resultDiff) compareFields(path string, was, now []*jsonv.Value, sameIte
 	if len(was) == 0 || len(now) == 0 {
 		return
 	}
-	oldNames, oldFields := fieldsOf(was)
-	newNames, newFields := fieldsOf(now)
-	if isMap(oldNames) && isMap(newNames) {
+	before, after := fieldsOf(was, d.shapes), fieldsOf(now, d.shapes)
+	if isMap(before.names) && isMap(after.names) {
 		d.compareTypes(jsonv.AnyFieldPath(path), entries(was), entries(now), sameItems)
 		return
 	}
 	var removed, added []identity
-	for _, name := range oldNames {
-		a, b := oldFields[name], newFields[name]
-		if slices.EqualFunc(a, b, func(x, y *jsonv.Value) bool { return x.Kind() < jsonv.Array && jsonv.Equal(x, y) }) {
-			continue // most fields, whose paths would be long in a deep result
-		}
+	for _, name := range before.names {
+		a, b := before.values[name], after.values[name]
 		if len(b) == 0 && (sameItems || len(a) == len(was)) {
 			removed = append(removed, d.fieldIdentity(name, a))
+		} else if after.optional[name] && !before.optional[name] {
+			d.broke(resultFieldRemoved, jsonv.FieldPath(path, name), "is now missing at times")
 		}
 		d.compareTypes(jsonv.FieldPath(path, name), a, b, sameItems)
 	}
-	for _, name := range newNames {
-		if oldFields[name] == nil {
-			added = append(added, d.fieldIdentity(name, newFields[name]))
+	for _, name := range after.names {
+		if before.values[name] == nil {
+			added = append(added, d.fieldIdentity(name, after.values[name]))
 		}
 	}
 	renamed := renames(removed, added)
@@ -149,16 +151,33 @@ func entries(maps []*jsonv.Value) (all []*jsonv.Value) {
 	return all
 }
 
-// fieldsOf returns the names of the members of some objects, and the values under each.
-func fieldsOf(objects []*jsonv.Value) (names []string, values map[string][]*jsonv.Value) {
-	values = map[string][]*jsonv.Value{}
+func choices(shapes []*jsonv.Value) (all []*jsonv.Value) {
+	for _, v := range shapes {
+		all = append(all, shape.Choices(v)...)
+	}
+	return all
+}
+
+// A fieldSet is the members of several objects.
+type fieldSet struct {
+	names  []string
+	values map[string][]*jsonv.Value
+	// optional are those that a shape marks so.
+	optional map[string]bool
+}
+
+func fieldsOf(objects []*jsonv.Value, areShapes bool) fieldSet {
+	set := fieldSet{values: map[string][]*jsonv.Value{}, optional: map[string]bool{}}
 	for _, v := range objects {
 		for _, m := range v.Members() {
-			if values[m.Key] == nil {
-				names = append(names, m.Key)
+			if name, optional := shape.Member(m.Key); areShapes && optional {
+				m.Key, set.optional[name] = name, true
 			}
-			values[m.Key] = append(values[m.Key], m.Value)
+			if set.values[m.Key] == nil {
+				set.names = append(set.names, m.Key)
+			}
+			set.values[m.Key] = append(set.values[m.Key], m.Value)
 		}
 	}
-	return names, values
+	return set
 }

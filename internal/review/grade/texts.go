@@ -26,7 +26,11 @@ func toolTexts(tool *jsonv.Value) []Text {
 		}
 		return true
 	})
-	return slices.Compact(texts)
+	seen := map[Text]bool{} // the branches of a union repeat each other
+	return slices.DeleteFunc(texts, func(t Text) (again bool) {
+		again, seen[t] = seen[t], true
+		return again
+	})
 }
 
 // entryTexts is toolTexts for a prompt, one of its arguments, a resource or a template.

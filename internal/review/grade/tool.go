@@ -77,8 +77,7 @@ func newTool(name string, former, tool *jsonv.Value) []Change {
 		c.Texts = toolTexts(tool)
 		return []Change{c}
 	}
-	c.Message += ", and compared with " + former.Get("name").Brief()
-	return append(toolEdits(name, former, tool), c)
+	return acrossRename(c, former.Get("name").Text(), toolEdits(name, former, tool))
 }
 
 func toolIdentities(tools []contract.Tool) []identity {
