@@ -57,6 +57,7 @@ func (inv *invocation) flagSet() *flag.FlagSet {
 	set.Func("capabilities", "the client capabilities to declare, as `JSON`", inv.setCapabilities)
 	set.Func("call", "a sample call, as `'TOOL={\"a\":1}'` (repeatable)", inv.addCall)
 	set.BoolVar(&inv.NoCalls, "no-calls", false, "leave out the sample calls, and leave their goldens alone")
+	set.BoolVar(&inv.Draft, "calls", false, "with init, print sample calls for the tools that have none")
 	set.Func("mask", "a `MASK` for results: uuid, timestamp, path=P, pattern=RE or unordered=P (repeatable)", inv.addMask)
 	set.BoolVar(&inv.Probe, "probe", false, "vary the sample calls of read-only tools at the edges of their schemas")
 	set.Func("probe-tool", "vary the sample calls of this `TOOL`, whatever it does (repeatable)", list(&inv.probeTools))

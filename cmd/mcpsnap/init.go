@@ -18,6 +18,12 @@ import (
 
 // initialize writes a first config, or a first test in a Go server's package.
 func initialize(ctx context.Context, inv *invocation) error {
+	if inv.Draft {
+		return printDrafts(ctx, inv)
+	}
+	if err := inv.refuse("goes with init only beside -calls", "server", "timeout", "protocol", "capabilities"); err != nil {
+		return err
+	}
 	file := cmp.Or(inv.config, yamlfile.Find(), yamlfile.FileName)
 	inv.given = nil // here -config names what to write, whatever the source
 	sources, err := inv.sources(inv.argv)

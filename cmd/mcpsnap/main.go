@@ -101,7 +101,7 @@ func commands() []command {
 		{"diff", []string{"url", "header", "protocol", "timeout", "capabilities", "format", "encoding", "call", "mask", "base", "dir", "fail-on", "client", "rule"}, diff},
 		{"tokens", with("format", "encoding", "budget"), showTokens},
 		{"rules", []string{"format"}, rules},
-		{"init", []string{"url", "header", "config"}, initialize},
+		{"init", []string{"calls", "server", "timeout", "protocol", "capabilities", "url", "header", "config"}, initialize},
 		{"version", nil, printVersion},
 		{"help", nil, help},
 	}

@@ -79,6 +79,8 @@ type Settings struct {
 	Probe bool
 	// NoCalls leaves out the sample calls, and leaves their goldens alone.
 	NoCalls bool
+	// Draft asks for nothing but sample calls to paste, for the tools that have none.
+	Draft   bool
 	Clients []string
 	Masks   []store.Mask
 	Rules   map[string]contract.Severity
@@ -94,6 +96,7 @@ func (s *Settings) Overlay(top Settings) {
 	s.Strict = s.Strict || top.Strict
 	s.Probe = s.Probe || top.Probe
 	s.NoCalls = s.NoCalls || top.NoCalls
+	s.Draft = s.Draft || top.Draft
 	s.Clients = append(s.Clients, top.Clients...)
 	s.Masks = append(s.Masks, top.Masks...)
 	if top.Capabilities != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/review"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 func checkDocument(runs []suite.Result) document {
@@ -39,7 +40,7 @@ func checkPage(r suite.Result) page {
 		if r.Budget > 0 {
 			tokens = thousands(r.Tokens) + " of " + count(r.Budget, "token")
 		}
-		size = join(", ", count(r.Tools, "tool"), numbered(len(r.Uncalled), "with no sample call"), tokens)
+		size = join(", ", count(r.Tools, "tool"), coverage(r), tokens)
 	}
 	if w := r.Written; w != nil {
 		written = "goldens: " + cmp.Or(join(", ",
@@ -47,8 +48,25 @@ func checkPage(r suite.Result) page {
 		p.accepted, p.appendix = acceptedLines(r.NewlyAccepted), fileEntries(r.Dir, *w)
 	}
 	findings := join(", ", tallyFindings(p.items), numbered(r.Accepted, "accepted"))
-	p.outcome, p.remarks = join("; ", state, tallyChanges(p.items), findings), join("; ", size, written)
+	p.outcome, p.remarks = join("; ", state, tallyChanges(p.items), findings), join("; ", size, callsLeftOut(r), written)
 	return p
+}
+
+// coverage counts the tools that have no sample call, and names them unless that is all.
+func coverage(r suite.Result) string {
+	words := numbered(len(r.Uncalled), "with no sample call")
+	if words == "" || len(r.Uncalled) == r.Tools {
+		return words
+	}
+	names := make([]string, len(r.Uncalled))
+	for i, name := range r.Uncalled {
+		names[i] = text.Clip(name, 64)
+	}
+	return words + " (" + oneLine(text.List(names, 5)) + ")"
+}
+
+func callsLeftOut(r suite.Result) string {
+	return some(r.CallsLeftOut, count(r.CallsLeftOut, "sample call")+" left out")
 }
 
 // mismatchDiff is the way from the goldens to the server. Its changes explain the

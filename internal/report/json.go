@@ -112,6 +112,7 @@ type jsonRun struct {
 	Budget        int              `json:"budget,omitempty"`
 	Accepted      int              `json:"accepted"`
 	Uncalled      []string         `json:"uncalled"`
+	CallsLeftOut  int              `json:"callsLeftOut,omitempty"`
 	Written       *jsonWritten     `json:"written,omitempty"`
 	Skipped       bool             `json:"skipped,omitempty"`
 	NewlyAccepted []jsonFinding    `json:"newlyAccepted,omitempty"`
@@ -138,7 +139,7 @@ func checksJSON(runs []suite.Result) jsonChecks {
 	for _, r := range runs {
 		server := jsonRun{
 			Name: r.Name, Dir: r.Dir, OK: !r.Fails(), Checks: list(r.Checks), Tools: r.Tools, Tokens: r.Tokens, Budget: r.Budget,
-			Accepted: r.Accepted, Uncalled: list(r.Uncalled), Skipped: r.Skipped,
+			Accepted: r.Accepted, Uncalled: list(r.Uncalled), CallsLeftOut: r.CallsLeftOut, Skipped: r.Skipped,
 		}
 		if w := r.Written; w != nil {
 			server.Written = &jsonWritten{list(w.Added), list(w.Changed), list(w.Removed)}

@@ -33,11 +33,7 @@ func (o *Outcome) noteCalls(pass *check.Pass) {
 			call.Tool = added[call.Call.Name]
 		}
 	}
-	planned := slices.Clone(o.Snapshot.Calls)
-	for _, c := range p.leftOut {
-		planned = append(planned, c.Call)
-	}
-	o.Made, o.CallsLeftOut, o.Uncalled = pass.Snapshot.Calls, len(p.leftOut), calls.Uncalled(o.Snapshot.Tools, planned)
+	o.Made, o.CallsLeftOut, o.Uncalled = pass.Snapshot.Calls, len(p.leftOut), uncalled(o.Snapshot, p.leftOut)
 }
 
 // checkAdded holds the tools that a call made the server add to the rules for a

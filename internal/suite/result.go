@@ -42,6 +42,8 @@ type Result struct {
 	Uncalled []string
 	// CallsLeftOut counts the sample calls that the user asked not to make.
 	CallsLeftOut int
+	// Drafts are all that a job returns which asks for them.
+	Drafts []Draft
 	// Written is nil unless an update went through.
 	Written *store.Written
 }

@@ -42,6 +42,9 @@ type Outcome struct {
 
 // Run captures the job's server, checks it and decides which findings stand.
 func Run(ctx context.Context, job Job) *Outcome {
+	if job.Draft {
+		return draft(ctx, job)
+	}
 	return newOutcome(ctx, job, func(o *Outcome) (*contract.Snapshot, error) { return o.capture(ctx) })
 }
 

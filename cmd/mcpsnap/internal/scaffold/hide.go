@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
+	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 )
 
 var (
@@ -73,7 +74,7 @@ func (h hidden) value(name, value string) string {
 
 // url hides the whole of an address that has a query, userinfo or a key in its path.
 func (h hidden) url(name, address string) string {
-	if u, err := url.Parse(address); err != nil || u.RawQuery != "" || u.User != nil || secret.LooksGenerated(u.Path) || secret.DetectInSetting(address) != nil {
+	if u, err := url.Parse(runvar.Values{runvar.Port: "0"}.Fill(address)); err != nil || u.RawQuery != "" || u.User != nil || secret.LooksGenerated(u.Path) || secret.DetectInSetting(address) != nil {
 		return h.value(name+"_url", address)
 	}
 	return address

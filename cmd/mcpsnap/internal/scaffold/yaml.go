@@ -13,6 +13,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
+	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 )
 
 const extras = `    # budget: 5000           # the most tokens that tools and instructions may cost
@@ -39,7 +40,7 @@ func Config(servers []config.Server) (text string, variables []string) {
 		}
 	}
 	for _, whole := range reference().FindAllString(w.String(), -1) {
-		if !strings.Contains(whole, ":-") {
+		if !strings.Contains(whole, ":-") && runvar.In(whole) == nil {
 			variables = append(variables, strings.Trim(whole, "${}"))
 		}
 	}
@@ -55,7 +56,8 @@ func (w *writer) server(s config.Server) {
 	w.line("  %s:", quote(s.Name))
 	if s.URL != "" {
 		w.line("    url: %s", quote(s.URL))
-	} else {
+	}
+	if s.Command != nil {
 		var words []string
 		for _, word := range s.Command {
 			words = append(words, quote(word))
@@ -82,7 +84,7 @@ func (w *writer) server(s config.Server) {
 
 // nameOf makes up a name from a server's host, or from its script or package.
 func nameOf(s config.Server) string {
-	if u, err := url.Parse(s.URL); err == nil && u.Host != "" {
+	if u, err := url.Parse(s.URL); err == nil && u.Host != "" && s.Command == nil {
 		return u.Hostname()
 	}
 	for _, word := range s.Command {
