@@ -12,9 +12,9 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/masking"
 	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/review"
-	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
 // The functions here read the values of flags.
@@ -90,17 +90,11 @@ func (inv *invocation) markProbes() error {
 }
 
 func (inv *invocation) addMask(value string) error {
-	var mask store.Mask
-	switch kind, text, _ := strings.Cut(value, "="); kind {
-	case "path":
-		mask.Path = text
-	case "pattern":
-		mask.Pattern = text
-	case "unordered":
-		mask.Unordered = text
-	case "uuid", "timestamp":
-		mask.Preset = value
-	default:
+	mask := masking.Mask{Preset: value}
+	if key, text, keyed := strings.Cut(value, "="); keyed {
+		mask = masking.FromParts(key, text)
+	}
+	if mask == (masking.Mask{}) || mask.Preset != "" && mask.Validate() != nil {
 		return errors.New("want uuid, timestamp, path=PATH, pattern=REGEXP or unordered=PATH")
 	}
 	inv.Masks = append(inv.Masks, mask)
@@ -108,10 +102,10 @@ func (inv *invocation) addMask(value string) error {
 }
 
 // maskFlags returns the flags that make masks.
-func maskFlags(masks []store.Mask) string {
+func maskFlags(masks []masking.Mask) string {
 	var flags []string
 	for _, m := range masks {
-		key, text := config.MaskParts(m)
+		key, text := masking.Parts(m)
 		if key != "" {
 			text = "'" + key + "=" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 		}

@@ -12,7 +12,7 @@ import (
 type Call struct {
 	First *jsonv.Value
 	Again *jsonv.Value // nil if the call was not repeated
-	Masks []*Mask
+	Masks []*Matcher
 }
 
 // Apply replaces the answers of the calls by masked ones. A repeat is numbered
@@ -62,16 +62,16 @@ type masker struct {
 	quotes  quotes
 	// inData marks the masks of one key that some call has in its data. These
 	// never mean the member of a result: "content" is then a note's content.
-	inData map[*Mask]bool
+	inData map[*Matcher]bool
 }
 
 func newMasker() *masker {
-	return &masker{symbols: map[string]*symbol{}, counts: map[string]int{}, inData: map[*Mask]bool{}}
+	return &masker{symbols: map[string]*symbol{}, counts: map[string]int{}, inData: map[*Matcher]bool{}}
 }
 
 // find marks what the masks match in t, and records in shared the values that
 // other text may quote.
-func (m *masker) find(t *tree, masks []*Mask, shared *quotes) {
+func (m *masker) find(t *tree, masks []*Matcher, shared *quotes) {
 	// Every path is followed before any value is hidden.
 	picked := make([][]*node, len(masks))
 	for i, mask := range masks {
@@ -97,7 +97,7 @@ func (m *masker) find(t *tree, masks []*Mask, shared *quotes) {
 }
 
 // pick returns the nodes of t that a mask's path means.
-func (m *masker) pick(t *tree, mask *Mask) []*node {
+func (m *masker) pick(t *tree, mask *Matcher) []*node {
 	follow := func(p path) []*node {
 		if found := p.inData(t); found != nil || m.inData[mask] {
 			return found
@@ -114,7 +114,7 @@ func (m *masker) pick(t *tree, mask *Mask) []*node {
 
 // shuffle marks n as unordered. A string is split into lines by this, and they
 // are searched anew.
-func (m *masker) shuffle(n *node, masks []*Mask, shared *quotes) bool {
+func (m *masker) shuffle(n *node, masks []*Matcher, shared *quotes) bool {
 	whole := n.form == leaf
 	ok := n.shuffle()
 	for _, mask := range masks {
@@ -126,7 +126,7 @@ func (m *masker) shuffle(n *node, masks []*Mask, shared *quotes) bool {
 }
 
 // search notes where a pattern matches a string, or the whole of a number.
-func (m *masker) search(n *node, mask *Mask, shared *quotes) {
+func (m *masker) search(n *node, mask *Matcher, shared *quotes) {
 	kind := n.raw.Kind()
 	if n.fixed || kind != jsonv.String && kind != jsonv.Number {
 		return
@@ -162,7 +162,7 @@ func isDistinctID(value string) bool {
 }
 
 // hide masks a value that a path has picked.
-func (m *masker) hide(n *node, mask *Mask, t *tree, shared *quotes) {
+func (m *masker) hide(n *node, mask *Matcher, t *tree, shared *quotes) {
 	kind := n.raw.Kind()
 	if kind != jsonv.String && kind != jsonv.Number || n.text() == "" {
 		n.hide(plain(plainName).as(typeFor(n.raw)))
@@ -184,7 +184,7 @@ func (m *masker) hide(n *node, mask *Mask, t *tree, shared *quotes) {
 	n.hide(p.as(typeFor(n.raw)))
 }
 
-func (m *masker) placeholder(value string, mask *Mask) part {
+func (m *masker) placeholder(value string, mask *Matcher) part {
 	name := mask.name
 	if isUUID(value) {
 		name, value = uuidPreset, strings.ToLower(value)

@@ -12,9 +12,66 @@ import (
 	"unicode"
 )
 
-// A Spec is a mask as a user writes it. Exactly one field is set.
-type Spec struct {
-	Path, Pattern, Preset, Unordered string
+// A Mask takes something that changes from run to run out of the answers to
+// sample calls. Exactly one field is set.
+//
+// A path starts at the result's data, which is its structuredContent and the
+// JSON in its text alike: id, notes[].created, notes[0].id, labels.*, **.id,
+// ["a.b"], or $ for all of it. Failing that, it starts at the result or error:
+// content[0].text, _meta.trace, error.message.
+type Mask struct {
+	// Path masks the values at a path, also where text quotes them.
+	Path string
+	// Pattern masks the matches of a Go regular expression in every string, or
+	// only its first named group if it has one.
+	Pattern string
+	// Preset is "uuid" or "timestamp".
+	Preset string
+	// Unordered sorts the lists, or the lines of the strings, at a path.
+	Unordered string
+}
+
+// A field is one of a Mask, with the key by which users write it in a config or a
+// flag. A preset is written without a key.
+type field struct {
+	key  string
+	text *string
+}
+
+func (m *Mask) fields() []field {
+	return []field{{"path", &m.Path}, {"pattern", &m.Pattern}, {"unordered", &m.Unordered}, {"", &m.Preset}}
+}
+
+// Parts returns the key by which users write a mask, and its text.
+func Parts(m Mask) (key, text string) {
+	for _, f := range m.fields() {
+		if *f.text != "" {
+			return f.key, *f.text
+		}
+	}
+	return "", ""
+}
+
+// FromParts undoes [Parts]. For an unknown key, it returns the zero Mask.
+func FromParts(key, text string) (m Mask) {
+	for _, f := range m.fields() {
+		if f.key == key {
+			*f.text = text
+		}
+	}
+	return m
+}
+
+// String names the mask in a message, as in "path notes[].id".
+func (m Mask) String() string {
+	key, text := Parts(m)
+	return strings.TrimPrefix(key+" "+text, " ")
+}
+
+// Validate returns why the mask cannot be used, or nil.
+func (m Mask) Validate() error {
+	_, err := Compile(m)
+	return err
 }
 
 // The ready-made masks, and the name of a placeholder that has no better one.
@@ -24,8 +81,8 @@ const (
 	plainName       = "masked"
 )
 
-// A Mask is a Spec that is ready for use.
-type Mask struct {
+// A Matcher is a Mask that is ready for use.
+type Matcher struct {
 	// Used is set once the mask has matched.
 	Used bool
 
@@ -41,26 +98,26 @@ type Mask struct {
 	numbered bool
 }
 
-// Compile checks a Spec.
-func Compile(spec Spec) (*Mask, error) {
-	set := slices.DeleteFunc([]string{spec.Path, spec.Pattern, spec.Preset, spec.Unordered}, func(s string) bool { return s == "" })
+// Compile checks a Mask.
+func Compile(mask Mask) (*Matcher, error) {
+	set := slices.DeleteFunc(mask.fields(), func(f field) bool { return *f.text == "" })
 	switch {
 	case len(set) != 1:
 		return nil, errors.New("a mask needs exactly one of path, pattern, preset and unordered")
-	case spec.Pattern != "":
-		return compilePattern(spec.Pattern)
-	case spec.Preset == uuidPreset:
-		return &Mask{find: findUUIDs, name: uuidPreset, numbered: true}, nil
-	case spec.Preset == timestampPreset:
-		return &Mask{find: findTimestamps, name: timestampPreset}, nil
-	case spec.Preset != "":
-		return nil, fmt.Errorf("there is no ready-made mask %q, only %q and %q", spec.Preset, uuidPreset, timestampPreset)
+	case mask.Pattern != "":
+		return compilePattern(mask.Pattern)
+	case mask.Preset == uuidPreset:
+		return &Matcher{find: findUUIDs, name: uuidPreset, numbered: true}, nil
+	case mask.Preset == timestampPreset:
+		return &Matcher{find: findTimestamps, name: timestampPreset}, nil
+	case mask.Preset != "":
+		return nil, fmt.Errorf("there is no ready-made mask %q, only %q and %q", mask.Preset, uuidPreset, timestampPreset)
 	}
-	p, err := parsePath(set[0])
+	p, err := parsePath(*set[0].text)
 	if err != nil {
 		return nil, err
 	}
-	m := &Mask{path: p, unordered: spec.Unordered != "", name: plainName}
+	m := &Matcher{path: p, unordered: mask.Unordered != "", name: plainName}
 	if key := p.name(); namesID(key) {
 		m.name, m.numbered = strings.Join(strings.FieldsFunc(key, notInName), "_"), true
 	}
@@ -75,14 +132,14 @@ func isAlnum(c byte) bool {
 
 // compilePattern makes a mask of a regular expression's first named group, or
 // else of its whole match.
-func compilePattern(pattern string) (*Mask, error) {
+func compilePattern(pattern string) (*Matcher, error) {
 	re, err := regexp.Compile(pattern)
 	if err != nil {
 		return nil, fmt.Errorf("pattern %q: %w", pattern, err)
 	}
 	group := max(0, slices.IndexFunc(re.SubexpNames(), func(name string) bool { return name != "" }))
 	name := re.SubexpNames()[group]
-	m := &Mask{name: cmp.Or(name, plainName), numbered: namesID(name)}
+	m := &Matcher{name: cmp.Or(name, plainName), numbered: namesID(name)}
 	if name == "" && matchesIDs(pattern) {
 		m.name, m.numbered = "id", true
 	}

@@ -4,8 +4,8 @@ import "slices"
 
 // Each function here looks at two answers for the need of one kind of mask.
 
-func (t *tally) suggest(spec Spec) Suggestion {
-	return Suggestion{Spec: spec, Paths: []string{t.path}, Values: t.example()}
+func (t *tally) suggest(mask Mask) Suggestion {
+	return Suggestion{Mask: mask, Paths: []string{t.path}, Values: t.example()}
 }
 
 // reordered finds the lists, and the texts of several lines, that have the same
@@ -39,7 +39,7 @@ func (l lens) reordered(pair [2]*tree) (found []Suggestion) {
 	_, unordered := count(false)
 	for _, t := range tallies {
 		if t.differs() && !unordered[t.path].differs() {
-			found = append(found, t.suggest(Spec{Unordered: t.path}))
+			found = append(found, t.suggest(Mask{Unordered: t.path}))
 		}
 	}
 	return found
@@ -55,7 +55,7 @@ func anyLists(pair [2]*tree) (found []Suggestion) {
 		return 0
 	})
 	for _, t := range tallies {
-		found = append(found, t.suggest(Spec{Unordered: t.path}))
+		found = append(found, t.suggest(Mask{Unordered: t.path}))
 	}
 	return found
 }
@@ -68,10 +68,10 @@ func anyPresets(pair [2]*tree) []Suggestion { return presets(pair, func(*tally) 
 
 func presets(pair [2]*tree, wanted func(*tally) bool) (found []Suggestion) {
 	for _, preset := range []string{uuidPreset, timestampPreset} {
-		mask, _ := Compile(Spec{Preset: preset})
+		matcher, _ := Compile(Mask{Preset: preset})
 		tallies, _ := census(pair, func(_ site, n *node) (sum uint64) {
 			for _, text := range n.texts() {
-				for _, at := range mask.find(text) {
+				for _, at := range matcher.find(text) {
 					sum += mix(hashText(text[at[0]:at[1]]), 0)
 				}
 			}
@@ -79,7 +79,7 @@ func presets(pair [2]*tree, wanted func(*tally) bool) (found []Suggestion) {
 		})
 		for _, t := range tallies {
 			if wanted(t) {
-				found = merge(found, t.suggest(Spec{Preset: preset}))
+				found = merge(found, t.suggest(Mask{Preset: preset}))
 			}
 		}
 	}
@@ -141,11 +141,11 @@ func changed(pair [2]*tree, measure func(site, *node) uint64) (found []Suggestio
 		switch {
 		case outermost && t.parent != "" && t.changesType():
 			// A placeholder would show the change, so only a mask further out helps.
-			s := t.suggest(Spec{Path: t.parent})
+			s := t.suggest(Mask{Path: t.parent})
 			s.NewType = true
 			found = merge(found, s)
 		case outermost:
-			found = merge(found, t.suggest(Spec{Path: t.path}))
+			found = merge(found, t.suggest(Mask{Path: t.path}))
 		}
 	}
 	return found

@@ -10,12 +10,12 @@ import (
 
 // A Suggestion is a mask that an answer needs.
 type Suggestion struct {
-	// Spec is zero if no mask would help.
-	Spec  Spec
+	// Mask is zero if no mask would help.
+	Mask  Mask
 	Paths []string
 	// Values shows what was at the first path, in the answer and in its repeat.
 	Values [2]string
-	// NewType says that the values differ in type, so that Spec is for what holds them.
+	// NewType says that the values differ in type, so that Mask is for what holds them.
 	NewType bool
 }
 
@@ -136,7 +136,7 @@ func (t trial) apply(suggestions []Suggestion) [2]*tree {
 	}
 	calls := []Call{{First: t.first, Again: t.again}}
 	for _, s := range suggestions {
-		if mask, err := Compile(s.Spec); err == nil {
+		if mask, err := Compile(s.Mask); err == nil {
 			calls[0].Masks = append(calls[0].Masks, mask)
 		}
 	}
@@ -152,7 +152,7 @@ func equal(pair [2]*tree) bool {
 // merge adds suggestions, and joins the paths of those for one mask.
 func merge(found []Suggestion, more ...Suggestion) []Suggestion {
 	for _, s := range more {
-		i := slices.IndexFunc(found, func(old Suggestion) bool { return old.Spec == s.Spec })
+		i := slices.IndexFunc(found, func(old Suggestion) bool { return old.Mask == s.Mask })
 		if i < 0 {
 			found = append(found, s)
 		} else if len(found[i].Paths) < maxSuggestions && !slices.Contains(found[i].Paths, s.Paths[0]) {
@@ -179,7 +179,7 @@ func (t trial) wholeMembers() (found []Suggestion) {
 	for _, m := range body.Value.Members() {
 		if other := t.again.Get(body.Key).Get(m.Key); !jsonv.Equal(m.Value, other) {
 			at := jsonv.FieldPath(body.Key, m.Key)
-			found = append(found, Suggestion{Spec: Spec{Path: at}, Paths: []string{at}, Values: [2]string{brief(m.Value), brief(other)}})
+			found = append(found, Suggestion{Mask: Mask{Path: at}, Paths: []string{at}, Values: [2]string{brief(m.Value), brief(other)}})
 		}
 	}
 	if found == nil || len(found) > maxSuggestions || !equal(t.apply(found)) {

@@ -18,23 +18,23 @@ var (
 // Clocks suggests masks for the times in an answer that are about now.
 func (a *Adviser) Clocks(answer *jsonv.Value, now time.Time) (found []Suggestion) {
 	eachText(answer, func(path, text string) {
-		note := func(spec Spec, value string) {
+		note := func(mask Mask, value string) {
 			if len(found) < maxSuggestions && !a.given[value] {
-				found = merge(found, Suggestion{Spec: spec, Paths: []string{path}, Values: [2]string{value}})
+				found = merge(found, Suggestion{Mask: mask, Paths: []string{path}, Values: [2]string{value}})
 			}
 		}
 		for _, match := range findTimestamps(text) {
 			if tellsTime(text, match, now) {
-				note(Spec{Preset: timestampPreset}, text[match[0]:match[1]])
+				note(Mask{Preset: timestampPreset}, text[match[0]:match[1]])
 			}
 		}
 		for _, match := range epochPattern().FindAllStringSubmatch(text, -1) {
 			switch {
 			case !countsTime(match[0], now):
 			case match[0] == text && path != "":
-				note(Spec{Path: path}, text)
+				note(Mask{Path: path}, text)
 			default:
-				note(Spec{Pattern: fmt.Sprintf(`\b(?P<timestamp>\d{%d}(?:\.\d+)?)\b`, len(match[1]))}, match[0])
+				note(Mask{Pattern: fmt.Sprintf(`\b(?P<timestamp>\d{%d}(?:\.\d+)?)\b`, len(match[1]))}, match[0])
 			}
 		}
 	})
@@ -51,13 +51,13 @@ func (a *Adviser) Today(answer *jsonv.Value, now time.Time) (found []Suggestion)
 			if at < 0 || a.given[date] {
 				continue
 			}
-			spec := Spec{Pattern: `(?P<date>` + datePattern().String() + `)`}
+			mask := Mask{Pattern: `(?P<date>` + datePattern().String() + `)`}
 			if times := findTimestamps(text[at:]); len(times) > 0 && times[0][0] == 0 {
-				if spec = (Spec{Preset: timestampPreset}); tellsTime(text[at:], times[0], now) {
+				if mask = (Mask{Preset: timestampPreset}); tellsTime(text[at:], times[0], now) {
 					continue
 				}
 			}
-			found = merge(found, Suggestion{Spec: spec, Paths: []string{path}, Values: [2]string{date}})
+			found = merge(found, Suggestion{Mask: mask, Paths: []string{path}, Values: [2]string{date}})
 		}
 	})
 	return found
@@ -68,7 +68,7 @@ func (a *Adviser) RandomIDs(answer *jsonv.Value) (found []Suggestion) {
 	eachText(answer, func(path, text string) {
 		for _, at := range findUUIDs(text) {
 			if uuid := text[at[0]:at[1]]; isRandomUUID(uuid) && !a.given[uuid] {
-				found = merge(found, Suggestion{Spec: Spec{Preset: uuidPreset}, Paths: []string{path}, Values: [2]string{uuid}})
+				found = merge(found, Suggestion{Mask: Mask{Preset: uuidPreset}, Paths: []string{path}, Values: [2]string{uuid}})
 			}
 		}
 	})

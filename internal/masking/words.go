@@ -63,7 +63,7 @@ func wordPatterns(path, first, again string) (found []Suggestion) {
 			return nil
 		}
 		pattern = strings.NewReplacer("\n", `\n`, "\r", `\r`, "\t", `\t`).Replace(pattern)
-		found = merge(found, Suggestion{Spec: Spec{Pattern: pattern}, Paths: []string{path}, Values: [2]string{x, y}})
+		found = merge(found, Suggestion{Mask: Mask{Pattern: pattern}, Paths: []string{path}, Values: [2]string{x, y}})
 	}
 	return found
 }

@@ -17,43 +17,8 @@ type MaskFault struct {
 	Invalid bool
 }
 
-// A Mask takes something that changes from run to run out of the answers to
-// sample calls. Exactly one field is set.
-//
-// A path starts at the result's data, which is its structuredContent and the
-// JSON in its text alike: id, notes[].created, notes[0].id, labels.*, **.id,
-// ["a.b"], or $ for all of it. Failing that, it starts at the result or error:
-// content[0].text, _meta.trace, error.message.
-type Mask struct {
-	// Path masks the values at a path, also where text quotes them.
-	Path string
-	// Pattern masks the matches of a Go regular expression in every string, or
-	// only its first named group if it has one.
-	Pattern string
-	// Preset is "uuid" or "timestamp".
-	Preset string
-	// Unordered sorts the lists, or the lines of the strings, at a path.
-	Unordered string
-}
-
-// Validate returns why the mask cannot be used, or nil.
-func (m Mask) Validate() error {
-	_, err := masking.Compile(masking.Spec(m))
-	return err
-}
-
-// String names the mask in a message, as in "path notes[].id".
-func (m Mask) String() string {
-	switch {
-	case m.Path != "":
-		return "path " + m.Path
-	case m.Pattern != "":
-		return "pattern " + m.Pattern
-	case m.Unordered != "":
-		return "unordered " + m.Unordered
-	}
-	return m.Preset
-}
+// A Mask takes something that changes from run to run out of an answer.
+type Mask = masking.Mask
 
 // ApplyMasks returns a copy of calls whose answers, repeats included, are
 // masked: by all, and for calls[i] by own[i], where there is one. An id has one
@@ -119,15 +84,15 @@ type maskSet struct {
 }
 
 type maskEntry struct {
-	*masking.Mask
+	*masking.Matcher
 	place   contract.Place
 	excused bool // a call that it might have matched got no answer
 }
 
-func (s *maskSet) add(masks []Mask, place contract.Place, excused bool) (compiled []*masking.Mask) {
+func (s *maskSet) add(masks []Mask, place contract.Place, excused bool) (compiled []*masking.Matcher) {
 	for _, mask := range masks {
 		place.Path = mask.String()
-		m, err := masking.Compile(masking.Spec(mask))
+		m, err := masking.Compile(mask)
 		if err != nil {
 			s.faults = append(s.faults, MaskFault{place, err.Error(), true})
 			continue

@@ -55,7 +55,7 @@ func Unstable(calls []contract.Call, now time.Time) []Instability {
 				if len(s.Paths) > 0 {
 					place.Path = s.Paths[0]
 				}
-				found = append(found, Instability{i, place, s.Paths, where(s.Paths) + " " + say(s), Mask(s.Spec), suspicion, s.NewType})
+				found = append(found, Instability{i, place, s.Paths, where(s.Paths) + " " + say(s), s.Mask, suspicion, s.NewType})
 			}
 		}
 		rest := answer // with the masks for its differences
@@ -95,7 +95,7 @@ func where(paths []string) string {
 
 func sayChanged(s masking.Suggestion) string {
 	switch {
-	case s.Spec.Unordered != "":
+	case s.Mask.Unordered != "":
 		return "came in another order when the call was repeated"
 	case s.NewType:
 		return fmt.Sprintf("changed its type when the call was repeated: %s, then %s", s.Values[0], s.Values[1])
