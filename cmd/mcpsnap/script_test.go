@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	env := script.GoEnv(t)
 	env["GORACE"] = "atexit_sleep_ms=0" // or each short process lingers for a second
-	script.Run(t, "../../testdata/scripts", env, map[string]script.Command{"gone": gone, "times": times, "resave": resave, "quoted": quoted})
+	script.Run(t, "../../testdata/scripts", env, map[string]script.Command{"gone": gone, "resave": resave, "quoted": quoted})
 }
 
 // gone FILE wants each process whose ID is in the file to have ended.
@@ -35,15 +35,6 @@ func gone(ts *testscript.TestScript, _ bool, args []string) {
 		if p, err := os.FindProcess(pid); err == nil && p.Signal(syscall.Signal(0)) == nil && !strings.Contains(string(stat), ") Z ") {
 			ts.Fatalf("process %d is still running", pid)
 		}
-	}
-}
-
-// times N CMD ARG... wants a program to succeed N times in a row.
-func times(ts *testscript.TestScript, _ bool, args []string) {
-	n, err := strconv.Atoi(args[0])
-	ts.Check(err)
-	for range n {
-		ts.Check(ts.Exec(args[1], args[2:]...))
 	}
 }
 

@@ -73,3 +73,11 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Fatalf("%s was never written", args[0])
 }
+
+func times(ts *testscript.TestScript, _ bool, args []string) {
+	n, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	for range n {
+		ts.Check(ts.Exec(args[1], args[2:]...))
+	}
+}

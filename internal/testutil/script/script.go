@@ -19,12 +19,13 @@ type Command = func(ts *testscript.TestScript, negated bool, args []string)
 // All scripts can use these:
 //
 //	status N CMD ARG...   run a program, which must exit with status N
+//	times N CMD ARG...    run a program, which must succeed N times in a row
 //	remember DIR          note the name and content of every file under DIR
 //	unchanged DIR         DIR must hold exactly what was last remembered
 //	replace FILE OLD NEW  edit a file, which must contain OLD
 //	await FILE [VAR]      wait until a file has content, and set VAR to that
 func Run(t *testing.T, dir string, env map[string]string, more map[string]Command) {
-	commands := map[string]Command{"status": status, "remember": remember, "unchanged": unchanged, "replace": replace, "await": await}
+	commands := map[string]Command{"status": status, "remember": remember, "unchanged": unchanged, "replace": replace, "await": await, "times": times}
 	maps.Copy(commands, more)
 	testscript.Run(t, testscript.Params{
 		Dir:  dir,
