@@ -19,7 +19,7 @@ var (
 	ErrDeclined = errors.New("the user declined")
 	// ErrCannotAsk says that the client cannot put a form before its user. Before
 	// protocol 2026-07-28, no client can over stateless HTTP.
-	ErrCannotAsk = errors.New("this tool must ask the user a question, and the client does not support that (elicitation)")
+	ErrCannotAsk = errors.New("this tool must ask the user a question, which takes a client with elicitation and, over stateless HTTP, protocol 2026-07-28")
 
 	errNoAnswerYet = errors.New("the user has yet to answer")
 )

@@ -60,6 +60,11 @@ const jobs = {
     });
   },
 
+  // For each pattern: which of its texts it matches.
+  matches(trials) {
+    return trials.map(({ pattern, texts }) => texts.map((text) => new RegExp(pattern, "u").test(text)));
+  },
+
   // For each format and value: whether the client's validator takes it.
   formats(probes) {
     const validator = new v1.AjvJsonSchemaValidator();
