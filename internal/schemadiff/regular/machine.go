@@ -3,8 +3,9 @@ package regular
 import (
 	"regexp/syntax"
 	"slices"
-	"strings"
 	"unicode/utf8"
+
+	"github.com/mcpsnap/mcpsnap/internal/ecma"
 )
 
 // A machine is one compiled pattern.
@@ -19,7 +20,10 @@ type machine struct {
 func compile(patterns []string, wanted bool) []*machine {
 	var machines []*machine
 	for _, pattern := range patterns {
-		parsed, err := syntax.Parse(forGo(pattern), syntax.Perl)
+		if translated, err := ecma.ToGo(pattern); err == nil { // or else it may be written for Go or Python
+			pattern = translated
+		}
+		parsed, err := syntax.Parse(pattern, syntax.Perl)
 		if err != nil {
 			continue
 		}
@@ -28,38 +32,6 @@ func compile(patterns []string, wanted bool) []*machine {
 		}
 	}
 	return machines
-}
-
-// forGo respells the parts of an ECMAScript pattern that Go reads otherwise.
-func forGo(pattern string) string {
-	const space = `\t-\r \xa0\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}`
-	var out strings.Builder
-	inClass := false
-	for rest := pattern; rest != ""; {
-		token := rest[:1]
-		if token == `\` {
-			token = rest[:min(2, len(rest))]
-		}
-		rest = rest[len(token):]
-		switch {
-		case token == `\u` && len(rest) >= 4 && rest[0] != '{':
-			token, rest = `\x{`+rest[:4]+`}`, rest[4:]
-		case token == `\u`:
-			token = `\x`
-		case token == `\s` && inClass:
-			token = space
-		case token == `\s`:
-			token = "[" + space + "]"
-		case token == `\S` && !inClass:
-			token = "[^" + space + "]"
-		case token == "." && !inClass:
-			token = `[^\n\r\x{2028}\x{2029}]`
-		case token == "[", token == "]":
-			inClass = token == "["
-		}
-		out.WriteString(token)
-	}
-	return out.String()
 }
 
 // step feeds a letter, or -1 for the end of the text, to the running threads
