@@ -31,11 +31,12 @@ func (r *recorder) probe(ctx context.Context) []contract.Finding {
 			continue
 		}
 		probed = true
-		findings = append(findings, probe.Edges(tool, c, func(args json.RawMessage) contract.Answer {
+		found, _ := probe.Edges(tool, c, func(args json.RawMessage) contract.Answer {
 			varied := r.seen.samples[i]
 			varied.Arguments = args
 			return r.session.Make(ctx, varied)
-		})...)
+		})
+		findings = append(findings, found...)
 	}
 	if r.Probe && !probed {
 		return []contract.Finding{probe.NothingProbed()}

@@ -1,12 +1,12 @@
 package probe
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
 )
 
 // An outcome is what a server did with a call. Graver ones compare greater.
@@ -17,7 +17,8 @@ const (
 	declined                        // it gave an ordinary error, or nothing to judge by
 	handlerRefused                  // the handler found fault with the arguments
 	validatorRefused                // a validator or decoder refused them
-	failed                          // it gave an internal error, and no known cause
+	badOutput                       // the handler ran, and its own result was refused
+	failed                          // it gave an internal or masked error, and no cause
 	crashed                         // it told of a crash, and lives on
 	unanswered                      // it panicked, hung or died
 	blocked                         // it is rate-limited, or no longer lets us in
@@ -29,54 +30,25 @@ const (
 	internalError = "-32603"
 )
 
-// The wordings by which errors are told apart.
-var (
-	crashWords = wording(
-		`\bpanic(:|ked| recovered)|runtime error: |interface conversion: |^internal error$`,                           // Go, Rust, core
-		`Cannot (read|set) propert|Cannot destructure|is not (a function|iterable)|Invalid (array length|time value)`, // JavaScript
-		`Maximum call stack|Cannot convert undefined or null|Reduce of empty array`,
-		`\b(Type|Reference|Range|Key|Index|Attribute|ZeroDivision|UnboundLocal)Error\b`,
-		`Traceback \(most recent|'NoneType' object|object has no attribute|(list|string|tuple) index out of range|division by zero`, // Python
-		`unsupported operand type|missing \d+ required positional argument`,
-		`\b(NullPointer|NullReference|ClassCast|InvalidCast|\w*IndexOutOf\w+)Exception\b`, // Java, .NET
-		`validating tool output|marshaling output|Output validation error|the tool ran, but its result`,
-	)
-	validatorWords = wording(
-		`validating "arguments"|^invalid arguments:\n|json: cannot unmarshal|required argument "`,      // go-sdk, core, mcp-go
-		`Input validation error|Invalid arguments for tool|"code": ?"(invalid_\w+|too_small|too_big)"`, // the TypeScript and Python SDKs, zod
-		`\d+ validation errors? for \w+Arguments|\d+ validation errors? for call\[`,                    // pydantic
-	)
-	// go-sdk infers a bare string for a time.Time, and leaves the rest to the decoder.
-	timeWords      = wording(`\btime\.Time\b|^parsing time `)
-	notFoundWords  = wording(`(?i)not found|no such|does not exist|doesn't exist|\bENOENT\b|already exists`)
-	objectionWords = wording(
-		`(?i)\b(is|are) required|missing (required|argument|parameter)|must (not )?(be|have|contain|match)|can(not|'t) be (empty|blank|negative|zero|null)`,
-		`(?i)invalid (argument|param|input)|validation (error|failed)`,
-	)
-	unmarkedError = wording(`^(?i:error|invalid)\b`)
-	blockedWords  = wording(`(?i)rate.limit|too many requests|answered HTTP 4(01|03|04|29)`)
-	badRequest    = wording(`answered HTTP 4\d\d`)
-)
-
-func wording(patterns ...string) func(string) bool {
-	re := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?:" + strings.Join(patterns, ")|(?:") + ")") })
-	return func(text string) bool { return re().MatchString(text) }
-}
-
 // A reply is an answer, read.
 type reply struct {
 	outcome outcome
 	// text is what the server said, and payload what a result carries.
 	text, payload string
+	// breach says how a result that the server did send breaks its output schema.
+	breach string
 }
 
-func read(a contract.Answer) reply {
+// isMasked reports an exception of which only the SDK's wrapper is left.
+func (r reply) isMasked() bool { return r.text != "" && wrapper().FindString(r.text) == r.text }
+
+func read(tool *check.Tool, a contract.Answer) reply {
 	if a.Failure != "" {
 		return reply{outcome: failureOutcome(a.Failure), text: a.Failure}
 	}
 	if refusal := jsonv.Of(a.Error); refusal != nil {
 		text := refusal.Get("message").Text()
-		return reply{outcome: errorOutcome(refusal.Get("code").String(), text), text: text}
+		return reply{outcome: errorOutcome(tool, refusal.Get("code").String(), text), text: text}
 	}
 	result := jsonv.Of(a.Result)
 	var texts []string
@@ -86,35 +58,82 @@ func read(a contract.Answer) reply {
 	r := reply{outcome: taken, text: strings.TrimSpace(strings.Join(texts, "\n"))}
 	switch resultType := result.Get("resultType").Text(); {
 	case result.Get("isError").IsTrue():
-		r.outcome = errorOutcome("", r.text)
+		r.outcome = errorOutcome(tool, "", r.text)
+	case unmarkedError(r.text) && !strings.Contains(r.text, "\n") && runtimeWords(r.text):
+		r.outcome = crashed // a catch-all made a result of it
 	case result.Kind() != jsonv.Object, resultType != "" && resultType != "complete", unmarkedError(r.text):
 		r.outcome = declined
 	default:
-		r.payload = r.text + result.Get("structuredContent").String()
+		structured := result.Get("structuredContent")
+		r.payload, r.breach = r.text+structured.String(), breachOf(tool.Output, structured)
 	}
 	return r
 }
 
+// breachOf returns the first way in which a result breaks the output schema, as a
+// client would find it. A schema that gives no verdict is for other rules to report.
+func breachOf(output *schema.Doc, structured *jsonv.Value) string {
+	if output.Root.Kind() != jsonv.Object {
+		return ""
+	}
+	if structured == nil {
+		return "there is no structuredContent"
+	}
+	if violations, _ := output.Validate(structured); len(violations) > 0 {
+		return describe(violations[0])
+	}
+	return ""
+}
+
 // errorOutcome goes by the words before the code, since SDKs give one code to
 // every error that a handler returns.
-func errorOutcome(code, text string) outcome {
+func errorOutcome(tool *check.Tool, code, text string) outcome {
+	message := strings.TrimPrefix(text, wrapper().FindString(text))
+	isWrapped := message != text
 	switch {
-	case crashWords(text):
+	case outputWords(message), refusedByOutputModel(tool, message):
+		return badOutput
+	case runtimeWords(message), isWrapped && bareKey(message):
 		return crashed
-	case timeWords(text):
+	case isWrapped && message == "": // masked, or a bare assert
+		return failed
+	case timeWords(message):
 		return declined
-	case validatorWords(text):
+	case validatorWords(message):
 		return validatorRefused
-	case blockedWords(text):
+	case blockedWords(message):
 		return blocked
-	case notFoundWords(text):
+	case notFoundWords(message):
 		return declined
-	case code == invalidParams, strings.Contains(text, "error "+invalidParams), objectionWords(text):
+	case code == invalidParams, strings.Contains(message, "error "+invalidParams), refusalWords(message), parserWords(message):
 		return handlerRefused
-	case code == internalError, strings.Contains(text, "error "+internalError):
+	case accidentNames(message):
+		return crashed
+	case code == internalError, strings.Contains(message, "error "+internalError):
 		return failed
 	}
 	return declined
+}
+
+// refusedByOutputModel reports that pydantic refused a value for a model of the
+// tool's result. Only the output schema then has that model's name, or its field.
+func refusedByOutputModel(tool *check.Tool, message string) bool {
+	m := modelError().FindStringSubmatch(message)
+	if m == nil {
+		return false
+	}
+	model, field := m[1], m[2]
+	has := func(doc *schema.Doc) (hasModel, hasField bool) {
+		doc.Walk(func(n *schema.Node) bool {
+			hasModel = hasModel || n.Get("title").Text() == model && n.Get("properties") != nil
+			hasField = hasField || n.Keyword == "properties" && n.Key == field
+			return true
+		})
+		return hasModel, hasField
+	}
+	inputModel, inputField := has(tool.Input)
+	outputModel, outputField := has(tool.Output)
+	return !inputModel && (outputModel || outputField && !inputField)
 }
 
 func failureOutcome(failure string) outcome {

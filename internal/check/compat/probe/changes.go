@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 const (
@@ -13,6 +14,8 @@ const (
 	probeWord = "mcpsnap_probe"
 	// noMatch is a string that few patterns and no format take.
 	noMatch = "not valid!"
+	// farPosition is an index or an id that is likely to be past the last one.
+	farPosition = "9999"
 )
 
 // A leniency is the healthy way in which a server might take a value that its
@@ -64,6 +67,9 @@ func (s *location) changes(readOnly bool) []change {
 				add(none, choice)
 			}
 		}
+		if choices == nil {
+			add(none, s.unfamiliar()...)
+		}
 	}
 	if choices == nil && (s.schemas.Is("number") || s.schemas.Is("integer")) {
 		add(clamping, s.numbers()...)
@@ -83,6 +89,34 @@ func (s *location) changes(readOnly bool) []change {
 	add(coercing, s.wrongType())
 	add(max(coercing, when(!s.required, defaulting)), jsonv.NewNull())
 	return append(all, s.unknownKey()...)
+}
+
+// unfamiliar returns allowed values that lead a handler off its usual path: the
+// other boolean, a word that matches nothing, and a position past the end. A large
+// number of any other kind might be a count or a delay, and is not sent.
+func (s *location) unfamiliar() []*jsonv.Value {
+	var values []*jsonv.Value
+	switch words := text.Words(s.path); s.value.Kind() {
+	case jsonv.Bool:
+		values = append(values, jsonv.NewBool(!s.value.IsTrue()))
+	case jsonv.String:
+		if !isAddress(s.value, s.schemas) {
+			values = append(values, jsonv.NewString(probeWord))
+		}
+	case jsonv.Number:
+		if len(words) > 0 && (isPosition(words[len(words)-1]) || words[0] == "min") {
+			values = append(values, jsonv.NewNumber(farPosition))
+		}
+	}
+	return slices.DeleteFunc(values, func(v *jsonv.Value) bool { return !s.schemas.Accepts(v) })
+}
+
+func isPosition(word string) bool {
+	switch word {
+	case "id", "ids", "index", "idx", "position", "pos", "offset", "skip", "page", "line", "row", "column", "rank":
+		return true
+	}
+	return false
 }
 
 func when(condition bool, l leniency) leniency {
@@ -188,14 +222,14 @@ func (s *location) sizes(least, most string, limit int64) (sizes []int) {
 // could be most of a secret, which reports would no longer recognise.
 func (s *location) strings() (values []*jsonv.Value) {
 	if !isAddress(s.value, s.schemas) {
-		text := []rune(s.value.Text())
-		if len(text) == 0 || strings.ContainsAny(s.value.Text(), `/\.:*`) { // A path, cut short, is a whole folder.
-			text = []rune{'a'}
+		letters := []rune(s.value.Text())
+		if len(letters) == 0 || strings.ContainsAny(s.value.Text(), `/\.:*`) { // A path, cut short, is a whole folder.
+			letters = []rune{'a'}
 		}
 		for _, n := range s.sizes("minLength", "maxLength", maxLength) {
-			kept := text
-			if n < len(text) {
-				kept = text[:1]
+			kept := letters
+			if n < len(letters) {
+				kept = letters[:1]
 			}
 			values = append(values, jsonv.NewString(string(resize(kept, n))))
 		}

@@ -29,7 +29,8 @@ func TestEnforcedCorpusSchemasAreQuiet(t *testing.T) {
 				}
 				return contract.Answer{Result: json.RawMessage(`{"content":[]}`)}
 			}
-			for _, f := range Edges(check.NewTool(contract.Tool{Raw: entry.Raw()}), contract.Call{Sent: sample.Raw()}, enforce) {
+			findings, _ := Edges(check.NewTool(contract.Tool{Raw: entry.Raw()}), contract.Call{Sent: sample.Raw()}, enforce)
+			for _, f := range findings {
 				t.Errorf("%s %s: %s", name, entry.Get("name"), f.Message)
 			}
 		}

@@ -25,22 +25,22 @@ const (
 // and where it refuses or crashes on what the schema allows.
 //
 // It calls send in a fixed order, from the caller's goroutine, and stops once the
-// server no longer answers the sample itself.
-func Edges(tool *check.Tool, sample contract.Call, send func(arguments json.RawMessage) contract.Answer) []contract.Finding {
-	doc := tool.Input
+// server no longer answers the sample itself. It also returns how many variations
+// it sent.
+func Edges(tool *check.Tool, sample contract.Call, send func(arguments json.RawMessage) contract.Answer) (_ []contract.Finding, variations int) {
 	p := &prober{
-		tool: tool.Name, send: send, doc: doc, unformatted: withoutFormats(doc),
+		tool: tool, send: send, doc: tool.Input, unformatted: withoutFormats(tool.Input),
 		sample: cmp.Or(jsonv.Of(sample.Sent), jsonv.Of(sample.Arguments), jsonv.NewObject()),
 		tried:  map[string]bool{}, found: map[fault]int{}, broken: map[*location]bool{},
 	}
-	if err := p.run(read(sample.Answer), tool.ReadOnly()); err != nil {
+	if err := p.run(read(tool, sample.Answer)); err != nil {
 		place := check.InputPart.Place(tool.Name, "", "")
 		summary, detail, _ := strings.Cut(err.Error(), "\n")
 		f := incomplete.At(place, "input was not probed in full: "+summary)
 		f.Detail = detail
-		return append(p.findings, f)
+		return append(p.findings, f), p.variations
 	}
-	return p.findings
+	return p.findings, p.variations
 }
 
 // NothingProbed is the finding for a request to probe that selects no call.
@@ -63,7 +63,7 @@ func withoutFormats(doc *schema.Doc) *schema.Doc {
 
 // A prober probes one tool.
 type prober struct {
-	tool             string
+	tool             *check.Tool
 	send             func(json.RawMessage) contract.Answer
 	doc, unformatted *schema.Doc
 	sample           *jsonv.Value
@@ -73,8 +73,8 @@ type prober struct {
 	baseline   reply
 	repeatable bool
 
-	calls, unanswered int
-	tried             map[string]bool
+	calls, variations, unanswered int
+	tried                         map[string]bool
 	// broken holds the locations whose made-up value fails as it is.
 	broken   map[*location]bool
 	findings []contract.Finding
@@ -88,7 +88,7 @@ type fault struct {
 }
 
 // run returns an error if it could not try every variation.
-func (p *prober) run(first reply, readOnly bool) error {
+func (p *prober) run(first reply) error {
 	if p.doc.Root.Kind() != jsonv.Object {
 		return fmt.Errorf("its schema is %s, not an object", p.doc.Root.Kind())
 	}
@@ -109,7 +109,7 @@ func (p *prober) run(first reply, readOnly bool) error {
 		if p.broken[s] = p.broken[s.parent]; p.broken[s] {
 			continue
 		}
-		if err := p.vary(s, s.changes(readOnly)); err != nil {
+		if err := p.vary(s, s.changes(p.tool.ReadOnly())); err != nil {
 			return err
 		}
 	}
@@ -121,7 +121,7 @@ func (p *prober) run(first reply, readOnly bool) error {
 
 func (p *prober) call(arguments *jsonv.Value) reply {
 	p.calls++
-	return read(p.send(arguments.Raw()))
+	return read(p.tool, p.send(arguments.Raw()))
 }
 
 // vary tries the changes at one location.
@@ -171,7 +171,12 @@ func (p *prober) try(t *variation) (err error) {
 			return err
 		}
 	}
-	switch t.reply = p.call(t.arguments); t.reply.outcome {
+	p.variations++
+	t.reply = p.call(t.arguments)
+	if t.reply.breach == p.baseline.breach {
+		t.reply.breach = "" // the sample's own fault, which the calls check reports
+	}
+	switch t.reply.outcome {
 	case blocked:
 		return fmt.Errorf("the server turned calls away\n%s", t.reply.text)
 	case unanswered:
@@ -192,11 +197,11 @@ func (p *prober) report(t variation, rule *contract.Rule, severity contract.Seve
 	if err != nil && t.reply.outcome == failed {
 		return err
 	}
-	f := t.finding(p.tool, rule, severity)
-	i, again := p.found[fault{rule, f.Path}]
+	f := t.finding(p.tool.Name, rule, severity)
+	i, again := p.found[fault{rule, t.location.path}]
 	switch {
 	case !again:
-		p.found[fault{rule, f.Path}] = len(p.findings)
+		p.found[fault{rule, t.location.path}] = len(p.findings)
 		p.findings = append(p.findings, f)
 	case severity == contract.Error && p.findings[i].Severity != contract.Error:
 		p.findings[i] = f

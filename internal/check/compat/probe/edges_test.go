@@ -32,7 +32,8 @@ func edges(t *testing.T, sample string, add func(*mcp.Server)) []contract.Findin
 	if call.Failed() {
 		t.Fatalf("the sample call failed: %s%s%s", call.Result, call.Error, call.Failure)
 	}
-	return probe.Edges(check.NewTool(snapshot.Tools[0]), call, send)
+	findings, _ := probe.Edges(check.NewTool(snapshot.Tools[0]), call, send)
+	return findings
 }
 
 func listing(rest string) *mcp.Tool {
@@ -190,7 +191,7 @@ func TestCrashes(t *testing.T) {
 // scripted probes a tool whose answers a function gives, and returns what was sent.
 func scripted(rest string, readOnly bool, sample string, answer func(arguments string) contract.Answer) (_ []contract.Finding, sent []string) {
 	tool := contract.Tool{Name: "tool", Raw: fmt.Appendf(nil, `{"inputSchema":%s,"annotations":{"readOnlyHint":%t}}`, probetest.ObjectSchema(rest), readOnly)}
-	findings := probe.Edges(check.NewTool(tool), contract.Call{Sent: json.RawMessage(sample), Answer: ok()}, func(arguments json.RawMessage) contract.Answer {
+	findings, _ := probe.Edges(check.NewTool(tool), contract.Call{Sent: json.RawMessage(sample), Answer: ok()}, func(arguments json.RawMessage) contract.Answer {
 		sent = append(sent, string(arguments))
 		return answer(string(arguments))
 	})
@@ -212,6 +213,7 @@ func TestAnswers(t *testing.T) {
 		crash     = crashes + `id: the server crashes on ""` + allows
 		refusal   = refuses + `id: the server refuses ""` + allows
 		objection = `warning allowed-input-refused: input id: the server refuses ""` + allows
+		badOutput = `error probe-output-invalid: output breaks its schema when input id gets ""`
 		stopped   = "warning probe-incomplete: input was not probed in full: the server turned calls away"
 	)
 	for _, c := range []struct {
@@ -226,7 +228,25 @@ func TestAnswers(t *testing.T) {
 		{rpcError(-32603, "oops"), []string{crash}},
 		{isError("Cannot read properties of undefined (reading 'x')"), []string{crash}},
 		{isError("Error executing tool get: list index out of range"), []string{crash}},
-		{isError("MCP error -32602: Output validation error: Invalid structured content"), []string{crash}},
+		{isError("MCP error -32602: Output validation error: Invalid structured content"), []string{badOutput}},
+		{isError("Error executing tool get: 1 validation error for getOutput\nresult"), []string{badOutput}},
+		{isError("Error executing tool get: integer modulo by zero"), []string{crash}},
+		{isError("Error executing tool get: division by zero is not allowed"), nil},
+		{isError("Division by zero"), nil},
+		{isError("Error executing tool get: ''"), []string{crash}},
+		{isError("Error calling tool 'get': -1"), []string{crash}},
+		{isError("404"), nil},
+		{isError("Error calling tool 'get': 'unknown project x'"), nil},
+		{isError("Error calling tool 'get': max() arg is an empty sequence"), []string{crash}},
+		{isError("local variable 'x' referenced before assignment"), []string{crash}},
+		{isError("Error calling tool 'get'"), []string{crashes + `id: the server fails, and does not say why, on ""` + allows}},
+		{isError("total is not defined"), []string{crash}},
+		{isError("that colour is not defined"), nil},
+		{isError("RangeError: pick an id from the list"), nil},
+		{isError("AttributeError: title"), []string{crash}},
+		{contract.Answer{Result: json.RawMessage(`{"content":[{"text":"Error: division by zero"}]}`)}, []string{crash}},
+		{contract.Answer{Result: json.RawMessage(`{"content":[{"text":"a note on division by zero"}]}`)}, nil},
+		{isError("Error executing tool get: Invalid isoformat string: ''"), []string{objection}},
 		{contract.Answer{Failure: "no answer within 30s"}, []string{crash}},
 		{isError("MCP error -32602: Input validation error: Invalid arguments for tool get"), []string{refusal}},
 		{isError(`required argument "id" not found`), []string{refusal}},
@@ -239,7 +259,7 @@ func TestAnswers(t *testing.T) {
 		t.Run(string(c.answer.Result)+string(c.answer.Error)+c.answer.Failure, func(t *testing.T) {
 			findings, _ := scripted(`"required":["id"],"properties":{"id":{"type":"string"}}`, true, `{"id":"a"}`, func(arguments string) contract.Answer {
 				switch arguments {
-				case `{"id":"a"}`:
+				case `{"id":"a"}`, `{"id":"mcpsnap_probe"}`:
 					return ok()
 				case `{"id":""}`:
 					return c.answer

@@ -16,6 +16,11 @@ var (
 		Reason: "The server validates more than its input schema says, so a model that keeps to the schema loses the call.",
 		Fix:    "State the constraint in the schema, or drop it from the validator. Best, derive both from one definition.",
 	}
+	allowedBadOutput = &contract.Rule{
+		ID: "probe-output-invalid", Check: contract.CheckCompatibility, Severity: contract.Error,
+		Reason: "For some valid arguments, the handler's result breaks the tool's output schema, so the server or the client fails the call.",
+		Fix:    "Return a result that fits the output schema in this case too, widen that schema, or answer with an error that says what is wrong.",
+	}
 	forbiddenCrash = &contract.Rule{
 		ID: "forbidden-input-crashes", Check: contract.CheckCompatibility, Severity: contract.Error,
 		Reason: "Models do send arguments that break the schema, and these reach code that relies on it.",
@@ -35,6 +40,14 @@ var (
 	}
 )
 
+// The fixes for two cases in which a rule's own would mislead.
+const (
+	leftOutFix = "If the argument is always needed, make it required. If the tool needs one of several, say so in their descriptions, " +
+		"and answer with an error that names them: some clients refuse an either-or at the root of a schema."
+	maskedFix = "Handle the value, or rule it out in the schema. If the error is deliberate, give it a message. " +
+		"Under fastmcp's mask_error_details, raise a ToolError: no other message reaches the model."
+)
+
 const validateFirst = "Validate the arguments against the schema before the handler runs."
 
 var validateBySDK = contract.SDKFixes{
@@ -46,5 +59,5 @@ var validateBySDK = contract.SDKFixes{
 
 // Rules returns the rules of [Edges].
 func Rules() []*contract.Rule {
-	return []*contract.Rule{allowedCrash, allowedRefused, forbiddenCrash, forbiddenTaken, incomplete}
+	return []*contract.Rule{allowedCrash, allowedRefused, allowedBadOutput, forbiddenCrash, forbiddenTaken, incomplete}
 }

@@ -26,27 +26,30 @@ type variation struct {
 
 func (t variation) allowed() bool { return len(t.violations) == 0 }
 
-// hasMadeUpText reports whether the value is made-up text, or may hold some. The
-// handler may have good reason to refuse that, as it is no real id or cursor.
-func (t variation) hasMadeUpText() bool {
+// isGuess reports whether the value is or may hold made-up text, or is a far
+// position. The handler may have good reason to refuse that, as it is no real id
+// or cursor.
+func (t variation) isGuess() bool {
 	holdsMore := len(t.value.Items())+len(t.value.Members()) > 0
-	return t.value.Text() != "" && !t.location.lists(t.value) || t.location.madeUp && holdsMore
+	return t.value.String() == farPosition || t.value.Text() != "" && !t.location.lists(t.value) || t.location.madeUp && holdsMore
 }
 
 // verdict returns the rule that the variation trips, or nil.
 func (t variation) verdict() (*contract.Rule, contract.Severity) {
 	switch outcome := t.reply.outcome; {
-	case t.allowed() && outcome == failed && t.hasMadeUpText():
+	case t.allowed() && (outcome == badOutput || t.reply.breach != ""):
+		return allowedBadOutput, contract.Error
+	case t.allowed() && outcome == failed && t.isGuess():
 		return allowedCrash, contract.Warning
 	case t.allowed() && outcome >= failed:
 		return allowedCrash, contract.Error
 	case t.allowed() && outcome == validatorRefused:
 		return allowedRefused, contract.Error
-	case t.allowed() && outcome == handlerRefused && !t.hasMadeUpText():
+	case t.allowed() && outcome == handlerRefused && !t.isGuess():
 		return allowedRefused, contract.Warning
 	case outcome == unanswered:
 		return forbiddenCrash, contract.Error
-	case outcome == crashed:
+	case outcome == crashed, outcome == badOutput:
 		return forbiddenCrash, contract.Warning
 	case outcome != taken || len(t.besidesFormats) == 0:
 		return nil, contract.Off
@@ -60,23 +63,52 @@ func (t variation) verdict() (*contract.Rule, contract.Severity) {
 
 func (t variation) finding(tool string, rule *contract.Rule, severity contract.Severity) contract.Finding {
 	place := check.InputPart.Place(tool, t.location.path, t.location.schemas.Pointer())
-	verb := "crashes on"
-	switch rule {
-	case allowedRefused:
-		verb = "refuses"
-	case forbiddenTaken:
-		verb = "takes"
-	}
 	judgement, detail := "allows", []string{"arguments: " + t.arguments.String()}
 	if !t.allowed() {
 		judgement, detail = "forbids", append(detail, "schema: "+describe(t.violations[0]))
 	}
-	if rule != forbiddenTaken {
+	if rule == allowedBadOutput && t.reply.breach != "" {
+		detail = append(detail, "output schema: "+t.reply.breach)
+	} else if rule != forbiddenTaken {
 		detail = append(detail, "answer: "+text.ClipLines(t.reply.text, 30))
 	}
-	f := rule.At(place, fmt.Sprintf("%s: the server %s %s, which the schema %s", place.Where(), verb, t.what(), judgement))
-	f.Severity, f.Detail, f.Fault = severity, strings.Join(detail, "\n"), t.what()
+	message := fmt.Sprintf("%s: the server %s %s, which the schema %s", place.Where(), t.verb(rule), t.what(), judgement)
+	if rule == allowedBadOutput {
+		message = fmt.Sprintf("output breaks its schema when %s gets %s", place.Where(), t.what())
+		if t.value == nil {
+			message = fmt.Sprintf("output breaks its schema when %s is left out", place.Where())
+		}
+		place = check.OutputPart.Place(tool, "", "")
+	}
+	f := rule.At(place, message)
+	f.Severity, f.Detail = severity, strings.Join(detail, "\n")
+	switch {
+	case rule == allowedBadOutput:
+		f.Fault = faultWord(t.location.path)
+	case t.reply.isMasked():
+		f.Fix = maskedFix
+	case t.allowed() && t.value == nil && t.location.parent.parent == nil:
+		f.Fix = leftOutFix
+	}
 	return f
+}
+
+// faultWord returns a path as one word, by which accepted.txt tells one tool's
+// invalid outputs apart.
+func faultWord(path string) string {
+	return strings.Join(append([]string{"input"}, text.Words(path)...), "-")
+}
+
+func (t variation) verb(rule *contract.Rule) string {
+	switch {
+	case rule == allowedRefused:
+		return "refuses"
+	case rule == forbiddenTaken:
+		return "takes"
+	case t.reply.isMasked():
+		return "fails, and does not say why, on"
+	}
+	return "crashes on"
 }
 
 // what names the change in a message. It quotes no part of the sample, which
