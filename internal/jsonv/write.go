@@ -42,7 +42,12 @@ func (v *Value) Append(dst []byte) []byte {
 func (v *Value) Raw() json.RawMessage { return v.Append(nil) }
 
 // String returns v as compact JSON.
-func (v *Value) String() string { return string(v.Append(nil)) }
+func (v *Value) String() string {
+	if kind := v.Kind(); kind == Null || kind == Bool || kind == Number {
+		return v.text
+	}
+	return string(v.Append(nil))
+}
 
 // Brief returns v as compact JSON, cut to a length that suits a message.
 func (v *Value) Brief() string { return text.Clip(v.String(), 60) }

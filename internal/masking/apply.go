@@ -36,7 +36,7 @@ func (m *masker) apply(calls []Call) {
 		m.find(t, calls[i].Masks, &t.quotes)
 	}
 	for _, t := range slices.Concat(firsts, repeats) {
-		t.root.eachLeaf(func(n *node) { m.cut(n, t) })
+		t.root.eachLeaf(func(n *node) { m.split(n, t) })
 	}
 	numbers := newNumbering(m.counts, firsts)
 	for i, first := range firsts {
@@ -85,9 +85,9 @@ func (m *masker) find(t *tree, masks []*Matcher, shared *quotes) {
 		for _, n := range picked[i] {
 			switch {
 			case mask.unordered:
-				mask.Used = m.shuffle(n, masks, shared) || mask.Used
+				mask.Used = m.markUnordered(n, masks, shared) || mask.Used
 			case n.parts == nil:
-				m.hide(n, mask, t, shared)
+				m.replace(n, mask, t, shared)
 				fallthrough
 			default:
 				mask.Used = true
@@ -106,17 +106,17 @@ func (m *masker) pick(t *tree, mask *Matcher) []*node {
 	}
 	found, last := follow(mask.path), len(mask.path)-1
 	// Where the items have nothing to sort, an unordered notes[] means notes.
-	if mask.unordered && last >= 0 && mask.path[last].kind == anyKid && !slices.ContainsFunc(found, (*node).sortable) {
+	if mask.unordered && last >= 0 && mask.path[last].kind == anyChild && !slices.ContainsFunc(found, (*node).sortable) {
 		return follow(mask.path[:last])
 	}
 	return found
 }
 
-// shuffle marks n as unordered. A string is split into lines by this, and they
+// markUnordered marks n as unordered. A string is split into lines by this, and they
 // are searched anew.
-func (m *masker) shuffle(n *node, masks []*Matcher, shared *quotes) bool {
+func (m *masker) markUnordered(n *node, masks []*Matcher, shared *quotes) bool {
 	whole := n.form == leaf
-	ok := n.shuffle()
+	ok := n.markUnordered()
 	for _, mask := range masks {
 		if ok && whole && mask.find != nil {
 			n.eachLeaf(func(line *node) { m.search(line, mask, shared) })
@@ -128,7 +128,7 @@ func (m *masker) shuffle(n *node, masks []*Matcher, shared *quotes) bool {
 // search notes where a pattern matches a string, or the whole of a number.
 func (m *masker) search(n *node, mask *Matcher, shared *quotes) {
 	kind := n.raw.Kind()
-	if n.fixed || kind != jsonv.String && kind != jsonv.Number {
+	if n.protocol || kind != jsonv.String && kind != jsonv.Number {
 		return
 	}
 	text := n.text()
@@ -161,11 +161,11 @@ func isDistinctID(value string) bool {
 	return len(value) >= minQuotedWord || len(value) >= minQuotedID && strings.ContainsAny(value, "0123456789")
 }
 
-// hide masks a value that a path has picked.
-func (m *masker) hide(n *node, mask *Matcher, t *tree, shared *quotes) {
+// replace masks a value that a path has picked.
+func (m *masker) replace(n *node, mask *Matcher, t *tree, shared *quotes) {
 	kind := n.raw.Kind()
 	if kind != jsonv.String && kind != jsonv.Number || n.text() == "" {
-		n.hide(plain(plainName).as(typeFor(n.raw)))
+		n.replace(plain(plainName).as(typeFor(n.raw)))
 		return
 	}
 	value := n.text()
@@ -181,7 +181,7 @@ func (m *masker) hide(n *node, mask *Matcher, t *tree, shared *quotes) {
 	case kind == jsonv.String && len(value) >= minQuotedWord:
 		t.quotes.add(value, p)
 	}
-	n.hide(p.as(typeFor(n.raw)))
+	n.replace(p.as(typeFor(n.raw)))
 }
 
 func (m *masker) placeholder(value string, mask *Matcher) part {
@@ -197,9 +197,9 @@ func (m *masker) placeholder(value string, mask *Matcher) part {
 	return part{symbol: m.symbols[value]}
 }
 
-// cut turns a leaf into parts: its matches, its quotes and the text between.
-func (m *masker) cut(n *node, t *tree) {
-	if n.raw.Kind() == jsonv.String && !n.fixed {
+// split turns a leaf into parts: its matches, its quotes and the text between.
+func (m *masker) split(n *node, t *tree) {
+	if n.raw.Kind() == jsonv.String && !n.protocol {
 		if n.parts != nil {
 			// Under whatever key, an id that is known keeps its number.
 			if p := m.quotes.parts[n.text()]; p.symbol != nil {

@@ -10,9 +10,15 @@ const (
 	entryCost = 4       // sorting an entry anew, in nodes
 )
 
-// A colouring hashes each id by the places in which it occurs, and each node by
-// its content and the colours of its ids. Neither depends on the ids' own text
-// or on the order of what has none. This is colour refinement, as for graphs.
+// A colouring tells apart entries that look the same but for their ids, by how
+// those ids are used elsewhere. This is colour refinement, as for graphs. At first
+// all ids have one colour. In each round, a node's colour becomes a hash of its
+// content and of the colours of its ids, and an id's colour a hash of the places
+// where it stands. The rounds end when they tell no more ids apart.
+//
+// No colour depends on an id's own text, or on the order of what has none, so
+// colours are the same on every run. They decide the order in goldens: to change
+// a hash is to change the format.
 type colouring struct {
 	trees   []*tree
 	types   bool // the types in placeholders count
@@ -78,10 +84,10 @@ func (c *colouring) gather(n *node) uint64 {
 			colour = mix(colour, hashText(p.typ))
 		}
 	}
-	for i, kid := range n.kids {
+	for i, child := range n.children {
 		if n.form != twin {
-			c.gather(kid)
-			colour += c.position(n, i) * (c.nodes[kid] | 1)
+			c.gather(child)
+			colour += c.position(n, i) * (c.nodes[child] | 1)
 		}
 	}
 	if n.key != nil {
@@ -91,10 +97,10 @@ func (c *colouring) gather(n *node) uint64 {
 	return c.nodes[n]
 }
 
-// position tells a kid from its siblings: by its colour where they have no order.
+// position tells a child from its siblings: by its colour where they have no order.
 func (c *colouring) position(n *node, i int) uint64 {
 	if n.unordered || n.form == object {
-		return mix(c.nodes[n.kids[i]], 1)
+		return mix(c.nodes[n.children[i]], 1)
 	}
 	return mix(uint64(i), 2)
 }
@@ -110,9 +116,9 @@ func (c *colouring) spread(n *node, place uint64, next map[*symbol]uint64) {
 	if n.key != nil {
 		c.spread(n.key, mix(place, 3), next)
 	}
-	for i, kid := range n.kids {
+	for i, child := range n.children {
 		if n.form != twin {
-			c.spread(kid, mix(place, c.position(n, i)), next)
+			c.spread(child, mix(place, c.position(n, i)), next)
 		}
 	}
 }

@@ -154,6 +154,8 @@ func compilePattern(pattern string) (*Matcher, error) {
 	return m, nil
 }
 
+// lastWord decides how placeholders are named, so it belongs to the format of
+// goldens. Unlike text.Words, it takes the "IDs" of noteIDs for one word.
 var lastWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:[A-Z]+s?|[A-Z]?[a-z]+)$`) })
 
 // namesID reports whether a key, such as noteId or session_token, ends in a word

@@ -40,7 +40,8 @@ func (p part) as(typ string) part {
 // plain returns a placeholder without a number.
 func plain(name string) part { return part{text: "<" + name + ">"} }
 
-// weight is 1 for a symbol, which says more than plain text, and else 0.
+// weight is 1 for a symbol and 0 for plain text. Where two masks match the same
+// text, the symbol wins, as it also shows which values are equal.
 func (p part) weight() int {
 	if p.symbol != nil {
 		return 1
@@ -64,8 +65,8 @@ func finalText(parts []part) string {
 	return b.String()
 }
 
-// spell returns the text by which parts are sorted, which has no types.
-func spell(parts []part, how func(*symbol) string) string {
+// sortText returns the text by which parts are sorted, which has no types.
+func sortText(parts []part, how func(*symbol) string) string {
 	var b strings.Builder
 	for _, p := range parts {
 		if b.WriteString(p.text); p.symbol != nil {
@@ -78,26 +79,26 @@ func spell(parts []part, how func(*symbol) string) string {
 // describe spells n in a way that does not depend on the order of what has none.
 func (n *node) describe(how func(*symbol) string) string {
 	if n.parts != nil {
-		return strconv.Quote(spell(n.parts, how))
+		return strconv.Quote(sortText(n.parts, how))
 	} else if n.form == leaf {
 		return n.raw.String()
 	}
-	kids := make([]string, len(n.kids))
-	for i, kid := range n.kids {
-		kids[i] = n.describeKid(kid, how)
+	children := make([]string, len(n.children))
+	for i, child := range n.children {
+		children[i] = n.describeChild(child, how)
 	}
 	if n.unordered || n.form == object {
-		slices.Sort(kids)
+		slices.Sort(children)
 	}
-	brackets := [...]string{array: "[]", object: "{}", lines: "()", held: "<>", twin: "<>"}[n.form]
-	return brackets[:1] + strings.Join(kids, ",") + brackets[1:]
+	brackets := [...]string{array: "[]", object: "{}", lines: "()", jsonText: "<>", twin: "<>"}[n.form]
+	return brackets[:1] + strings.Join(children, ",") + brackets[1:]
 }
 
-func (n *node) describeKid(kid *node, how func(*symbol) string) string {
+func (n *node) describeChild(child *node, how func(*symbol) string) string {
 	if n.form == object {
-		return kid.key.describe(how) + ":" + kid.describe(how)
+		return child.key.describe(how) + ":" + child.describe(how)
 	}
-	return kid.describe(how)
+	return child.describe(how)
 }
 
 // A numbering gives symbols their numbers, in the order in which a reader meets
@@ -123,7 +124,7 @@ func (nb *numbering) number(t *tree) *jsonv.Value {
 	return t.root.value()
 }
 
-// try is number for a repeat, whose numbers are taken back.
+// try is number for an answer taken alone. The numbers that it gives out are taken back.
 func (nb *numbering) try(t *tree) *jsonv.Value {
 	trial := newNumbering(nb.counts, []*tree{t})
 	trial.global = &colouring{}
@@ -152,10 +153,10 @@ func (nb *numbering) visit(n *node) {
 		nb.visitSorted(n)
 		return
 	case n.form == object:
-		slices.SortFunc(n.kids, func(a, b *node) int { return strings.Compare(keyRank(a), keyRank(b)) })
+		slices.SortFunc(n.children, func(a, b *node) int { return strings.Compare(keyRank(a), keyRank(b)) })
 	}
-	for _, kid := range n.kids {
-		nb.visit(kid)
+	for _, child := range n.children {
+		nb.visit(child)
 	}
 }
 
@@ -168,20 +169,20 @@ func keyRank(member *node) string {
 	return ""
 }
 
-// visitSorted sorts the kids of n as it visits them. Of two that look the same,
+// visitSorted sorts the children of n as it visits them. Of two that look the same,
 // either may come first, but that choice can tell the rest apart.
 func (nb *numbering) visitSorted(n *node) {
 	type entry struct {
-		kid         *node
+		child       *node
 		shape, rank string
 	}
-	entries := make([]entry, len(n.kids))
-	for i, kid := range n.kids {
-		entries[i] = entry{kid: kid, shape: n.describeKid(kid, (*symbol).kind)}
+	entries := make([]entry, len(n.children))
+	for i, child := range n.children {
+		entries[i] = entry{child: child, shape: n.describeChild(child, (*symbol).kind)}
 	}
 	sort := func(entries []entry) {
 		for i, e := range entries {
-			entries[i].rank = n.describeKid(e.kid, (*symbol).rank)
+			entries[i].rank = n.describeChild(e.child, (*symbol).rank)
 		}
 		slices.SortFunc(entries, func(a, b entry) int {
 			if order := cmp.Or(strings.Compare(a.shape, b.shape), strings.Compare(a.rank, b.rank)); order != 0 {
@@ -192,7 +193,7 @@ func (nb *numbering) visitSorted(n *node) {
 				colourings = colourings[2:]
 			}
 			for _, c := range colourings {
-				if order := cmp.Compare(c.of(a.kid), c.of(b.kid)); order != 0 {
+				if order := cmp.Compare(c.of(a.child), c.of(b.child)); order != 0 {
 					return order
 				}
 			}
@@ -203,21 +204,22 @@ func (nb *numbering) visitSorted(n *node) {
 	for i := range entries {
 		e, rest := entries[i], entries[i+1:]
 		if n.form == object {
-			nb.visit(e.kid.key)
+			nb.visit(e.child.key)
 		}
-		nb.visit(e.kid)
-		payer := nb.typed
+		nb.visit(e.child)
+		// The numbers just given out may tell the remaining entries apart.
+		budget := nb.typed
 		if nb.local.outdated() || nb.global.outdated() {
-			payer = nb.local
+			budget = nb.local
 		}
-		if payer == nb.local || payer.outdated() {
+		if budget == nb.local || budget.outdated() {
 			alike, _ := slices.BinarySearchFunc(rest, e.shape+"\x00", func(e entry, next string) int { return strings.Compare(e.shape, next) })
-			if alike > 1 && payer.spend(alike*entryCost) {
+			if alike > 1 && budget.spend(alike*entryCost) {
 				sort(rest[:alike])
 			}
 		}
 	}
 	for i, e := range entries {
-		n.kids[i] = e.kid
+		n.children[i] = e.child
 	}
 }

@@ -15,7 +15,7 @@ type stepKind uint8
 const (
 	byKey    stepKind = iota // id or ["a.b"]
 	byIndex                  // [0], or [-1] for the last
-	anyKid                   // *, [] or [*]
+	anyChild                 // *, [] or [*]
 	anyDepth                 // **: this value and all inside it
 )
 
@@ -68,7 +68,7 @@ func parseName(text string) (s step, rest string, err error) {
 	case name == "":
 		err = errors.New(`a name must follow "."`)
 	case name == "*":
-		s.kind = anyKid
+		s.kind = anyChild
 	case name == "**":
 		s.kind = anyDepth
 	case strings.ContainsAny(name, `*]"`):
@@ -97,7 +97,7 @@ func parseBracket(text string) (s step, rest string, err error) {
 	case !closed:
 		err = errors.New(`"[" is not closed`)
 	case inside == "", inside == "*":
-		s.kind = anyKid
+		s.kind = anyChild
 	case quoted.Kind() == jsonv.String:
 		s.key = quoted.Text()
 	case notIndex == nil:
@@ -142,19 +142,19 @@ func (s step) follow(found []*node, from *node, seen map[*node]bool) []*node {
 		index, isIndex = i, err == nil
 	}
 	switch {
-	case s.kind == anyKid:
-		return append(found, n.kids...)
+	case s.kind == anyChild:
+		return append(found, n.children...)
 	case s.kind == anyDepth && !seen[n]:
 		seen[n] = true
 		found = append(found, from)
-		for _, kid := range n.kids {
-			found = s.follow(found, kid, seen)
+		for _, child := range n.children {
+			found = s.follow(found, child, seen)
 		}
-	case isIndex && n.form == array && -len(n.kids) <= index && index < len(n.kids):
-		return append(found, n.kids[(index+len(n.kids))%len(n.kids)])
+	case isIndex && n.form == array && -len(n.children) <= index && index < len(n.children):
+		return append(found, n.children[(index+len(n.children))%len(n.children)])
 	case s.kind == byKey && n.form == object:
-		if i := slices.IndexFunc(n.kids, func(kid *node) bool { return kid.key.raw.Text() == s.key }); i >= 0 {
-			return append(found, n.kids[i])
+		if i := slices.IndexFunc(n.children, func(child *node) bool { return child.key.raw.Text() == s.key }); i >= 0 {
+			return append(found, n.children[i])
 		}
 	}
 	return found
@@ -176,7 +176,7 @@ func (p path) inEnvelope(t *tree) []*node {
 	if len(p) == 0 || p[0].kind != byKey {
 		return nil
 	}
-	starts := t.root.kids
+	starts := t.root.children
 	if len(p) > 1 {
 		starts = append(slices.Clip(starts), t.root)
 	}
@@ -195,7 +195,7 @@ func Pick(answer *jsonv.Value, text string) (*jsonv.Value, error) {
 		found = p.inEnvelope(t)
 	}
 	if len(found) == 0 {
-		return nil, fmt.Errorf("the result has nothing at %s%s", text, t.offer())
+		return nil, fmt.Errorf("the result has nothing at %s%s", text, t.somePaths())
 	}
 	if slices.ContainsFunc(found, func(n *node) bool { return !jsonv.Equal(n.raw, found[0].raw) }) {
 		return nil, fmt.Errorf("the result has %d values at %s; choose one with an index, such as [0]", len(found), text)
@@ -203,12 +203,12 @@ func Pick(answer *jsonv.Value, text string) (*jsonv.Value, error) {
 	return found[0].raw, nil
 }
 
-// offer names the first few paths at which an answer has a value.
-func (t *tree) offer() string {
+// somePaths names the first few paths at which an answer has a value.
+func (t *tree) somePaths() string {
 	const most = 8
 	var paths []string
-	t.walk(func(at site, n *node) {
-		if n.form == leaf && !n.fixed && len(paths) < most && !slices.Contains(paths, at.path) {
+	t.walk(func(at location, n *node) {
+		if n.form == leaf && !n.protocol && len(paths) < most && !slices.Contains(paths, at.path) {
 			paths = append(paths, at.path)
 		}
 	})

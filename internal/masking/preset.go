@@ -91,9 +91,9 @@ var wallLayouts = []string{
 // clockSlack is how near to now a time must be to be taken for the clock.
 const clockSlack = 10 * time.Minute
 
-// tellsTime reports whether a match of findTimestamps is about now. One that
+// isNearNow reports whether a match of findTimestamps is about now. One that
 // gives no offset may be in UTC or in now's zone.
-func tellsTime(text string, match []int, now time.Time) bool {
+func isNearNow(text string, match []int, now time.Time) bool {
 	wall := strings.NewReplacer("\u202f", " ", "/", "-", ", ", " ").Replace(text[match[2]:match[3]])
 	zones := []*time.Location{time.UTC, now.Location()}
 	if match[4] >= 0 {
@@ -115,9 +115,9 @@ func tellsTime(text string, match []int, now time.Time) bool {
 	return false
 }
 
-// countsTime reports whether a number is about now, in seconds, milliseconds,
+// isEpochNearNow reports whether a number is about now, in seconds, milliseconds,
 // microseconds or nanoseconds since 1970.
-func countsTime(number string, now time.Time) bool {
+func isEpochNearNow(number string, now time.Time) bool {
 	count, err := strconv.ParseFloat(number, 64)
 	for perSecond := 1.0; err == nil && perSecond <= 1e9; perSecond *= 1000 {
 		if off := count/perSecond - float64(now.Unix()); max(off, -off) <= clockSlack.Seconds() {

@@ -72,13 +72,13 @@ func (a *Adviser) Differences(first, again *jsonv.Value) (found []Suggestion, ma
 	t := trial{first, again, placeholders(first, again), a.earlier}
 	pair := [2]*tree{newTree(first), newTree(again)}
 	// No mask should hide that a call fails on some runs.
-	if outline(lens{}, pair[0].root) != outline(lens{}, pair[1].root) ||
-		outline(lens{}, pair[0].root.kids[0]) != outline(lens{}, pair[1].root.kids[0]) {
-		return t.hopeless(), first
+	if shallowHash(hasher{}, pair[0].root) != shallowHash(hasher{}, pair[1].root) ||
+		shallowHash(hasher{}, pair[0].root.children[0]) != shallowHash(hasher{}, pair[1].root.children[0]) {
+		return t.noMaskHelps(), first
 	}
 	for _, round := range []func([2]*tree) []Suggestion{
-		lens{numbers: true}.reordered, lens{}.reordered, changedPresets, changedData,
-		lens{}.reordered, changedWords, lens{}.reordered, changedAnywhere, anyLists, anyPresets,
+		hasher{numbers: true}.reordered, hasher{}.reordered, changedPresets, changedData,
+		hasher{}.reordered, changedWords, hasher{}.reordered, changedAnywhere, anyLists, anyPresets,
 	} {
 		more := round(pair)
 		if len(more) == 0 || len(more) > maxSuggestions {
@@ -98,11 +98,11 @@ func withoutTwins(first, again *jsonv.Value) (*jsonv.Value, *jsonv.Value) {
 	var visit func(a, b *node)
 	visit = func(a, b *node) {
 		if a.form == twin && b.form == twin {
-			a.hide(part{})
-			b.hide(part{})
+			a.replace(part{})
+			b.replace(part{})
 		}
-		for i := range min(len(a.kids), len(b.kids)) {
-			visit(a.kids[i], b.kids[i])
+		for i := range min(len(a.children), len(b.children)) {
+			visit(a.children[i], b.children[i])
 		}
 	}
 	a, b := newTree(first).root, newTree(again).root
@@ -145,8 +145,8 @@ func (t trial) apply(suggestions []Suggestion) [2]*tree {
 }
 
 func equal(pair [2]*tree) bool {
-	l := lens{order: true, numbers: true}
-	return l.print(pair[0].root) == l.print(pair[1].root)
+	h := hasher{order: true, numbers: true}
+	return h.hash(pair[0].root) == h.hash(pair[1].root)
 }
 
 // merge adds suggestions, and joins the paths of those for one mask.
@@ -183,11 +183,11 @@ func (t trial) wholeMembers() (found []Suggestion) {
 		}
 	}
 	if found == nil || len(found) > maxSuggestions || !equal(t.apply(found)) {
-		return t.hopeless()
+		return t.noMaskHelps()
 	}
 	return t.prune(found)
 }
 
-func (t trial) hopeless() []Suggestion {
+func (t trial) noMaskHelps() []Suggestion {
 	return []Suggestion{{Values: [2]string{brief(t.first), brief(t.again)}}}
 }

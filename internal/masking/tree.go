@@ -1,9 +1,3 @@
-// Package masking replaces the values in a server's answers that change from
-// run to run, and finds the masks that an answer needs.
-//
-// An answer here is an object of one member, "result" or "error". Masks are
-// applied in three passes over all answers: one finds the values, one finds
-// where text quotes them, and one sorts and numbers.
 package masking
 
 import (
@@ -15,26 +9,26 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/store/textform"
 )
 
-// A form is the way in which a node is made of its kids.
+// A form is the way in which a node is made of its children.
 type form uint8
 
 const (
-	leaf   form = iota // a scalar, or a value that is masked whole
-	array              // the kids are its items
-	object             // the kids are its members, each with a key
-	lines              // a string whose kids are its lines
-	held               // a string that holds JSON, which is its one kid
-	twin               // a text block that repeats structuredContent, which it shares as its kid
+	leaf     form = iota // a scalar, or a value that is masked whole
+	array                // the children are its items
+	object               // the children are its members, each with a key
+	lines                // a string whose children are its lines
+	jsonText             // a string that holds JSON, which is its one child
+	twin                 // a text block that repeats structuredContent, which it shares as its child
 )
 
 // A node is one value or key of an answer, which masks may change.
 type node struct {
-	raw  *jsonv.Value // as received
-	form form
-	key  *node
-	kids []*node
+	raw      *jsonv.Value // as received
+	key      *node        // if it is a member of an object
+	children []*node
 
-	fixed     bool // a word of the protocol, or binary content: only a path masks it
+	form      form
+	protocol  bool // a word of the protocol, or binary content: only a path masks it
 	prose     bool // the text of a block, or the message of an error
 	dataRoot  bool // one of its tree's data
 	unordered bool
@@ -60,7 +54,7 @@ func newTree(answer *jsonv.Value) *tree {
 			structured = newNode(v)
 			t.addData(structured)
 		}
-		t.root.add(m.Key, t.envelope(m.Value, structured, m.Key == "error")).fixed = true
+		t.root.add(m.Key, t.envelope(m.Value, structured, m.Key == "error")).protocol = true
 	}
 	return t
 }
@@ -68,12 +62,12 @@ func newTree(answer *jsonv.Value) *tree {
 func (t *tree) addData(n *node) { n.dataRoot, t.data = true, append(t.data, n) }
 
 func newNode(v *jsonv.Value) *node {
-	n := &node{raw: v}
+	n := &node{raw: v, children: make([]*node, 0, len(v.Items())+len(v.Members()))}
 	switch v.Kind() {
 	case jsonv.Array:
 		n.form = array
 		for _, item := range v.Items() {
-			n.kids = append(n.kids, newNode(item))
+			n.children = append(n.children, newNode(item))
 		}
 	case jsonv.Object:
 		n.form = object
@@ -82,17 +76,17 @@ func newNode(v *jsonv.Value) *node {
 		}
 	case jsonv.String:
 		if inner := textform.HeldJSON(v.Text()); inner != nil {
-			n.form, n.kids = held, []*node{newNode(inner)}
+			n.form, n.children = jsonText, []*node{newNode(inner)}
 		}
 	}
 	return n
 }
 
 // add gives an object a member, and returns the node of its key.
-func (n *node) add(key string, kid *node) *node {
-	kid.key = &node{raw: jsonv.NewString(key)}
-	n.kids = append(n.kids, kid)
-	return kid.key
+func (n *node) add(key string, child *node) *node {
+	child.key = &node{raw: jsonv.NewString(key)}
+	n.children = append(n.children, child)
+	return child.key
 }
 
 // envelope builds the part of an answer whose shape the protocol gives.
@@ -105,25 +99,25 @@ func (t *tree) envelope(v *jsonv.Value, structured *node, isError bool) *node {
 		n.form = array
 	}
 	for _, item := range v.Items() {
-		n.kids = append(n.kids, t.envelope(item, structured, false))
+		n.children = append(n.children, t.envelope(item, structured, false))
 	}
 	for _, m := range v.Members() {
-		var kid *node
+		var child *node
 		switch {
 		case structured != nil && m.Value == structured.raw:
-			kid = structured
+			child = structured
 		case slices.Contains(textform.BlockKeys(), m.Key):
-			kid = t.envelope(m.Value, structured, false)
+			child = t.envelope(m.Value, structured, false)
 		case m.Key == "text", isError && m.Key == "message":
-			kid = t.text(m.Value, structured)
+			child = t.text(m.Value, structured)
 		case isError && m.Key == "data":
-			kid = newNode(m.Value)
-			t.addData(kid)
+			child = newNode(m.Value)
+			t.addData(child)
 		default:
-			kid = newNode(m.Value)
-			kid.fixed = slices.Contains([]string{"type", "role", "mimeType", "data", "blob", "resultType", "code"}, m.Key)
+			child = newNode(m.Value)
+			child.protocol = slices.Contains([]string{"type", "role", "mimeType", "data", "blob", "resultType", "code"}, m.Key)
 		}
-		n.add(m.Key, kid).fixed = true
+		n.add(m.Key, child).protocol = true
 	}
 	return n
 }
@@ -132,19 +126,19 @@ func (t *tree) text(v *jsonv.Value, structured *node) *node {
 	n := newNode(v)
 	n.prose = true
 	switch {
-	case n.form != held:
-	case structured != nil && jsonv.Equal(n.kids[0].raw, structured.raw):
-		n.form, n.kids[0] = twin, structured
+	case n.form != jsonText:
+	case structured != nil && jsonv.Equal(n.children[0].raw, structured.raw):
+		n.form, n.children[0] = twin, structured
 	default:
-		t.addData(n.kids[0])
+		t.addData(n.children[0])
 	}
 	return n
 }
 
 // inner returns the JSON that a string holds, and any other node itself.
 func (n *node) inner() *node {
-	if n.form == held || n.form == twin {
-		return n.kids[0]
+	if n.form == jsonText || n.form == twin {
+		return n.children[0]
 	}
 	return n
 }
@@ -157,22 +151,22 @@ func (n *node) text() string {
 	return n.raw.String()
 }
 
-// hide masks the whole of n.
-func (n *node) hide(p part) { n.form, n.kids, n.parts = leaf, nil, []part{p} }
+// replace masks the whole of n.
+func (n *node) replace(p part) { n.form, n.children, n.parts = leaf, nil, []part{p} }
 
 // sortable reports whether n is a list, or a string of several lines.
 func (n *node) sortable() bool {
 	return n.inner().form == array || strings.Contains(n.inner().raw.Text(), "\n")
 }
 
-// shuffle marks a list, or the lines of a string, as having no order. It
+// markUnordered marks a list, or the lines of a string, as having no order. It
 // reports whether n is either.
-func (n *node) shuffle() bool {
+func (n *node) markUnordered() bool {
 	n = n.inner()
 	if n.form == leaf && n.parts == nil && n.raw.Kind() == jsonv.String {
 		n.form = lines
 		for line := range strings.SplitSeq(strings.TrimSuffix(n.text(), "\n"), "\n") {
-			n.kids = append(n.kids, &node{raw: jsonv.NewString(line), prose: n.prose})
+			n.children = append(n.children, &node{raw: jsonv.NewString(line), prose: n.prose})
 		}
 	}
 	n.unordered = n.form == array || n.form == lines
@@ -186,19 +180,19 @@ func (n *node) eachLeaf(visit func(*node)) {
 		visit(n)
 	case twin:
 	default:
-		for _, kid := range n.kids {
+		for _, child := range n.children {
 			if n.form == object {
-				visit(kid.key)
+				visit(child.key)
 			}
-			kid.eachLeaf(visit)
+			child.eachLeaf(visit)
 		}
 	}
 }
 
 // touched reports whether a mask applies anywhere in n.
 func (n *node) touched() bool {
-	return n.parts != nil || n.unordered || slices.ContainsFunc(n.kids, func(kid *node) bool {
-		return kid.touched() || n.form == object && kid.key.parts != nil
+	return n.parts != nil || n.unordered || slices.ContainsFunc(n.children, func(child *node) bool {
+		return child.touched() || n.form == object && child.key.parts != nil
 	})
 }
 
@@ -212,42 +206,42 @@ func (n *node) value() *jsonv.Value {
 	case n.form != array && !n.touched():
 		return n.raw
 	}
-	kids := make([]*jsonv.Value, len(n.kids))
-	texts := make([]string, len(n.kids))
-	for i, kid := range n.kids {
-		kids[i] = kid.value()
-		texts[i] = kids[i].Text()
+	children := make([]*jsonv.Value, len(n.children))
+	texts := make([]string, len(n.children))
+	for i, child := range n.children {
+		children[i] = child.value()
+		texts[i] = children[i].Text()
 	}
 	switch {
 	case n.form == array:
-		return jsonv.NewArray(kids...)
+		return jsonv.NewArray(children...)
 	case n.form == lines && strings.HasSuffix(n.text(), "\n"):
 		return jsonv.NewString(strings.Join(texts, "\n") + "\n")
-	case n.form == lines, kids[0].Kind() == jsonv.String:
+	case n.form == lines, children[0].Kind() == jsonv.String:
 		return jsonv.NewString(strings.Join(texts, "\n"))
 	}
-	return jsonv.NewString(kids[0].String())
+	return jsonv.NewString(children[0].String())
 }
 
 // objectValue keeps members apart whose keys are masked alike.
 func (n *node) objectValue() *jsonv.Value {
-	members := make([]jsonv.Member, len(n.kids))
+	members := make([]jsonv.Member, len(n.children))
 	var seen map[string]int
 	if n.hasMaskedKey() {
-		seen = make(map[string]int, len(n.kids))
+		seen = make(map[string]int, len(n.children))
 	}
-	for i, kid := range n.kids {
-		key := kid.key.value().Text()
+	for i, child := range n.children {
+		key := child.key.value().Text()
 		if seen != nil {
 			for seen[Untyped(key)]++; seen[Untyped(key)] > 1; seen[Untyped(key)]++ {
 				key = fmt.Sprintf("%s (%d)", key, seen[Untyped(key)])
 			}
 		}
-		members[i] = jsonv.Member{Key: key, Value: kid.value()}
+		members[i] = jsonv.Member{Key: key, Value: child.value()}
 	}
 	return jsonv.NewObject(members...)
 }
 
 func (n *node) hasMaskedKey() bool {
-	return n.form == object && slices.ContainsFunc(n.kids, func(kid *node) bool { return kid.key.parts != nil })
+	return n.form == object && slices.ContainsFunc(n.children, func(child *node) bool { return child.key.parts != nil })
 }

@@ -13,11 +13,11 @@ var wordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // changedWords finds prose that differs only in some of its words, and suggests
 // a pattern for each, so that the rest of the text stays under test.
 func changedWords(pair [2]*tree) (found []Suggestion) {
-	tallies, _ := census(pair, func(_ site, n *node) uint64 {
+	tallies, _ := tallyByPath(pair, func(_ location, n *node) uint64 {
 		if !n.prose {
 			return 0
 		}
-		return lens{}.print(n)
+		return hasher{}.hash(n)
 	})
 	for _, t := range tallies {
 		if t.differs() && len(t.nodes[0]) == 1 && len(t.nodes[1]) == 1 {
@@ -48,7 +48,7 @@ func wordPatterns(path, first, again string) (found []Suggestion) {
 	}
 	for i := range a {
 		x, y := word(i)
-		if (lens{}).text(x) == (lens{}).text(y) {
+		if (hasher{}).text(x) == (hasher{}).text(y) {
 			continue
 		}
 		var pattern string

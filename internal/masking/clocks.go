@@ -24,13 +24,13 @@ func (a *Adviser) Clocks(answer *jsonv.Value, now time.Time) (found []Suggestion
 			}
 		}
 		for _, match := range findTimestamps(text) {
-			if tellsTime(text, match, now) {
+			if isNearNow(text, match, now) {
 				note(Mask{Preset: timestampPreset}, text[match[0]:match[1]])
 			}
 		}
 		for _, match := range epochPattern().FindAllStringSubmatch(text, -1) {
 			switch {
-			case !countsTime(match[0], now):
+			case !isEpochNearNow(match[0], now):
 			case match[0] == text && path != "":
 				note(Mask{Path: path}, text)
 			default:
@@ -53,7 +53,7 @@ func (a *Adviser) Today(answer *jsonv.Value, now time.Time) (found []Suggestion)
 			}
 			mask := Mask{Pattern: `(?P<date>` + datePattern().String() + `)`}
 			if times := findTimestamps(text[at:]); len(times) > 0 && times[0][0] == 0 {
-				if mask = (Mask{Preset: timestampPreset}); tellsTime(text[at:], times[0], now) {
+				if mask = (Mask{Preset: timestampPreset}); isNearNow(text[at:], times[0], now) {
 					continue
 				}
 			}
@@ -76,7 +76,7 @@ func (a *Adviser) RandomIDs(answer *jsonv.Value) (found []Suggestion) {
 }
 
 func eachText(answer *jsonv.Value, visit func(path, text string)) {
-	newTree(answer).walk(func(at site, n *node) {
+	newTree(answer).walk(func(at location, n *node) {
 		for _, text := range n.texts() {
 			visit(at.path, text)
 		}

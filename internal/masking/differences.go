@@ -2,7 +2,8 @@ package masking
 
 import "slices"
 
-// Each function here looks at two answers for the need of one kind of mask.
+// Each function here compares two answers, and suggests masks of one kind.
+// [Adviser.Differences] tries them in turn.
 
 func (t *tally) suggest(mask Mask) Suggestion {
 	return Suggestion{Mask: mask, Paths: []string{t.path}, Values: t.example()}
@@ -10,14 +11,14 @@ func (t *tally) suggest(mask Mask) Suggestion {
 
 // reordered finds the lists, and the texts of several lines, that have the same
 // entries in another order.
-func (l lens) reordered(pair [2]*tree) (found []Suggestion) {
+func (h hasher) reordered(pair [2]*tree) (found []Suggestion) {
 	owners := map[*node]uint64{}
 	count := func(ordered bool) ([]*tally, map[string]*tally) {
-		return census(pair, func(at site, n *node) uint64 {
-			if n.form == object || n.form == held || at.depth > maxPathDepth {
+		return tallyByPath(pair, func(at location, n *node) uint64 {
+			if n.form == object || n.form == jsonText || at.depth > maxPathDepth {
 				return 0
 			}
-			entries := l.entries(n)
+			entries := h.entries(n)
 			if len(entries) < 2 {
 				return 0
 			}
@@ -26,7 +27,7 @@ func (l lens) reordered(pair [2]*tree) (found []Suggestion) {
 			}
 			// A list is compared with the one in the same item, wherever that is.
 			if _, known := owners[at.item]; !known {
-				owners[at.item] = l.print(at.item)
+				owners[at.item] = h.hash(at.item)
 			}
 			sum := owners[at.item]
 			for _, entry := range entries {
@@ -48,8 +49,8 @@ func (l lens) reordered(pair [2]*tree) (found []Suggestion) {
 // anyLists finds all lists: if entries that differ only in their ids come in
 // another order, it shows elsewhere, in the numbers of the ids.
 func anyLists(pair [2]*tree) (found []Suggestion) {
-	tallies, _ := census(pair, func(_ site, n *node) uint64 {
-		if n.form == array && len(n.kids) > 1 {
+	tallies, _ := tallyByPath(pair, func(_ location, n *node) uint64 {
+		if n.form == array && len(n.children) > 1 {
 			return 1
 		}
 		return 0
@@ -69,7 +70,7 @@ func anyPresets(pair [2]*tree) []Suggestion { return presets(pair, func(*tally) 
 func presets(pair [2]*tree, wanted func(*tally) bool) (found []Suggestion) {
 	for _, preset := range []string{uuidPreset, timestampPreset} {
 		matcher, _ := Compile(Mask{Preset: preset})
-		tallies, _ := census(pair, func(_ site, n *node) (sum uint64) {
+		tallies, _ := tallyByPath(pair, func(_ location, n *node) (sum uint64) {
 			for _, text := range n.texts() {
 				for _, at := range matcher.find(text) {
 					sum += mix(hashText(text[at[0]:at[1]]), 0)
@@ -88,50 +89,50 @@ func presets(pair [2]*tree, wanted func(*tally) bool) (found []Suggestion) {
 
 // texts returns the text that n itself has: that of a scalar, or an object's keys.
 func (n *node) texts() (texts []string) {
-	if n.form == leaf && !n.fixed {
+	if n.form == leaf && !n.protocol {
 		return []string{n.text()}
 	}
-	for _, kid := range n.kids {
+	for _, child := range n.children {
 		if n.form == object {
-			texts = append(texts, kid.key.text())
+			texts = append(texts, child.key.text())
 		}
 	}
 	return texts
 }
 
-// outline is the fingerprint of a scalar, an object's keys or a list's length.
-func outline(l lens, n *node) uint64 {
+// shallowHash is the hash of a scalar, an object's keys or a list's length.
+func shallowHash(h hasher, n *node) uint64 {
 	switch n.form {
 	case array:
-		return mix(uint64(len(n.kids)), 1)
+		return mix(uint64(len(n.children)), 1)
 	case object:
 		sum := uint64(1)
 		for _, key := range n.texts() {
-			sum += mix(l.text(key), 0)
+			sum += mix(h.text(key), 0)
 		}
 		return sum
 	}
-	return l.print(n)
+	return h.hash(n)
 }
 
 // changedData finds the paths, outside prose, whose values differ in any order.
 func changedData(pair [2]*tree) []Suggestion {
-	return changed(pair, func(_ site, n *node) uint64 {
-		if n.prose || n.form == held {
+	return changed(pair, func(_ location, n *node) uint64 {
+		if n.prose || n.form == jsonText {
 			return 1
 		}
-		return outline(lens{}, n)
+		return shallowHash(hasher{}, n)
 	})
 }
 
 // changedAnywhere finds the paths whose values differ, item by item.
 func changedAnywhere(pair [2]*tree) []Suggestion {
-	return changed(pair, func(at site, n *node) uint64 { return mix(at.spot, outline(lens{order: true}, n)) })
+	return changed(pair, func(at location, n *node) uint64 { return mix(at.indexes, shallowHash(hasher{order: true}, n)) })
 }
 
 // changed suggests a mask for each outermost path at which a measure differs.
-func changed(pair [2]*tree, measure func(site, *node) uint64) (found []Suggestion) {
-	tallies, byPath := census(pair, measure)
+func changed(pair [2]*tree, measure func(location, *node) uint64) (found []Suggestion) {
+	tallies, byPath := tallyByPath(pair, measure)
 	for _, t := range tallies {
 		outermost := t.differs()
 		for above := t; outermost && above.parent != ""; {
