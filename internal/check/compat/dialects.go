@@ -2,6 +2,7 @@ package compat
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -74,7 +75,7 @@ var outputDialect = &rule{
 		unversioned := strings.Contains(declared.Text(), "json-schema.org/schema")
 		unsupported := !known || unversioned || dialect == schema.Draft04
 		if declared.Kind() == jsonv.String && (unsupported || dialect != schema.Draft2020) {
-			p.reportFor(hit{typescript: unsupported}, t.output.Place(t.Name, "", "/$schema"), "output declares $schema %s", declared.Brief()).Fault = declared.Text()
+			p.reportFor(hit{typescript: unsupported}, t.output.Place(t.Name, "", "/$schema"), "output declares $schema %s", declared.Brief()).Fault = path.Base(path.Dir(declared.Text())) // as in draft-07
 		}
 	},
 }

@@ -97,8 +97,8 @@ var headerInvalid = &rule{
 		taken := map[string]bool{}
 		for _, n := range t.input.written {
 			if header := n.Get("x-mcp-header"); header != nil {
-				if fault := headerFault(n, header.Text(), taken); fault != "" {
-					p.report(n.place(), "%s has x-mcp-header %s, which %s", n.where(), header.Brief(), fault)
+				if fault, words := headerFault(n, header.Text(), taken); fault != "" {
+					p.report(n.place(), "%s has x-mcp-header %s, which %s", n.where(), header.Brief(), words).Fault = fault
 				}
 				taken[strings.ToLower(header.Text())] = true
 			}
@@ -106,18 +106,18 @@ var headerInvalid = &rule{
 	},
 }
 
-func headerFault(n node, header string, taken map[string]bool) string {
+func headerFault(n node, header string, taken map[string]bool) (fault, words string) {
 	switch {
 	case n.isRoot() || !n.under("properties"):
-		return "is not on a property that is reached through properties alone"
+		return "nested", "is not on a property that is reached through properties alone"
 	case header == "" || strings.ContainsFunc(header, outside("!#$%&'*+-.^_`|~")):
-		return "is not an HTTP token"
+		return "token", "is not an HTTP token"
 	case !slices.Contains([]string{"string", "integer", "boolean"}, n.Get("type").Text()):
-		return "is not on a plain string, integer or boolean"
+		return "type", "is not on a plain string, integer or boolean"
 	case taken[strings.ToLower(header)]:
-		return "another property has too"
+		return "duplicate", "another property has too"
 	}
-	return ""
+	return "", ""
 }
 
 const bytesFix = "Use a string or a concrete type in place of []byte and json.RawMessage, or build the schema with core.SchemaFor."

@@ -48,7 +48,7 @@ func (p *prober) arguments() (findings []contract.Finding) {
 				"argument %s changes neither a request nor the result: %s gives the same as %s", path, strings.Join(tried, " or "), v.Brief())))
 		} else if signs, detail := a.unescapedSigns(); signs != nil {
 			f := argumentUnescaped.At(place, fmt.Sprintf("a %s in argument %s changes which endpoint is asked", strings.Join(signs, " or "), path))
-			f.Detail = detail
+			f.Detail, f.Fault = detail, strings.Join(signs, ",")
 			findings = append(findings, f)
 		}
 	})

@@ -55,7 +55,7 @@ func checkHints(p *check.Pass) (findings []contract.Finding) {
 			}
 			if rule != nil {
 				f := rule.At(call.Call.ExchangePlace(e, i), claim+", but the tool "+sends)
-				f.Detail = requestText(e)
+				f.Detail, f.Fault = requestText(e), method
 				found = append(found, f)
 			}
 		}

@@ -127,7 +127,7 @@ func (f failures) findings(call contract.Call) (findings []contract.Finding) {
 			when = strings.Join(e.faults[:len(e.faults)-1], ", ") + " or " + when
 		}
 		finding := rule.At(contract.Place{Tool: call.Name, Label: call.Label, In: contract.InUpstream}, what+" when the upstream "+when)
-		finding.Detail = e.detail
+		finding.Detail, finding.Fault = e.detail, strings.Join(e.faults, ",")
 		findings = append(findings, finding)
 	}
 	add(failureFatal, f.fatal, "the call gets no answer")
