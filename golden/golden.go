@@ -8,6 +8,7 @@
 package golden
 
 import (
+	"context"
 	"io/fs"
 	"time"
 
@@ -45,7 +46,7 @@ const (
 func Render(s *contract.Snapshot) (Files, error) { return store.Render(check.NewPass(s)) }
 
 // Load reads a golden folder. A missing one gives no files.
-func Load(dir string) (Files, error) { return store.Load(dir) }
+func Load(dir string) (Files, error) { return store.Folder{Dir: dir}.Load(context.Background()) }
 
 // LoadFS is [Load] for a golden folder at the root of fsys.
 func LoadFS(fsys fs.FS) (Files, error) { return store.LoadFS(fsys) }
@@ -61,7 +62,9 @@ func Compare(stored, fresh Files) []contract.Finding {
 
 // Update makes dir hold the goldens in fresh, all or nothing. It refuses a
 // folder that holds other things or a newer format.
-func Update(dir string, fresh Files) (Written, error) { return store.Update(dir, fresh) }
+func Update(dir string, fresh Files) (Written, error) {
+	return store.Folder{Dir: dir}.Update(context.Background(), func(Files) (Files, error) { return fresh, nil })
+}
 
 // ApplyMasks returns a copy of the calls whose answers are masked: by all, and
 // for list[i] by own[i], where there is one. The findings are for masks that are

@@ -47,11 +47,7 @@ func diffWords(before, after string) edit {
 // more than a report shows, and tokens take many times the size of their text.
 func excerpts(before, after string) (a, b string) {
 	const most, lead = 256 << 10, 4 << 10
-	same := 0
-	for same < min(len(before), len(after)) && before[same] == after[same] {
-		same++
-	}
-	start := text.RuneStart(before, max(0, same-lead))
+	start := text.RuneStart(before, max(0, text.CommonPrefix(before, after)-lead))
 	return text.ClipBytes(before[start:], most), text.ClipBytes(after[start:], most)
 }
 

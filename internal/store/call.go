@@ -29,11 +29,11 @@ func subjectKey(method contract.Method) string {
 
 // callFiles returns the name of each call's file.
 func callFiles(calls []contract.Call) []string {
-	claims := make([]claim, len(calls))
+	requests := make([]fileRequest, len(calls))
 	for i, call := range calls {
-		claims[i] = callClaim(call.Method, call.Name, call.Label)
+		requests[i] = callFile(call.Method, call.Name, call.Label)
 	}
-	return grant(claims)
+	return assignFiles(requests)
 }
 
 func (f Files) putCalls(calls []contract.Call) error {
@@ -86,20 +86,20 @@ func optionalString(s string) *jsonv.Value {
 // questions, free of noise.
 func parseAnswer(answer contract.Answer) (*jsonv.Value, error) {
 	result, resultErr := parseOptional(answer.Result)
-	refusal, refusalErr := parseOptional(answer.Error)
+	rpcError, errorErr := parseOptional(answer.Error)
 	summary, _, _ := strings.Cut(answer.Failure, "\n")
 	return jsonv.NewObject(
-		member("result", quietResult(result)),
-		member("error", refusal),
+		member("result", denoiseResult(result)),
+		member("error", rpcError),
 		member("failure", optionalString(summary)),
 		member(questionsKey, parseQuestions(answer.Questions)),
-	), errors.Join(resultErr, refusalErr)
+	), errors.Join(resultErr, errorErr)
 }
 
 // foldAnswer returns the members of a call's file that hold its answer.
 func foldAnswer(answer contract.Answer) (*jsonv.Value, error) {
 	v, err := parseAnswer(answer)
-	v = edit(v, "error", func(refusal *jsonv.Value) *jsonv.Value { return errorOrder.apply(refusal, asData) })
+	v = edit(v, "error", func(rpcError *jsonv.Value) *jsonv.Value { return errorOrder.apply(rpcError, asData) })
 	v = edit(v, "result", func(result *jsonv.Value) *jsonv.Value { return resultOrder.apply(result, asData) })
 	return edit(textform.Fold(questionsFirst(v)), "result", showJSON), err
 }

@@ -20,19 +20,19 @@ const (
 // commit writes and removes files in a folder whose lock is held.
 func commit(root *os.Root, fresh Files, writes, removals []string) error {
 	if err := stage(root, fresh, writes); err != nil {
-		return errors.Join(err, sweep(root))
+		return errors.Join(err, cleanUp(root))
 	}
 	if err := swap(root, writes, removals); err != nil {
-		return errors.Join(fmt.Errorf("%w: %w", errUnfinished, err), sweep(root))
+		return errors.Join(fmt.Errorf("%w: %w", errUnfinished, err), cleanUp(root))
 	}
-	return sweep(root)
+	return cleanUp(root)
 }
 
 func stagedName(i int) string { return stagedFiles + "/" + strconv.Itoa(i) }
 
 // stage does all that needs room on the disk, and changes no golden.
 func stage(root *os.Root, fresh Files, writes []string) error {
-	if err := sweep(root); err != nil {
+	if err := cleanUp(root); err != nil {
 		return err
 	}
 	if err := root.MkdirAll(stagedFiles, 0o777); err != nil {
@@ -81,8 +81,8 @@ func swap(root *os.Root, writes, removals []string) error {
 	return root.Remove(unfinishedFile)
 }
 
-// sweep removes what an update leaves about, but not the sign of an unfinished one.
-func sweep(root *os.Root) error {
+// cleanUp removes what an update leaves about, but not the sign of an unfinished one.
+func cleanUp(root *os.Root) error {
 	for _, dir := range []string{toolsDir, callsDir, upstreamDir} {
 		_ = root.Remove(dir) // succeeds only if it is empty
 	}

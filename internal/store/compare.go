@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/store/textform"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // A Mismatch is one way in which stored goldens differ from fresh ones.
@@ -90,12 +90,12 @@ func Same(name string, stored, fresh []byte) bool {
 			return same
 		}
 	}
-	tidied, err := tidy(name, stored)
-	return err == nil && bytes.Equal(tidied, fresh)
+	rerendered, err := rerender(name, stored)
+	return err == nil && bytes.Equal(rerendered, fresh)
 }
 
-// tidy returns a stored golden as Render would write what it says.
-func tidy(name string, stored []byte) ([]byte, error) {
+// rerender returns a stored golden as Render would write what it says.
+func rerender(name string, stored []byte) ([]byte, error) {
 	var s contract.Snapshot
 	if err := readFile(&s, name, stored); err != nil {
 		return nil, err
@@ -111,17 +111,17 @@ func tidy(name string, stored []byte) ([]byte, error) {
 
 func mismatch(name string, stored, fresh []byte) Mismatch {
 	place := placeOf(name, fresh, 1)
-	tidied, err := tidy(name, stored)
+	rerendered, err := rerender(name, stored)
 	if err != nil {
 		place.Line = max(1, textform.ConflictLine(stored))
 		return Changed.at(place, fmt.Sprintf("%s cannot be read: %v", name, err))
 	}
 	// The diff leaves out an editor's reformatting, unless nothing else would show.
-	if bytes.Equal(tidied, fresh) {
-		tidied = stored
+	if bytes.Equal(rerendered, fresh) {
+		rerendered = stored
 	}
-	detail, line := diff(tidied, fresh)
-	if bytes.Equal(bytes.TrimSpace(tidied), bytes.TrimSpace(stored)) {
+	detail, line := diff(rerendered, fresh)
+	if bytes.Equal(bytes.TrimSpace(rerendered), bytes.TrimSpace(stored)) {
 		place.Line = line
 	}
 	m := Changed.at(place, name+" differs"+changedMembers(stored, fresh))
@@ -129,21 +129,19 @@ func mismatch(name string, stored, fresh []byte) Mismatch {
 	return m
 }
 
-// changedMembers names the members in which two JSON objects differ, if few do.
+// changedMembers names the members in which two JSON objects differ.
 func changedMembers(stored, fresh []byte) string {
-	const most = 6
 	a, b := jsonv.Of(stored), jsonv.Of(fresh)
 	var keys []string
-	for _, m := range slices.Concat(b.Members(), a.Members()) {
-		key := writeCell(m.Key)
-		if len(keys) <= most && !slices.Contains(keys, key) && !jsonv.Equal(a.Get(m.Key), b.Get(m.Key)) {
-			keys = append(keys, key)
+	for _, m := range jsonv.NewObject(slices.Concat(b.Members(), a.Members())...).Members() {
+		if !jsonv.Equal(a.Get(m.Key), b.Get(m.Key)) {
+			keys = append(keys, writeCell(m.Key))
 		}
 	}
-	if len(keys) == 0 || len(keys) > most {
+	if len(keys) == 0 {
 		return ""
 	}
-	return " in " + strings.Join(keys, ", ")
+	return " in " + text.List(keys, 6)
 }
 
 // placeOf tells which tool, call or part of the server a golden records.

@@ -58,8 +58,8 @@ func TestNewerFormatIsNamed(t *testing.T) {
 		}
 		dir := t.TempDir()
 		writeFiles(t, dir, stored)
-		_, loadErr := Load(dir)
-		_, updateErr := Update(dir, fresh)
+		_, loadErr := load(dir)
+		_, updateErr := update(dir, fresh)
 		if !errors.Is(loadErr, errNewerFormat) || !errors.Is(updateErr, errNewerFormat) {
 			t.Errorf("got %v and %v", loadErr, updateErr)
 		}
@@ -102,11 +102,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 				fsys[name] = &fstest.MapFile{Data: saved[name]}
 			}
 			writeFiles(t, dir, saved)
-			stored := must(Load(dir))
+			stored := must(load(dir))
 			equal(t, "from an fs.FS", must(LoadFS(fsys)), stored)
 			equal(t, "findings", summaries(Compare(stored, fresh)), nil)
 			equal(t, "read back", must(render(must(stored.Snapshot()))).texts(), fresh.less(AcceptedFile).texts())
-			equal(t, "written", must(Update(dir, fresh)), Written{})
+			equal(t, "written", must(update(dir, fresh)), Written{})
 			equal(t, "folder", onDisk(t, dir), saved.texts())
 		})
 	}
@@ -171,7 +171,7 @@ func TestLocator(t *testing.T) {
 		{contract.Place{Tool: "find-notes", In: contract.InInput, Pointer: "/inputSchema/properties/limit/maximum"}, "tools/find-notes.json", `"maximum":`},
 		{contract.Place{Tool: "find-notes", In: contract.InInput, Pointer: "/inputSchema/properties/sort/gone/too"}, "tools/find-notes.json", `"sort":`},
 		{contract.Place{Tool: "find-notes", In: contract.InInput}, "tools/find-notes.json", `"inputSchema":`},
-		{contract.Place{Tool: "addNote", In: contract.InAnnotations}, toolClaim("addNote").paths()[0], `"annotations":`},
+		{contract.Place{Tool: "addNote", In: contract.InAnnotations}, toolFile("addNote").paths()[0], `"annotations":`},
 		{contract.Place{Tool: "find-notes", In: contract.InResult, Pointer: "/result/structuredContent/notes/0/id"}, "calls/find-notes.json", `"id":`},
 		{contract.Place{Tool: "addNote", Label: "empty", In: contract.InArguments}, "calls/addNote.empty.json", `"arguments":`},
 		{contract.Place{Tool: "notes://logo", In: contract.InResult, Pointer: "/result/contents/1/text/$lines"}, "calls/resource@" + SafeName("notes://logo") + ".json", `"$$lines":`},
@@ -191,10 +191,10 @@ func TestLocator(t *testing.T) {
 func BenchmarkCheck(b *testing.B) {
 	check := func(b *testing.B, s *contract.Snapshot) {
 		dir := b.TempDir()
-		must(Update(dir, must(render(s))))
+		must(update(dir, must(render(s))))
 		b.ReportAllocs()
 		for b.Loop() {
-			if findings := Compare(must(Load(dir)), must(render(s))); findings != nil {
+			if findings := Compare(must(load(dir)), must(render(s))); findings != nil {
 				b.Fatal(findings)
 			}
 		}

@@ -24,8 +24,8 @@ const (
 const diffWindow = 20_000
 
 // diff returns a short diff of two texts, and the first line that differs.
-func diff(stored, fresh []byte) (text string, line int) {
-	start := commonPrefix(stored, fresh)
+func diff(stored, fresh []byte) (detail string, line int) {
+	start := text.CommonPrefix(stored, fresh)
 	line = 1 + bytes.Count(stored[:start], []byte("\n"))
 	skipped := max(0, line-1-diffContext)
 	before, cutBefore := window(stored, skipped)
@@ -81,7 +81,7 @@ func appendHunk(out []string, lines []udiff.Line) []string {
 		for j, line := range run[:min(len(run), diffRun)] {
 			column := 0
 			if j < len(other) {
-				column = commonPrefix(line.Content, other[j].Content)
+				column = text.CommonPrefix(line.Content, other[j].Content)
 			}
 			out = append(out, sign+clip(strings.TrimSuffix(line.Content, "\n"), column))
 		}
@@ -108,14 +108,6 @@ func runAt(runs [][]udiff.Line, i int, kind udiff.OpKind) []udiff.Line {
 		return nil
 	}
 	return runs[i]
-}
-
-func commonPrefix[T string | []byte](a, b T) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
 }
 
 // clip cuts a long line down to the part around a column.

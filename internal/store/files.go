@@ -15,7 +15,7 @@ import (
 // Files holds the content of one golden folder, by slash-separated path.
 type Files map[string][]byte
 
-// The files in which users keep their decisions. [Load] reads them, and
+// The files in which users keep their decisions. [Folder.Load] reads them, and
 // [Compare] passes over them.
 const (
 	AcceptedFile = "accepted.txt"

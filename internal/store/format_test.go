@@ -78,8 +78,8 @@ func TestProtocolsCountWhereBothSidesKnowThem(t *testing.T) {
 	equal(t, "after a pinned update", summaries(Compare(pinned, both)), nil)
 
 	dir := t.TempDir()
-	must(Update(dir, pinned))
-	equal(t, "an update adds them", must(Update(dir, both)).Changed, []string{ServerFile})
-	must(Update(dir, serving("renamed")))
+	must(update(dir, pinned))
+	equal(t, "an update adds them", must(update(dir, both)).Changed, []string{ServerFile})
+	must(update(dir, serving("renamed")))
 	equal(t, "a pinned update keeps them", onDisk(t, dir), serving("renamed", "2026-07-28", "2025-11-25").texts())
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -199,4 +200,10 @@ func canonical(s *contract.Snapshot) (tools []string) {
 	}
 	slices.Sort(tools)
 	return tools
+}
+
+func load(dir string) (Files, error) { return Folder{Dir: dir}.Load(context.Background()) }
+
+func update(dir string, fresh Files) (Written, error) {
+	return Folder{Dir: dir}.Update(context.Background(), func(Files) (Files, error) { return fresh, nil })
 }

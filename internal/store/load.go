@@ -43,10 +43,7 @@ func (f Folder) Load(ctx context.Context) (Files, error) {
 	return files, nil
 }
 
-// Load is [Folder.Load] with no limit on the wait.
-func Load(dir string) (Files, error) { return Folder{Dir: dir}.Load(context.Background()) }
-
-// LoadFS is [Load] for a golden folder at the root of fsys.
+// LoadFS is [Folder.Load] for a golden folder at the root of fsys.
 func LoadFS(fsys fs.FS) (Files, error) {
 	found, err := scan(fsys)
 	if err != nil {
@@ -58,7 +55,7 @@ func LoadFS(fsys fs.FS) (Files, error) {
 // contents are what a golden folder holds.
 type contents struct {
 	files   Files
-	foreign []string // what is neither ours nor litter
+	foreign []string // what is neither ours nor ignored
 	staged  bool     // an update left its staging folder
 }
 
@@ -90,7 +87,7 @@ func (c *contents) readEntry(fsys fs.FS, name string, entry fs.DirEntry) (err er
 	isFile := generated(name) || name == AcceptedFile || name == BreaksFile || name == unfinishedFile
 	switch {
 	case !isDir && !isFile:
-		if !isLitter(name) {
+		if !isIgnored(name) {
 			c.foreign = append(c.foreign, name)
 		}
 		return nil
@@ -108,9 +105,9 @@ func (c *contents) readEntry(fsys fs.FS, name string, entry fs.DirEntry) (err er
 	return err
 }
 
-// isLitter reports whether a file is of those that git, editors, file managers
+// isIgnored reports whether a file is of those that git, editors, file managers
 // and interrupted updates leave about.
-func isLitter(name string) bool {
+func isIgnored(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	return base[0] == '.' || path.Dir(name) == stageDir || base == "thumbs.db" || base == "desktop.ini" ||
 		strings.HasSuffix(base, "~") || slices.Contains([]string{".orig", ".rej", ".bak"}, path.Ext(base))

@@ -1,10 +1,9 @@
 package store
 
 import (
+	"path"
 	"slices"
 	"strings"
-
-	"path"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
@@ -56,7 +55,7 @@ func filesFor(place contract.Place) (names []string) {
 	}
 	if place.In == contract.InArguments || place.In == contract.InResult {
 		for _, method := range methods {
-			names = append(names, callClaim(method, place.Tool, place.Label).paths()...)
+			names = append(names, callFile(method, place.Tool, place.Label).paths()...)
 		}
 		return names
 	}
@@ -66,7 +65,7 @@ func filesFor(place contract.Place) (names []string) {
 	if place.Tool == "" && place.In == "" {
 		return []string{ServerFile}
 	}
-	return toolClaim(place.Tool).paths()
+	return toolFile(place.Tool).paths()
 }
 
 // keysFor returns the way to a place inside its file.

@@ -53,22 +53,22 @@ func withHash(stem, id string) string {
 	return fmt.Sprintf("%s~%x", stem, sum[:6])
 }
 
-// A claim is a tool's or a call's wish for a file.
-type claim struct {
+// A fileRequest is the file that a tool or a call asks for.
+type fileRequest struct {
 	stem string // the path that it would like, without ".json"
 	id   string // what tells it from others that want the same
 }
 
-func toolClaim(name string) claim {
-	return claim{toolsDir + "/" + SafeName(name), toolsDir + "/" + name}
+func toolFile(name string) fileRequest {
+	return fileRequest{toolsDir + "/" + SafeName(name), toolsDir + "/" + name}
 }
 
-func callClaim(method contract.Method, name, label string) claim {
+func callFile(method contract.Method, name, label string) fileRequest {
 	prefix := callsDir + "/"
 	if key := subjectKey(method); key != "tool" {
 		prefix += key + "@"
 	}
-	c := claim{prefix + SafeName(name), prefix + name}
+	c := fileRequest{prefix + SafeName(name), prefix + name}
 	if label != "" {
 		c.stem += "." + SafeName(label)
 		c.id += "\x00" + label
@@ -76,18 +76,19 @@ func callClaim(method contract.Method, name, label string) claim {
 	return c
 }
 
-// paths returns the file of a claim that had to give way, then its usual one.
-func (c claim) paths() []string {
+// paths returns the file that is assigned if another request wants the same path,
+// and then the usual one.
+func (c fileRequest) paths() []string {
 	return []string{withHash(c.stem, c.id) + ".json", c.stem + ".json"}
 }
 
-// grant gives each claim a file of its own, even where case does not count.
-// Of rivals for one path, only the one whose very name it is, in lower case,
-// keeps it. Repeats of one claim are numbered in their order.
-func grant(claims []claim) []string {
-	first := make(map[string]string, len(claims))
+// assignFiles gives each request a file of its own, even where case does not count.
+// If several want one path, each gets a hash, except one whose name is exactly that
+// path in lower case. Equal requests are numbered in their order.
+func assignFiles(requests []fileRequest) []string {
+	first := make(map[string]string, len(requests))
 	contested := map[string]bool{}
-	for _, c := range claims {
+	for _, c := range requests {
 		folded := strings.ToLower(c.stem)
 		if id, taken := first[folded]; !taken {
 			first[folded] = c.id
@@ -95,9 +96,9 @@ func grant(claims []claim) []string {
 			contested[folded] = true
 		}
 	}
-	names := make([]string, len(claims))
-	seen := make(map[string]int, len(claims))
-	for i, c := range claims {
+	names := make([]string, len(requests))
+	seen := make(map[string]int, len(requests))
+	for i, c := range requests {
 		if folded := strings.ToLower(c.stem); contested[folded] && c.id != folded {
 			c.stem = withHash(c.stem, c.id)
 		}

@@ -40,9 +40,9 @@ func isEmpty(v *jsonv.Value) bool {
 	return v.Kind() == jsonv.Null || v.Kind() == jsonv.Object && len(v.Members()) == 0
 }
 
-// quietCapabilities drops the members that say the same as their absence,
+// denoiseCapabilities drops the members that say the same as their absence,
 // which SDKs spell out or not from one protocol version to the next.
-func quietCapabilities(capabilities *jsonv.Value) *jsonv.Value {
+func denoiseCapabilities(capabilities *jsonv.Value) *jsonv.Value {
 	for _, feature := range []string{"tools", "prompts", "resources"} {
 		capabilities = edit(capabilities, feature, func(flags *jsonv.Value) *jsonv.Value {
 			return without(flags, func(m jsonv.Member) bool {
@@ -55,16 +55,16 @@ func quietCapabilities(capabilities *jsonv.Value) *jsonv.Value {
 	})
 }
 
-// quietEntry hides when a resource, or a block of content, was last modified.
-func quietEntry(entry *jsonv.Value) *jsonv.Value {
+// denoiseEntry hides when a resource, or a block of content, was last modified.
+func denoiseEntry(entry *jsonv.Value) *jsonv.Value {
 	return edit(entry, "annotations", func(annotations *jsonv.Value) *jsonv.Value {
 		return edit(annotations, "lastModified", replaceWith("<timestamp>"))
 	})
 }
 
-// quietResult drops the protocol's own members from a result, and sums up its
+// denoiseResult drops the protocol's own members from a result, and sums up its
 // binary content. A result that is not complete keeps its resultType.
-func quietResult(result *jsonv.Value) *jsonv.Value {
+func denoiseResult(result *jsonv.Value) *jsonv.Value {
 	result = edit(result, "_meta", func(meta *jsonv.Value) *jsonv.Value { return without(meta, isProtocolMeta) })
 	result = edit(result, "requestState", replaceWith("<opaque>"))
 	result = without(result, func(m jsonv.Member) bool {
@@ -80,9 +80,9 @@ func quietResult(result *jsonv.Value) *jsonv.Value {
 	})
 	return editBlocks(result, func(block *jsonv.Value) *jsonv.Value {
 		if kind := block.Get("type").Text(); kind == "image" || kind == "audio" {
-			block = edit(block, "data", sumUp)
+			block = edit(block, "data", summariseBinary)
 		}
-		return edit(quietEntry(block), "blob", sumUp)
+		return edit(denoiseEntry(block), "blob", summariseBinary)
 	})
 }
 
@@ -91,9 +91,9 @@ func isProtocolMeta(m jsonv.Member) bool {
 		slices.Contains([]string{"progressToken", "traceparent", "tracestate", "baggage"}, m.Key)
 }
 
-// sumUp replaces base64 by the size and hash of its bytes. The summary is not
+// summariseBinary replaces base64 by the size and hash of its bytes. The summary is not
 // base64 itself, so a second pass keeps it.
-func sumUp(encoded *jsonv.Value) *jsonv.Value {
+func summariseBinary(encoded *jsonv.Value) *jsonv.Value {
 	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded.Text(), "=\r\n"))
 	if err != nil || len(data) == 0 {
 		return encoded

@@ -18,8 +18,8 @@ import (
 // update replaces or removes a file only in a folder that mcpsnap has provably
 // written before. A file that cannot be read proves nothing.
 
-// permit refuses an update that could lose something of the user's.
-func (c *contents) permit(w Written) error {
+// checkSafe refuses an update that could lose something of the user's.
+func (c *contents) checkSafe(w Written) error {
 	foreign, ours := c.foreign, c.files.isGoldenFolder()
 	for _, name := range slices.Concat(w.Changed, w.Removed) {
 		data := c.files[name]

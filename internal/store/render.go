@@ -83,7 +83,7 @@ func (f Files) putServer(s *contract.Snapshot) error {
 		member("name", jsonv.NewString(s.Name)),
 		member(callsOnlyKey, optionalTrue(s.CallsOnly)),
 		member(protocolsKey, optionalStrings(s.Protocols)),
-		member("capabilities", orderData(quietCapabilities(capabilities))),
+		member("capabilities", orderData(denoiseCapabilities(capabilities))),
 	)))
 }
 
@@ -102,14 +102,14 @@ func (f Files) putTools(tools []*check.Tool) error {
 		name := tool.Get("name").Text()
 		byName[name] = append(byName[name], data)
 	}
-	var claims []claim
+	var requests []fileRequest
 	var contents [][]byte
-	for name, namesakes := range byName {
-		slices.SortFunc(namesakes, bytes.Compare)
-		contents = append(contents, namesakes...)
-		claims = append(claims, slices.Repeat([]claim{toolClaim(name)}, len(namesakes))...)
+	for name, sameName := range byName {
+		slices.SortFunc(sameName, bytes.Compare)
+		contents = append(contents, sameName...)
+		requests = append(requests, slices.Repeat([]fileRequest{toolFile(name)}, len(sameName))...)
 	}
-	for i, name := range grant(claims) {
+	for i, name := range assignFiles(requests) {
 		f[name] = contents[i]
 	}
 	return nil
@@ -144,7 +144,7 @@ func (f Files) putLists(name string, lists ...list) error {
 			return fmt.Errorf("%s: %w", l.key, err)
 		}
 		for i, entry := range entries {
-			entries[i] = quietEntry(entry)
+			entries[i] = denoiseEntry(entry)
 		}
 		if len(entries) > 0 {
 			members = append(members, member(l.key, jsonv.NewArray(sortEntries(entries)...)))

@@ -45,7 +45,7 @@ func sample() *contract.Snapshot {
 
 // The folder is the promise of format 1: it is never regenerated.
 func TestFormat1Fixture(t *testing.T) {
-	stored := must(Load("../../testdata/format1"))
+	stored := must(load("../../testdata/format1"))
 	equal(t, "mismatches", summaries(Compare(stored, must(render(sample())))), nil)
 	s := sample()
 	s.Format = 1
@@ -82,8 +82,8 @@ func TestCorpusKeepsItsMeaning(t *testing.T) {
 			s := capture(t, name)
 			files, _ := roundTrip(t, s)
 			dir := t.TempDir()
-			must(Update(dir, files))
-			back := must(must(Load(dir)).Snapshot())
+			must(update(dir, files))
+			back := must(must(load(dir)).Snapshot())
 			meaning := func(s *contract.Snapshot) (all []string) {
 				for _, tool := range s.Tools {
 					equal(t, "plain name", files.has("tools/"+tool.Name+".json"), true)
@@ -207,7 +207,7 @@ func TestEveryNameGetsASafeFileOfItsOwn(t *testing.T) {
 	folded := map[string]bool{}
 	for name := range files {
 		device, _, _ := strings.Cut(path.Base(name), ".")
-		if !generated(name) || isLitter(name) || !filepath.IsLocal(name) || isDevice(device) || len(name) > 200 || folded[strings.ToLower(name)] {
+		if !generated(name) || isIgnored(name) || !filepath.IsLocal(name) || isDevice(device) || len(name) > 200 || folded[strings.ToLower(name)] {
 			t.Errorf("%q is not safe, or not distinct", name)
 		}
 		folded[strings.ToLower(name)] = true
@@ -216,9 +216,9 @@ func TestEveryNameGetsASafeFileOfItsOwn(t *testing.T) {
 	equal(t, "in another order", must(render(s)).texts(), files.texts())
 
 	dir := t.TempDir()
-	must(Update(dir, files))
-	equal(t, "on disk", must(Load(dir)).texts(), files.texts())
-	equal(t, "removed again", len(must(Update(dir, must(render(named())))).Removed), len(files)-1)
+	must(update(dir, files))
+	equal(t, "on disk", must(load(dir)).texts(), files.texts())
+	equal(t, "removed again", len(must(update(dir, must(render(named())))).Removed), len(files)-1)
 }
 
 func TestOrdinaryNamesStayPlain(t *testing.T) {

@@ -19,15 +19,6 @@ type Written struct {
 	Added, Changed, Removed []string
 }
 
-// Update is [Folder.Update] with goldens that do not depend on the old ones,
-// and no limit on the wait.
-func Update(dir string, fresh Files) (Written, error) {
-	if err := checkFresh(fresh); err != nil { // before the folder is made
-		return Written{}, fmt.Errorf("%s: %w", dir, err)
-	}
-	return Folder{Dir: dir}.Update(context.Background(), func(Files) (Files, error) { return fresh, nil })
-}
-
 // Update makes the folder hold the goldens that decide returns, and leaves alone
 // each file that already means the same. Decide is given what the folder holds
 // once it is locked, since another run may have changed it since it was loaded.
@@ -70,7 +61,7 @@ func (f Folder) update(ctx context.Context, decide func(Files) (Files, error)) (
 	}
 	fresh = fresh.keepProtocols(found.files)
 	written := plan(found.files, fresh)
-	if err := found.permit(written); err != nil {
+	if err := found.checkSafe(written); err != nil {
 		return Written{}, err
 	}
 	writes := slices.Concat(written.Added, written.Changed)

@@ -22,9 +22,9 @@ import (
 
 func TestUpdate(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "testdata", "mcpsnap", "x")
-	equal(t, "missing folder", must(Load(dir)), Files{})
+	equal(t, "missing folder", must(load(dir)), Files{})
 	first := must(render(named("a", "b", "c"))).with(AcceptedFile, "x\n")
-	equal(t, "first", must(Update(dir, first)), Written{Added: []string{AcceptedFile, ServerFile, "tools/a.json", "tools/b.json", "tools/c.json"}})
+	equal(t, "first", must(update(dir, first)), Written{Added: []string{AcceptedFile, ServerFile, "tools/a.json", "tools/b.json", "tools/c.json"}})
 
 	mine := Files{BreaksFile: []byte("mine"), ".gitattributes": nil, "tools/.DS_Store": nil, "Thumbs.db": nil, "tools/a.json.orig": nil}
 	writeFiles(t, dir, mine)
@@ -34,16 +34,16 @@ func TestUpdate(t *testing.T) {
 		equal(t, "error", os.Chtimes(filepath.Join(dir, name), past, past), nil)
 	}
 	modified := func(name string) time.Time { return must(os.Stat(filepath.Join(dir, name))).ModTime() }
-	equal(t, "second", must(Update(dir, first)), Written{})
+	equal(t, "second", must(update(dir, first)), Written{})
 	for _, name := range watched {
 		equal(t, "time of "+name, modified(name).Unix(), past.Unix())
 	}
 
 	next := must(render(withTools(`{"name":"a"}`, `{"name":"b","title":"B"}`, `{"name":"C"}`)))
-	equal(t, "third", must(Update(dir, next.with(BreaksFile, "not mine"))),
+	equal(t, "third", must(update(dir, next.with(BreaksFile, "not mine"))),
 		Written{Added: []string{"tools/C.json"}, Changed: []string{"tools/b.json"}, Removed: []string{"tools/c.json"}})
 	equal(t, "time of the unchanged file", modified("tools/a.json").Unix(), past.Unix())
-	equal(t, "fourth", must(Update(dir, next.with(AcceptedFile, ""))), Written{Removed: []string{AcceptedFile}})
+	equal(t, "fourth", must(update(dir, next.with(AcceptedFile, ""))), Written{Removed: []string{AcceptedFile}})
 	maps.Copy(next, mine)
 	equal(t, "folder", onDisk(t, dir), next.texts())
 }
@@ -59,7 +59,7 @@ func TestUpdateMendsDamage(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		writeFiles(t, dir, stored)
-		must(Update(dir, fresh))
+		must(update(dir, fresh))
 		equal(t, name, onDisk(t, dir), fresh.texts())
 	}
 }
@@ -86,7 +86,7 @@ func TestUpdateRefuses(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		writeFiles(t, dir, c.stored)
-		_, err := Update(dir, c.fresh)
+		_, err := update(dir, c.fresh)
 		wantError(t, err, words)
 		equal(t, words, onDisk(t, dir), c.stored.texts())
 	}
@@ -108,7 +108,7 @@ func TestUpdateLeavesAUsersFolderAlone(t *testing.T) {
 	for _, stored := range folders {
 		dir := t.TempDir()
 		writeFiles(t, dir, stored)
-		_, err := Update(dir, fresh)
+		_, err := update(dir, fresh)
 		wantError(t, err, "not goldens")
 		equal(t, "folder", onDisk(t, dir), stored.texts())
 	}
@@ -117,7 +117,7 @@ func TestUpdateLeavesAUsersFolderAlone(t *testing.T) {
 func TestUpdateTakesAFolderOfDecisionsAlone(t *testing.T) {
 	dir := t.TempDir()
 	writeFiles(t, dir, Files{AcceptedFile: []byte("# mine\n\nhint-missing old\nhint-missing a")})
-	equal(t, "changed", must(Update(dir, must(render(named("a"))).with(AcceptedFile, "hint-missing a\n"))).Changed, []string{AcceptedFile})
+	equal(t, "changed", must(update(dir, must(render(named("a"))).with(AcceptedFile, "hint-missing a\n"))).Changed, []string{AcceptedFile})
 }
 
 func TestAWaitForTheLockIsToldAndEnds(t *testing.T) {
@@ -147,9 +147,9 @@ func TestLinksAreNotFollowed(t *testing.T) {
 		if err := os.Symlink(filepath.Join(outside, target), filepath.Join(dir, link)); err != nil {
 			t.Skip(err)
 		}
-		_, err := Load(dir)
+		_, err := load(dir)
 		wantError(t, err, "is a symbolic link")
-		_, err = Update(dir, fresh)
+		_, err = update(dir, fresh)
 		wantError(t, err, "is a symbolic link")
 		equal(t, "outside", onDisk(t, outside), theirs.texts())
 	}
@@ -159,7 +159,7 @@ func TestLoadRefusesAHugeFile(t *testing.T) {
 	dir := t.TempDir()
 	writeFiles(t, dir, Files{ServerFile: nil})
 	equal(t, "error", os.Truncate(filepath.Join(dir, ServerFile), maxFileSize+1), nil)
-	_, err := Load(dir)
+	_, err := load(dir)
 	wantError(t, err, "larger than the limit of 256 MiB")
 }
 
@@ -177,13 +177,13 @@ func isOneOf(stored Files, sets []Files) bool {
 
 func TestAFailedRenameIsReportedUntilMended(t *testing.T) {
 	dir, sets := t.TempDir(), generations()
-	must(Update(dir, sets[0]))
-	_, err := Update(dir, sets[1].with("tools/z"+strings.Repeat("z", 300)+".json", "{}"))
+	must(update(dir, sets[0]))
+	_, err := update(dir, sets[1].with("tools/z"+strings.Repeat("z", 300)+".json", "{}"))
 	wantError(t, err, "was interrupted")
 	for _, set := range sets {
-		equal(t, "message", Compare(must(Load(dir)), set)[0].Message, errUnfinished.Error())
+		equal(t, "message", Compare(must(load(dir)), set)[0].Message, errUnfinished.Error())
 	}
-	must(Update(dir, sets[1]))
+	must(update(dir, sets[1]))
 	equal(t, "folder", onDisk(t, dir), sets[1].texts())
 }
 
@@ -195,10 +195,10 @@ func TestConcurrentUpdates(t *testing.T) {
 		group.Go(func() error {
 			dir := filepath.Join(parent, fmt.Sprint(i%2))
 			for round := range 15 {
-				if _, err := Update(dir, sets[(i/2+round)%2]); err != nil {
+				if _, err := update(dir, sets[(i/2+round)%2]); err != nil {
 					return err
 				}
-				if stored, err := Load(dir); err != nil || !isOneOf(stored, sets) {
+				if stored, err := load(dir); err != nil || !isOneOf(stored, sets) {
 					return fmt.Errorf("a reader saw a mixture (error: %w)", err)
 				}
 			}
@@ -224,14 +224,14 @@ func TestKilledUpdates(t *testing.T) {
 	if dir := os.Getenv(childDirVariable); dir != "" {
 		fmt.Println("started")
 		for i := range 10_000 {
-			must(Update(dir, sets[i%2]))
+			must(update(dir, sets[i%2]))
 		}
 		return
 	}
 	dir, r := t.TempDir(), rand.New(rand.NewPCG(1, 2))
-	must(Update(dir, sets[0]))
+	must(update(dir, sets[0]))
 	start := time.Now()
-	must(Update(dir, sets[1]))
+	must(update(dir, sets[1]))
 	oneUpdate := min(time.Since(start), 10*time.Millisecond)
 	kills, halfway := 200, 0
 	if testing.Short() {
@@ -247,7 +247,7 @@ func TestKilledUpdates(t *testing.T) {
 		equal(t, "error", cmd.Process.Kill(), nil)
 		_ = cmd.Wait() // it was killed
 
-		stored := must(Load(dir))
+		stored := must(load(dir))
 		if accepted := string(stored[AcceptedFile]); accepted != "old\n" && accepted != "new\n" {
 			t.Fatalf("accepted.txt is %q", accepted)
 		}
@@ -258,7 +258,7 @@ func TestKilledUpdates(t *testing.T) {
 		// The other half of the time, the next update is killed while it mends.
 		if i%2 == 1 {
 			set := sets[r.IntN(2)]
-			must(Update(dir, set))
+			must(update(dir, set))
 			equal(t, "mended folder", onDisk(t, dir), set.texts())
 		}
 	}

@@ -17,13 +17,13 @@ func TestAFailedWriteLeavesTheOldGoldens(t *testing.T) {
 		var limit syscall.Rlimit
 		equal(t, "error", syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit), nil)
 		equal(t, "error", syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 4096, Max: limit.Max}), nil)
-		_, err := Update(dir, sets[1].with("tools/tool-5.json", quote(strings.Repeat("x", 5000))))
+		_, err := update(dir, sets[1].with("tools/tool-5.json", quote(strings.Repeat("x", 5000))))
 		equal(t, "error", syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit), nil)
 		wantError(t, err, "tools/tool-5.json: write")
 		return
 	}
 	dir := t.TempDir()
-	must(Update(dir, sets[0]))
+	must(update(dir, sets[0]))
 	if out, err := child(t, dir).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
@@ -33,6 +33,6 @@ func TestAFailedWriteLeavesTheOldGoldens(t *testing.T) {
 func TestLoadDoesNotWaitOnAPipe(t *testing.T) {
 	dir := t.TempDir()
 	equal(t, "error", syscall.Mkfifo(filepath.Join(dir, ServerFile), 0o666), nil)
-	_, err := Load(dir)
+	_, err := load(dir)
 	wantError(t, err, "is not a regular file")
 }

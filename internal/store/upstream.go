@@ -17,7 +17,7 @@ const (
 	startupFile = upstreamDir + "/@start.json"
 )
 
-func recordingOf(callFile string) string { return upstreamDir + "/" + path.Base(callFile) }
+func recordingOf(file string) string { return upstreamDir + "/" + path.Base(file) }
 
 // RecordingFiles returns the names of the files for the exchanges of a server's
 // start, and then of each call.
