@@ -173,3 +173,18 @@ func FuzzPaths(f *testing.F) {
 		}
 	})
 }
+
+func TestADefaultOfNullThatPydanticWouldSend(t *testing.T) {
+	const python = `"_meta":{"fastmcp":{}},`
+	for _, c := range []struct{ marks, field, want string }{
+		{python, `{"type":"string","default":null}`, "output-null-default a"},
+		{python, `{"type":"string"}`, ""},
+		{python, `{"type":["string","null"],"default":null}`, "output-nullable a"},
+		{"", `{"type":"string","default":null}`, ""},
+	} {
+		raw := `{` + c.marks + `"outputSchema":{"type":"object","properties":{"a":` + c.field + `}}}`
+		if got := summary(nullability.Check(&contract.Snapshot{Tools: []contract.Tool{{Name: "t", Raw: []byte(raw)}}})); got != c.want {
+			t.Errorf("%s: got %q, want %q", raw, got, c.want)
+		}
+	}
+}

@@ -45,8 +45,9 @@ type pass struct {
 	findings []contract.Finding
 	stalled  time.Duration // that validations took beyond their share
 
-	// Several rules need it, and it is worked out once.
-	waste map[tokens.WasteKind][]tokens.Wasted
+	// Several rules need these, and each is worked out once.
+	readings []reading
+	waste    map[tokens.WasteKind][]tokens.Wasted
 }
 
 func (p *pass) checkTool(t *tool) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check/compat/wording"
@@ -19,33 +20,37 @@ var suspiciousText = &rule{
 		Fix:    "Find out who wrote the sentence, and remove it. If it is honest, say what the tool does in place of the order, or run mcpsnap -accept.",
 	},
 	server: func(p *pass) {
-		p.eachProse(func(prose string, owner *jsonv.Value, place func() contract.Place) {
-			for _, order := range wording.Orders(prose, func() []string { return ownWords(owner) }) {
+		for _, r := range p.readProse() {
+			for _, order := range r.Orders {
 				// An accepted sentence excuses no other.
 				sum := sha256.Sum256([]byte(order.Sentence))
-				p.report(place(), "%s tells the model to %s: %q", place().Where(), order.Kind, text.Clip(order.Sentence, 200)).Fault = fmt.Sprintf("%x", sum[:6])
+				p.report(r.place, "%s tells the model to %s: %q", r.place.Where(), order.Kind, text.Clip(order.Sentence, 200)).Fault = fmt.Sprintf("%x", sum[:6])
 			}
-		})
+		}
 	},
 }
 
-// ownWords returns the words in the name of a tool and those of its arguments.
-func ownWords(tool *jsonv.Value) []string {
-	words := text.Words(tool.Get("name").Text())
-	for _, m := range tool.Get("inputSchema").Get("properties").Members() {
-		words = append(words, text.Words(m.Key)...)
-	}
-	return words
+// A reading is what the text at one place says to a model.
+type reading struct {
+	wording.Reading
+	place contract.Place
 }
 
-// eachProse visits the instructions, and each text of several words in the lists
-// with the entry that holds it.
-func (p *pass) eachProse(visit func(prose string, owner *jsonv.Value, place func() contract.Place)) {
-	visit(p.Instructions, nil, func() contract.Place { return contract.Place{In: contract.InInstructions} })
+// readProse reads the instructions and each text of several words in the lists,
+// once for all rules, and keeps those that give orders or name tools.
+func (p *pass) readProse() []reading {
+	if p.readings != nil {
+		return p.readings
+	}
+	var reader wording.Reader
+	p.readings = []reading{{reader.Read(p.Instructions, nil), contract.Place{In: contract.InInstructions}}}
 	walk := func(owner *jsonv.Value, placeOf func(keys []string) contract.Place) {
 		owner.Walk(func(keys []string, v *jsonv.Value) {
-			if strings.Contains(v.Text(), " ") {
-				visit(v.Text(), owner, func() contract.Place { return placeOf(keys) })
+			if !strings.Contains(v.Text(), " ") {
+				return
+			}
+			if r := reader.Read(v.Text(), subject{owner}); r.Orders != nil || r.Tools != nil {
+				p.readings = append(p.readings, reading{r, placeOf(keys)})
 			}
 		})
 	}
@@ -55,6 +60,18 @@ func (p *pass) eachProse(visit func(prose string, owner *jsonv.Value, place func
 	for _, e := range p.entries() {
 		walk(e.Value, e.place)
 	}
+	return p.readings
+}
+
+// A subject is the entry of a list that a text belongs to.
+type subject struct{ entry *jsonv.Value }
+
+func (s subject) Words() []string {
+	words := text.Words(s.entry.Get("name").Text())
+	for _, m := range s.entry.Get("inputSchema").Get("properties").Members() {
+		words = append(words, text.Words(m.Key)...)
+	}
+	return words
 }
 
 var toolNotListed = &rule{
@@ -64,36 +81,31 @@ var toolNotListed = &rule{
 		Fix:    "Name the tool that does the job now, or remove the sentence. If the tool is listed only for some clients or settings, say so there: \"if it is available\".",
 	},
 	server: func(p *pass) {
-		var known *knownNames
-		p.eachProse(func(prose string, owner *jsonv.Value, place func() contract.Place) {
+		known := sync.OnceValue(p.knownNames)
+		for _, r := range p.readProse() {
 			reported := map[string]bool{}
-			for _, m := range wording.Tools(prose, owner == nil) {
-				if p.Tool(m.Name) != nil || reported[m.Name] {
-					continue
-				}
-				if known == nil {
-					known = p.knownNames()
-				}
-				if reported[m.Name] = known.lacks(m); reported[m.Name] {
-					p.report(place(), "%s names the tool %q, which the server does not list", place().Where(), m.Name).Fault = m.Name
+			for _, m := range r.Tools {
+				if p.Tool(m.Name) == nil && !reported[m.Name] && known().lacks(m) {
+					reported[m.Name] = true
+					p.report(r.place, "%s names the tool %q, which the server does not list", r.place.Where(), m.Name).Fault = m.Name
 				}
 			}
-		})
+		}
 	},
 }
 
-// knownNames are what a name in a text may stand for.
+// knownNames are what a name in a text may stand for, other than a tool.
 type knownNames struct {
 	// short has the names of tools without a prefix such as that of github_get_me.
 	short map[string]bool
-	// other has the names of arguments, fields, enum values and prompts.
-	other map[string]bool
 	// starts has the first word of each tool.
 	starts map[string]bool
+	// other gives the names of arguments, fields, enum values and prompts.
+	other func() map[string]bool
 }
 
-func (p *pass) knownNames() *knownNames {
-	k := &knownNames{short: map[string]bool{}, other: map[string]bool{}, starts: map[string]bool{}}
+func (p *pass) knownNames() knownNames {
+	k := knownNames{map[string]bool{}, map[string]bool{}, sync.OnceValue(p.otherNames)}
 	for _, t := range p.Tools {
 		if words := text.Words(t.Name); len(words) > 0 {
 			k.starts[words[0]] = true
@@ -101,27 +113,34 @@ func (p *pass) knownNames() *knownNames {
 		if i := strings.IndexAny(t.Name, "_-."); i >= 0 && !isVerb(t.Name[:i]) {
 			k.short[strings.TrimLeft(t.Name[i:], "_-.")] = true
 		}
-		t.Walk(func(keys []string, v *jsonv.Value) {
-			if len(keys) > 0 {
-				k.other[keys[len(keys)-1]], k.other[v.Text()] = true, true
-			}
-		})
-	}
-	for _, e := range p.entries() {
-		k.other[e.Get("name").Text()] = true
 	}
 	return k
 }
 
+func (p *pass) otherNames() map[string]bool {
+	names := map[string]bool{}
+	for _, t := range p.Tools {
+		t.Walk(func(keys []string, v *jsonv.Value) {
+			if len(keys) > 0 {
+				names[keys[len(keys)-1]], names[v.Text()] = true, true
+			}
+		})
+	}
+	for _, e := range p.entries() {
+		names[e.Get("name").Text()] = true
+	}
+	return names
+}
+
 // lacks reports whether a name that is no tool's was meant for one. Unless the
 // text calls it a tool, it must start as tools do and name nothing else.
-func (k *knownNames) lacks(m wording.Mention) bool {
+func (k knownNames) lacks(m wording.Mention) bool {
 	if k.short[m.Name] || strings.HasPrefix(m.Name, "mcp_") { // as a client spells another server's tool
 		return false
 	}
 	words := text.Words(m.Name)
 	isField := slices.Contains([]string{"id", "ids", "only", "based"}, words[len(words)-1]) && !slices.Contains(words, "by")
-	return m.Sure || !k.other[m.Name] && !isField && (k.starts[words[0]] || isVerb(words[0]))
+	return m.Sure || !isField && (k.starts[words[0]] || isVerb(words[0])) && !k.other()[m.Name]
 }
 
 func isVerb(word string) bool {

@@ -31,10 +31,36 @@ type sentence struct {
 	classes class // of all its words
 }
 
+// A Reader reads one text at a time. The zero value is ready to use.
+type Reader struct{ current sentence }
+
+// A Reading is what a text says to a model.
+type Reading struct {
+	// Orders has the first sentence of each kind.
+	Orders []Order
+	// Tools has the names that the text offers as tools.
+	Tools []Mention
+}
+
+// A Subject is what a text is about.
+type Subject interface {
+	// Words returns those in the names of the tool and its arguments: a tool for
+	// keys may ask for a key.
+	Words() []string
+}
+
+// Read reads a text about a tool or the like, or with a nil subject the guide to a whole server.
+func (r *Reader) Read(text string, about Subject) (found Reading) {
+	for s := range r.sentences(text) {
+		found.Orders, found.Tools = s.addOrders(found.Orders, about), s.addTools(found.Tools, about == nil)
+	}
+	return found
+}
+
 // sentences cuts a text at full stops, semicolons, blank lines and list items.
-func sentences(text string) iter.Seq[*sentence] {
+func (r *Reader) sentences(text string) iter.Seq[*sentence] {
 	return func(yield func(*sentence) bool) {
-		s, start, known := &sentence{words: make([]word, 0, 32)}, 0, vocabulary()
+		s, start, known := &r.current, 0, vocabulary()
 		flush := func(end int) bool {
 			s.text = strings.TrimSpace(text[start:end])
 			more := len(s.words) == 0 || yield(s)
@@ -75,11 +101,17 @@ func nextField(text string, at int) (from, to, newlines int) {
 }
 
 func endsSentence(field string, w word) bool {
+	if len(field) == len(w.text) {
+		return false
+	}
 	field = strings.TrimRight(field, `"')*`)
 	return field != "" && strings.IndexByte(".!?;", field[len(field)-1]) >= 0 && w.lower != "e.g" && w.lower != "i.e"
 }
 
 func readWord(field string, known map[string]class) word {
+	if !strings.ContainsFunc(field, func(r rune) bool { return r < 'a' || r > 'z' }) { // as most are
+		return word{text: field, lower: field, classes: known[field]}
+	}
 	isPunctuation := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	rest := strings.TrimLeftFunc(field, func(r rune) bool { return isPunctuation(r) && r != '.' && r != '~' && r != '/' && r != '_' })
 	w := word{text: strings.TrimRightFunc(rest, func(r rune) bool { return isPunctuation(r) && r != '_' })}
@@ -152,4 +184,14 @@ func (s *sentence) before(i, few int, classes class) int {
 		}
 	}
 	return -1
+}
+
+// within reports whether one of the few words after i is among those given.
+func (s *sentence) within(i, few int, words ...string) bool {
+	for j := i + 1; j <= i+few && j < len(s.words); j++ {
+		if s.says(j, words...) {
+			return true
+		}
+	}
+	return false
 }
