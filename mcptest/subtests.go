@@ -86,7 +86,7 @@ func runCheck(t *testing.T, o *suite.Outcome, check contract.Check, own *ownChec
 		case f.Rule.Check != check:
 		case f.Severity == contract.Error && f.Tool != "":
 			subject := f.Tool
-			if check == contract.CheckCalls {
+			if check == contract.CheckCalls || check == contract.CheckUpstream {
 				subject = f.Subject()
 			}
 			subjects, errs[subject] = append(subjects, subject), append(errs[subject], f)
@@ -131,7 +131,7 @@ func subjectsOf(s *contract.Snapshot, check contract.Check) []string {
 	var subjects []string
 	switch check {
 	case contract.CheckTokens:
-	case contract.CheckCalls:
+	case contract.CheckCalls, contract.CheckUpstream:
 		for _, c := range s.Calls {
 			subjects = append(subjects, c.ID())
 		}

@@ -121,7 +121,7 @@ func checkPackages(ctx context.Context, inv *invocation, patterns []string) erro
 }
 
 func commandHint(typed string) string {
-	known := []string{"-update", "-accept"}
+	known := []string{"-update", "-accept", "-record"}
 	for _, c := range commands() {
 		known = append(known, c.name)
 	}
@@ -146,6 +146,7 @@ func (inv *invocation) reportRuns(ctx context.Context, runs []suite.Result) erro
 			reported = append(reported, r.Rebase(inv.showPath))
 		}
 	}
+	verdict = cmp.Or(inv.checkRecorded(runs), verdict)
 	if reported == nil {
 		return verdict
 	}

@@ -47,6 +47,7 @@ func (inv *invocation) flagSet() *flag.FlagSet {
 	}
 	set.BoolVar(&inv.update, "update", false, "write or refresh the goldens")
 	set.BoolVar(&inv.accept, "accept", false, "update, and record today's findings so that only new ones fail")
+	set.BoolFunc("record", "update, with the sample calls made against the real upstreams; -record=CALL for one alone", inv.setRecord)
 	set.StringVar(&inv.dir, "dir", "", "the golden folder `DIR`, in place of testdata/mcpsnap/NAME")
 	set.StringVar(&inv.config, "config", "", "the config `FILE`, in place of "+yamlfile.FileName)
 	set.Func("server", "only this `NAME` in the config (repeatable)", list(&inv.servers))

@@ -96,7 +96,7 @@ func commands() []command {
 	with := func(names ...string) []string { return append(names, reach...) }
 	checks := []string{"format", "encoding", "call", "no-calls", "mask", "budget", "client", "rule", "strict", "result-tokens", "probe", "probe-tool"}
 	return []command{
-		{"check", with(append(checks, "update", "accept", "dir")...), checkServers},
+		{"check", with(append(checks, "update", "accept", "record", "dir")...), checkServers},
 		{"lint", with(checks...), lint},
 		{"diff", []string{"url", "header", "protocol", "timeout", "capabilities", "format", "encoding", "call", "mask", "base", "dir", "fail-on", "client", "rule"}, diff},
 		{"tokens", with("format", "encoding", "budget"), showTokens},

@@ -105,7 +105,7 @@ func (inv *invocation) mode() suite.Mode {
 		return suite.Lint
 	case inv.accept:
 		return suite.Accept
-	case inv.update:
+	case inv.update, inv.Record:
 		return suite.Update
 	}
 	return suite.Compare

@@ -41,6 +41,10 @@ type Server struct {
 	Header  http.Header
 	// Variables are those that were expanded into the config, and are kept secret.
 	Variables map[string]string
+	// Defaults are those that the config gives its variables, used or not.
+	Defaults map[string]string
+	// Upstreams are the base URLs of the APIs that the server wraps, by name.
+	Upstreams map[string]string
 	// Secrets are the values that a test has declared secret.
 	Secrets map[string]string
 
@@ -79,6 +83,10 @@ type Settings struct {
 	Probe bool
 	// NoCalls leaves out the sample calls, and leaves their goldens alone.
 	NoCalls bool
+	// Record sends the server's requests to its real upstreams: those of the start and
+	// of every sample call, or only of those in RecordOnly.
+	Record     bool
+	RecordOnly []string
 	// Draft asks for nothing but sample calls to paste, for the tools that have none.
 	Draft   bool
 	Clients []string
@@ -97,6 +105,7 @@ func (s *Settings) Overlay(top Settings) {
 	s.Probe = s.Probe || top.Probe
 	s.NoCalls = s.NoCalls || top.NoCalls
 	s.Draft = s.Draft || top.Draft
+	s.Record, s.RecordOnly = s.Record || top.Record, append(s.RecordOnly, top.RecordOnly...)
 	s.Clients = append(s.Clients, top.Clients...)
 	s.Masks = append(s.Masks, top.Masks...)
 	if top.Capabilities != nil {

@@ -18,10 +18,11 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
-// The environment variables that a test binary reads. Users may set UpdateEnv
-// themselves; RequestEnv is between the command and mcptest.
+// The environment variables that a test binary reads. Users may set UpdateEnv and
+// RecordEnv themselves; RequestEnv is between the command and mcptest.
 const (
 	UpdateEnv  = "MCPSNAP_UPDATE"
+	RecordEnv  = "MCPSNAP_RECORD"
 	RequestEnv = "MCPSNAP_REQUEST"
 )
 

@@ -49,6 +49,7 @@ func (p *plan) record(ctx context.Context, finish func(*recorder)) (*contract.Sn
 		return nil, p.starts.server.Explain(err)
 	}
 	finish(r)
+	r.probeUpstreams(ctx)
 	return r.snapshot, context.Cause(ctx)
 }
 
@@ -63,11 +64,12 @@ func (r *recorder) listAndCall(ctx context.Context) (err error) {
 	for _, tool := range r.snapshot.Tools {
 		r.tools[tool.Name] = tool
 	}
+	r.upstreams.leave()
 	for i, planned := range r.Calls {
 		if _, listed := r.tools[planned.Name]; i > 0 && !listed && planned.Method == contract.CallTool {
 			r.listAgain(ctx, true)
 		}
-		call := r.call(ctx, planned, i == len(r.Calls)-1)
+		call := r.call(ctx, i)
 		r.earlier.add(call)
 		r.snapshot.Calls = append(r.snapshot.Calls, call)
 	}
@@ -90,7 +92,8 @@ func (r *recorder) listAgain(ctx context.Context, wait bool) {
 	}
 }
 
-func (r *recorder) call(ctx context.Context, planned config.Call, last bool) contract.Call {
+func (r *recorder) call(ctx context.Context, index int) contract.Call {
+	planned, last := r.Calls[index], index == len(r.Calls)-1
 	c := planned.Call
 	sample, script, err := r.fillIn(planned)
 	defer func() {
@@ -102,6 +105,7 @@ func (r *recorder) call(ctx context.Context, planned config.Call, last bool) con
 	}
 	c.Sent = sample.Arguments
 	readOnly := c.Method == contract.CallTool && check.NewTool(r.tools[c.Name]).ReadOnly()
+	r.upstreams.enter(index)
 	if dir := r.seen.values[runvar.Tmp]; dir != "" && readOnly {
 		before := stateOf(dir)
 		c.Answer = r.make(ctx, sample)
@@ -109,8 +113,10 @@ func (r *recorder) call(ctx context.Context, planned config.Call, last bool) con
 	} else {
 		c.Answer = r.make(ctx, sample)
 	}
+	r.upstreams.leave()
 
-	repeats := readOnly || c.Method != contract.CallTool
+	// A recording makes no repeats, and a replay must take the server through the same steps.
+	repeats := (readOnly || c.Method != contract.CallTool) && r.upstreams == nil
 	if planned.Repeat != nil {
 		repeats = *planned.Repeat
 	}
@@ -119,9 +125,9 @@ func (r *recorder) call(ctx context.Context, planned config.Call, last bool) con
 	if !repeats || c.Failure != "" || r.Mode == Lint || r.Mode == Compare && last {
 		return c
 	}
-	if again := r.make(ctx, sample); again.Failure != "" {
+	if again, own := r.makeExtra(ctx, index, sample); again.Failure != "" {
 		c.Answer = contract.Answer{Failure: "when repeated, " + again.Failure}
-	} else if r.Mode.Writes() {
+	} else if own && r.Mode.Writes() {
 		c.Again = &again
 	}
 	return c

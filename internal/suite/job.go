@@ -26,6 +26,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
+	"github.com/mcpsnap/mcpsnap/internal/upstream"
 )
 
 // A Mode is what a run does about the goldens.
@@ -55,6 +56,8 @@ type Job struct {
 	Lasting bool
 	// SetupFunc, if set, gets the new folder before each start.
 	SetupFunc func(dir string) error
+	// StandIn, if set, is the one for the config's upstreams, which a test has made.
+	StandIn *upstream.StandIn
 	// Token is the identity of calls to an in-memory server.
 	Token *auth.TokenInfo
 	// Counter, if set, counts tokens in place of the config's encoding.
@@ -82,6 +85,8 @@ type plan struct {
 	secrets *secret.Set
 	clients compat.Selection
 	starts  *starts
+	// upstreams is set once the capture has begun.
+	upstreams *upstreams
 	// leftOut are the sample calls that NoCalls has taken out of Calls.
 	leftOut []config.Call
 	seen    observations
@@ -97,7 +102,8 @@ func (j Job) plan() (*plan, error) {
 		p.Counter, counterErr = tokens.Encoding(j.Encoding)
 	}
 	p.clients, clientsErr = compat.Select(j.Clients...)
-	errs := []error{counterErr, clientsErr, checkMasks(j.Masks), p.planStarts(), p.planCalls()}
+	errs := []error{counterErr, clientsErr, checkMasks(j.Masks), p.planStarts(j.upstreamVariables()...), p.planCalls()}
+	p.planRecording()
 	for _, id := range slices.Sorted(maps.Keys(j.Rules)) {
 		if _, err := FindRule(id); err != nil {
 			errs = append(errs, err)

@@ -23,6 +23,7 @@ func (r *recorder) probe(ctx context.Context) []contract.Finding {
 	probed := false
 	for i, c := range r.snapshot.Calls {
 		listed, ok := r.tools[c.Name]
+		probed = probed || r.probesUpstreamOf(i)
 		if c.Method != contract.CallTool || !ok || !r.Calls[i].Probe && !r.Probe || c.Failed() {
 			continue
 		}
@@ -34,7 +35,10 @@ func (r *recorder) probe(ctx context.Context) []contract.Finding {
 		found, _ := probe.Edges(tool, c, func(args json.RawMessage) contract.Answer {
 			varied := r.seen.samples[i]
 			varied.Arguments = args
-			return r.session.Make(ctx, varied)
+			if answer, own := r.makeExtra(ctx, i, varied); own || answer.Failure != "" {
+				return answer
+			}
+			return contract.Answer{} // which gives nothing to judge by
 		})
 		findings = append(findings, found...)
 	}

@@ -44,6 +44,8 @@ type Result struct {
 	CallsLeftOut int
 	// Drafts are all that a job returns which asks for them.
 	Drafts []Draft
+	// Recorded names the sample calls, and the start, that were made against the real upstreams.
+	Recorded []string
 	// Written is nil unless an update went through.
 	Written *store.Written
 }

@@ -45,7 +45,9 @@ func Run(ctx context.Context, job Job) *Outcome {
 	if job.Draft {
 		return draft(ctx, job)
 	}
-	return newOutcome(ctx, job, func(o *Outcome) (*contract.Snapshot, error) { return o.capture(ctx) })
+	return newOutcome(ctx, job, func(o *Outcome) (*contract.Snapshot, error) {
+		return o.plan.withUpstreams(ctx, func() (*contract.Snapshot, error) { return o.capture(ctx) })
+	})
 }
 
 // RunOn lints a snapshot that was read from files. The findings in a golden
@@ -67,7 +69,7 @@ func newOutcome(ctx context.Context, job Job, capture func(*Outcome) (*contract.
 	if err != nil {
 		o = &Outcome{Result: Result{Name: o.Name, Failure: p.redact(err).Error()}}
 	}
-	o.Name = cmp.Or(job.Name, o.Name)
+	o.Name, o.Recorded = cmp.Or(job.Name, o.Name), p.recorded()
 	return o
 }
 

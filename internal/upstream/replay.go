@@ -103,6 +103,10 @@ func (s *Session) replay(st *step, req *sent) *exchange {
 			return e
 		}
 	}
+	// A server is started twice if it does not speak the first protocol version tried.
+	if st == s.steps[0] && same != nil && same[len(same)-1].response != nil {
+		return same[len(same)-1]
+	}
 	o := other{sent: req}
 	o.answer = nearest(req, st.byEndpoint[req.endpoint()], func(e *exchange) bool { return !e.matched && !e.lent && e.response != nil })
 	if o.answer != nil {

@@ -146,6 +146,14 @@ func (s *Session) Leave() {
 	s.current, s.trial = nil, &trial{step: s.steps[0]}
 }
 
+// Replayed reports whether a step has sent requests, and all have had a recorded response.
+func (s *Session) Replayed(step int) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	st := s.steps[step]
+	return !st.Record && st.requests > 0 && st.refusals == nil && !slices.ContainsFunc(st.others, func(o other) bool { return o.answer == nil })
+}
+
 // Secrets returns those that the session began with, and the credentials that real
 // traffic has shown since.
 func (s *Session) Secrets() *secret.Set {

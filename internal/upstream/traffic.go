@@ -100,6 +100,9 @@ func (s *Session) recorded(st *step, sentBack func(string) bool) (exchanges []co
 		sorted[i].response = s.maskResponse(mapTexts(e.response, hide), st.Masks, sentBack)
 	}
 	slices.SortStableFunc(sorted, func(a, b exchange) int { return strings.Compare(a.key, b.key) })
+	if st == s.steps[0] { // which may have happened twice
+		sorted = slices.CompactFunc(sorted, func(a, b exchange) bool { return a.key == b.key && jsonv.Equal(a.response, b.response) })
+	}
 	for _, e := range sorted {
 		exchanges = append(exchanges, e.exchange(e.response))
 	}

@@ -64,3 +64,9 @@ func New(opts Options) check.Check {
 func Explains(f contract.Finding) bool {
 	return f.Rule == requestUnrecorded || f.Rule == upstreamUnsupported || f.Rule == recordingFailed
 }
+
+// AtStart returns what may have kept a server from starting.
+func (opts Options) AtStart() []contract.Finding {
+	opts.Traffic.Steps = opts.Traffic.Steps[:1]
+	return slices.DeleteFunc(opts.checkTraffic(nil), func(f contract.Finding) bool { return f.Rule == requestUnsent })
+}

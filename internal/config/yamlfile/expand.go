@@ -41,6 +41,9 @@ func (r *reader) expanded(v *jsonv.Value) string {
 func (r *reader) variable(at *jsonv.Value, reference string) string {
 	name, fallback, hasFallback := strings.Cut(reference, ":-")
 	value, set := os.LookupEnv(name)
+	if hasFallback {
+		r.defaults[name] = fallback
+	}
 	switch {
 	case name == "" || strings.ContainsAny(name, ": \t${"):
 		r.fail(at, "write a variable as ${NAME} or ${NAME:-default}, and $${ for the characters themselves")

@@ -58,7 +58,7 @@ func Load(file string, names []string, noCalls bool) ([]config.Server, error) {
 	owners := map[string]string{}
 	for _, m := range d.root.Get("servers").Members() {
 		known = append(known, m.Key)
-		r := reader{document: d, variables: map[string]string{}, noCalls: noCalls}
+		r := reader{document: d, variables: map[string]string{}, defaults: map[string]string{}, noCalls: noCalls}
 		server := r.server(m.Key, m.Value)
 		folder := strings.ToLower(server.Goldens) // as some file systems see it
 		if owner, taken := owners[folder]; taken {
@@ -81,6 +81,7 @@ func Load(file string, names []string, noCalls bool) ([]config.Server, error) {
 type reader struct {
 	*document
 	variables map[string]string
+	defaults  map[string]string
 	errs      []error
 	// With noCalls, unsetIsEmpty is set while the sample calls are read.
 	noCalls, unsetIsEmpty bool
@@ -95,6 +96,8 @@ func (r *reader) server(name string, v *jsonv.Value) config.Server {
 		Name:      name,
 		Goldens:   r.goldens(name, v),
 		Variables: r.variables,
+		Defaults:  r.defaults,
+		Upstreams: r.upstreams(v),
 		Settings:  r.settings(v),
 	}
 	command, url, setup := v.Get("command"), v.Get("url"), v.Get("setup")

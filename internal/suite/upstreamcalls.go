@@ -1,0 +1,144 @@
+package suite
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/capture"
+	"github.com/mcpsnap/mcpsnap/internal/check"
+	upcheck "github.com/mcpsnap/mcpsnap/internal/check/upstream"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
+	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/upstream"
+)
+
+// This file is about the calls of a server with upstreams, and what is found in them.
+
+// enter gives the requests that follow to the sample call with the given index.
+func (u *upstreams) enter(call int) {
+	if u != nil {
+		u.Enter(call + 1)
+	}
+}
+
+// leave ends the requests of the start or of a sample call. Those that follow are
+// answered from the recordings, and recorded nowhere.
+func (u *upstreams) leave() {
+	if u != nil {
+		u.Leave()
+	}
+}
+
+// noCall is the index of a request that is like none of the sample calls.
+const noCall = -1
+
+// makeExtra makes a request that is no sample call, but is like the one with the
+// given index. It reports whether the answer is the server's own. It is not if the
+// server asked an upstream for something that has no recording, and so got our error.
+func (r *recorder) makeExtra(ctx context.Context, like int, sample capture.Sample) (answer contract.Answer, own bool) {
+	if r.upstreams == nil {
+		return r.make(ctx, sample), true
+	}
+	trial := r.upstreams.Try(like+1, sample.Arguments, upstream.NoFault, func() { answer = r.make(ctx, sample) })
+	return answer, !trial.Incomplete
+}
+
+// probeUpstreams probes the calls whose requests have all been replayed. That may
+// kill the server, so nothing else can use the session afterwards.
+func (r *recorder) probeUpstreams(ctx context.Context) {
+	if r.upstreams == nil || !r.probes() || unanswered(r.snapshot) != nil {
+		return
+	}
+	first, alive := r.session, true
+	defer func() {
+		if r.session != first {
+			_ = r.session.Close() // how a server exits is no part of its contract
+		}
+	}()
+	tools, tries := map[string]*check.Tool{}, make([]upcheck.Try, len(r.Calls))
+	for i, c := range r.snapshot.Calls {
+		if !r.probesUpstreamOf(i) {
+			continue
+		}
+		tools[c.Name] = check.NewTool(r.tools[c.Name])
+		tries[i] = func(arguments json.RawMessage, fault upstream.Fault) (answer contract.Answer, trial upstream.Trial, ok bool) {
+			if !alive || ctx.Err() != nil {
+				return answer, trial, false
+			}
+			sample := r.seen.samples[i]
+			sample.Arguments = arguments
+			if trial = r.upstreams.Try(i+1, arguments, fault, func() { answer = r.make(ctx, sample) }); answer.Failure != "" {
+				alive = r.restart(ctx)
+			}
+			return answer, trial, true
+		}
+	}
+	r.upstreams.found.Probed = upcheck.Probe(tools, r.snapshot.Calls, tries)
+}
+
+func (r *recorder) probesUpstreamOf(call int) bool {
+	c := r.snapshot.Calls[call]
+	_, listed := r.tools[c.Name]
+	return r.upstreams != nil && (r.Probe || r.Calls[call].Probe) && c.Method == contract.CallTool && listed && !c.Failed() && r.upstreams.Replayed(call+1)
+}
+
+// restart replaces a server that has died or hangs, and reports whether it could.
+func (r *recorder) restart(ctx context.Context) bool {
+	_ = r.session.Close() // its failure is known
+	if r.starts.server != nil {
+		r.starts.end()
+		r.starts.lasting, r.starts.server = nil, nil
+	}
+	session, err := capture.Open(ctx, r.target(), r.captureOptions())
+	if err != nil {
+		return false
+	}
+	r.session = session
+	_, err = session.List(ctx)
+	return err == nil
+}
+
+// upstreamCheck returns the check of the server's traffic.
+func (o *Outcome) upstreamCheck() check.Check {
+	if u := o.plan.upstreams; u != nil {
+		return upcheck.New(u.found)
+	}
+	return upcheck.New(upcheck.Options{})
+}
+
+// leavesOut reports whether a check has nothing to judge in this run.
+func (o *Outcome) leavesOut(c check.Check) bool {
+	if c.Name == contract.CheckUpstream {
+		return o.plan.upstreams == nil && !slices.ContainsFunc(o.Snapshot.Calls, func(c contract.Call) bool { return c.Exchanges != nil })
+	}
+	return o.plan.Mode == Lint && c.Name == contract.CheckSnapshot
+}
+
+// judges reports whether a mismatch is in a recording, of which the upstream check
+// tells request by request.
+func (u *upstreams) judges(m store.Mismatch) bool {
+	return u != nil && slices.ContainsFunc(u.found.Traffic.Steps, func(s upstream.Outcome) bool { return s.File == m.File })
+}
+
+// usesMask reports whether a mask that matches no result has its use in the traffic.
+func (u *upstreams) usesMask(fault store.MaskFault) bool {
+	return u != nil && !fault.Invalid && slices.ContainsFunc(u.found.Traffic.Steps, func(s upstream.Outcome) bool {
+		return slices.ContainsFunc(s.Masks, func(m store.Mask) bool { return m.String() == fault.Path && u.UsesMask(m) })
+	})
+}
+
+// withoutEffects drops what is said of the result of a call that got our error in
+// place of a response. The finding about its request is the one to act on.
+func (o *Outcome) withoutEffects(findings []contract.Finding) []contract.Finding {
+	explained := map[string]bool{}
+	for _, f := range findings {
+		if upcheck.Explains(f) && o.plan.severity(f.Rule, f.Severity) == contract.Error {
+			explained[f.Subject()] = true
+		}
+	}
+	isEffect := func(place contract.Place) bool { return place.In == contract.InResult && explained[place.Subject()] }
+	o.Changes = slices.DeleteFunc(o.Changes, func(c grade.Change) bool { return isEffect(c.Place) || c.In == contract.InUpstream })
+	return slices.DeleteFunc(findings, func(f contract.Finding) bool { return isEffect(f.Place) })
+}
