@@ -98,7 +98,7 @@ func MaskPattern(pattern string) SharedOption { return mask(golden.Mask{Pattern:
 // MaskUUIDs replaces each UUID with <uuid-N>, where one value keeps one N.
 func MaskUUIDs() SharedOption { return mask(golden.Mask{Preset: "uuid"}) }
 
-// MaskTimestamps replaces each timestamp with <timestamp>.
+// MaskTimestamps replaces each timestamp with its form, as in <timestamp as ISO 8601>.
 func MaskTimestamps() SharedOption { return mask(golden.Mask{Preset: "timestamp"}) }
 
 // Unordered sorts the list at a path, for a server that returns it in any order.
