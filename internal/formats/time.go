@@ -10,7 +10,7 @@ import (
 
 func isDateTime(s string, needsZone bool) bool {
 	const n = len(time.DateOnly)
-	return len(s) > n && strings.Contains("Tt \t\n\v\f\r", s[n:n+1]) && isDate(s[:n]) && isTime(s[n+1:], needsZone)
+	return len(s) > n && strings.ContainsAny(s[n:n+1], "Tt \t\n\v\f\r") && isDate(s[:n]) && isTime(s[n+1:], needsZone)
 }
 
 func isDate(s string) bool {

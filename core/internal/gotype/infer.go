@@ -30,6 +30,13 @@ func Infer(t reflect.Type, direction Direction, verbatim []string) (*jsonschema.
 	if len(in.defs) > 0 {
 		schema.Defs = in.defs
 	}
+	// Some clients send an argument that is only a $ref as a string of JSON.
+	for _, argument := range schema.Properties {
+		name, _ := strings.CutPrefix(argument.Ref, "#/$defs/")
+		if target := in.defs[name]; target != nil && direction == Decoding {
+			argument.Type = target.Type
+		}
+	}
 	return schema, nil
 }
 
