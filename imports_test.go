@@ -63,6 +63,7 @@ func TestImportRules(t *testing.T) {
 		{"internal/jsonv", leaves},
 		{"internal/schema", leaves},
 		{"internal/schemadiff", schemas},
+		{"internal/transcript", shared},
 		{"internal/secret", shared},
 		{"internal/capture", shared},
 		{"internal/upstream", goldens},

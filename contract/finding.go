@@ -11,6 +11,7 @@ const (
 	CheckEquivalence   Check = "schema-equivalence"
 	CheckTokens        Check = "token-budget"
 	CheckCompatibility Check = "compatibility"
+	CheckProtocol      Check = "protocol"
 	CheckCalls         Check = "calls"
 	CheckUpstream      Check = "upstream"
 )

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
@@ -46,9 +47,10 @@ type outgoing struct {
 	call     *call  // set for what names a tool, prompt or resource
 	purpose  transcript.Purpose
 	// header has the last word over HTTP. A name with no value is left out.
-	header http.Header
-	http   atomic.Pointer[transcript.Response]
-	sent   int64 // on the recorder's clock
+	header  http.Header
+	http    atomic.Pointer[transcript.Response]
+	started time.Time
+	sent    int64 // on the recorder's clock
 
 	// The rest is for requests. The outcome may be read once done is closed.
 	capabilities json.RawMessage // if set, in place of the session's
@@ -141,7 +143,7 @@ func (c *conn) start(ctx context.Context, m *outgoing, params ...string) *outgoi
 	m.done = make(chan struct{})
 	c.mu.Lock()
 	c.lastID++
-	m.id, m.sent = c.lastID, c.record.clock.Add(1)
+	m.id, m.sent, m.started = c.lastID, c.record.clock.Add(1), time.Now()
 	id := cmp.Or(m.alias, strconv.FormatInt(m.id, 10))
 	m.data = fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%s,"params":{%s}}`, id, quote(m.method), strings.Join(params, ","))
 	if c.pending[m.id] = m; m.alias != "" {

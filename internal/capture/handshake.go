@@ -167,6 +167,14 @@ func (s *Session) startInitialize(ctx context.Context, version string) *outgoing
 }
 
 func (s *Session) finishInitialize(ctx context.Context, initialize *outgoing) error {
+	if err := s.acceptInitialize(ctx, initialize); err != nil {
+		return err
+	}
+	return s.sendInitialized(ctx)
+}
+
+// acceptInitialize waits for the answer to initialize, and agrees on its version.
+func (s *Session) acceptInitialize(ctx context.Context, initialize *outgoing) error {
 	r, err := s.conn.wait(ctx, initialize)
 	if err != nil {
 		return fmt.Errorf("connecting: %w", err)
@@ -179,7 +187,11 @@ func (s *Session) finishInitialize(ctx context.Context, initialize *outgoing) er
 		return fmt.Errorf("connecting: %w", versionError{s.conn.redact.line(version)})
 	}
 	s.agree(version, r, r.get("serverInfo").raw)
-	if err := s.conn.notify(ctx, &outgoing{method: methodInitialized, protocol: version, purpose: initialize.purpose}); err != nil {
+	return nil
+}
+
+func (s *Session) sendInitialized(ctx context.Context) error {
+	if err := s.conn.notify(ctx, &outgoing{method: methodInitialized, protocol: s.protocol, purpose: transcript.Handshake}); err != nil {
 		return fmt.Errorf("connecting: %s: %w", methodInitialized, err)
 	}
 	return nil

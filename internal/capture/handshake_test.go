@@ -120,38 +120,6 @@ func scripted(script map[string]string) Target {
 	}))
 }
 
-func TestListPrevious(t *testing.T) {
-	refusing := func(refusal string) Target { return scripted(map[string]string{"initialize": `"error":` + refusal}) }
-	modernOnly := sdkServer([]string{firstModern})
-	for _, tc := range []struct {
-		name          string
-		target        Target
-		current, want string
-	}{
-		{"skips a version", inMemory(sdkServer([]string{firstModern, "2025-03-26"})), firstModern, "2025-03-26"},
-		{"answers with current", fakeCommand("-protocols", lastLegacy), lastLegacy, "none"},
-		{"oldest", fakeCommand("-fault", "exit"), "2024-11-05", "none"},
-		{"modern only", inMemory(modernOnly), firstModern, "none"},
-		{"modern only over HTTP", Handler(sdkHandler(modernOnly, mcp.StreamableHTTPOptions{Stateless: true}), nil), firstModern, "none"},
-		{"no initialize", scripted(nil), firstModern, "none"},
-		{"refuses in words", refusing(`{"code":-32602,"message":"Unsupported protocol version"}`), lastLegacy, "none"},
-		{"breaks", refusing(`{"code":-32603,"message":"boom"}`), firstModern, "on protocol version 2025-11-25: connecting: the server answered with error -32603: boom"},
-		{"cannot list", fakeCommand("-fault", "page-error"), firstModern, "tools/list: the server answered with error -32603"},
-	} {
-		t.Run(tc.name, func(t *testing.T) {
-			snap, err := ListPrevious(t.Context(), tc.target, Options{}, tc.current)
-			switch {
-			case err != nil:
-				contains(t, err.Error(), tc.want)
-			case snap == nil:
-				equal(t, "none", tc.want)
-			default:
-				equal(t, snap.Protocol, tc.want)
-			}
-		})
-	}
-}
-
 func TestAnswerToNoRequest(t *testing.T) {
 	target := scripted(map[string]string{"initialize": `"id":99,"result":{}`})
 	fails(t, target, Options{Protocol: lastLegacy, Timeout: 300 * time.Millisecond}, "the id 99, which no request had")

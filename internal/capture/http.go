@@ -148,7 +148,7 @@ func (l *httpLink) follow(ctx context.Context, m *outgoing, resp *http.Response)
 		if _, ok := as[*httpError](err); !ok || within(events.retry, ctx.Done()) {
 			break
 		}
-		resp, refused := l.openStream(ctx, events.lastID)
+		resp, refused := l.openStream(ctx, &outgoing{}, events.lastID)
 		if refused != nil {
 			return withDetail(err, "Resuming it failed: "+refused.Error())
 		}
@@ -179,7 +179,7 @@ func (l *httpLink) readEvents(ctx context.Context, events *eventReader, resp *ht
 // listen reads the stream on which a legacy server sends the requests that
 // belong to none of ours. Servers need not offer it.
 func (l *httpLink) listen(opened chan<- struct{}) {
-	resp, err := l.openStream(l.conn.alive, "")
+	resp, err := l.openAside(l.conn.alive)
 	close(opened)
 	if err != nil {
 		return
@@ -190,7 +190,15 @@ func (l *httpLink) listen(opened chan<- struct{}) {
 	}
 }
 
-func (l *httpLink) openStream(ctx context.Context, lastID string) (*http.Response, error) {
+// openAside opens the stream that belongs to no request, and records how that went.
+func (l *httpLink) openAside(ctx context.Context) (*http.Response, error) {
+	m := &outgoing{method: http.MethodGet, purpose: transcript.Stream, sent: l.conn.record.clock.Add(1)}
+	defer l.conn.record.exchange(m, message{}, nil)
+	return l.openStream(ctx, m, "")
+}
+
+// openStream notes a refusal in m.
+func (l *httpLink) openStream(ctx context.Context, m *outgoing, lastID string) (*http.Response, error) {
 	header := http.Header{"Accept": {eventStream}}
 	if lastID != "" {
 		header.Set("Last-Event-ID", lastID)
@@ -198,7 +206,7 @@ func (l *httpLink) openStream(ctx context.Context, lastID string) (*http.Respons
 	resp, err := l.do(ctx, http.MethodGet, header, nil)
 	if err == nil && (resp.StatusCode != http.StatusOK || mediaType(resp) != eventStream) {
 		defer closeBody(resp)
-		return nil, l.refusal(resp, &outgoing{})
+		return nil, l.refusal(resp, m)
 	}
 	return resp, err
 }
@@ -245,11 +253,22 @@ func (l *httpLink) close() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 3*grace)
 	defer cancel()
-	// Servers may refuse to end a session, and then let it expire.
-	if resp, err := l.do(ctx, http.MethodDelete, nil, nil); err == nil {
-		closeBody(resp)
-	}
+	l.endSession(ctx)
 	return nil
+}
+
+// endSession reports whether the server has ended the session. It may refuse to,
+// and then let it expire.
+func (l *httpLink) endSession(ctx context.Context) bool {
+	resp, err := l.do(ctx, http.MethodDelete, nil, nil)
+	l.mu.Lock()
+	l.sessionID = ""
+	l.mu.Unlock()
+	if err != nil {
+		return false
+	}
+	closeBody(resp)
+	return resp.StatusCode/100 == 2
 }
 
 func closeBody(resp *http.Response) { _ = resp.Body.Close() }

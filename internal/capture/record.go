@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
@@ -21,6 +22,7 @@ type recorder struct {
 	mu           sync.Mutex
 	seen         transcript.Transcript
 	unaskedBytes int
+	took         map[string]time.Duration // the longest sample call of each name
 }
 
 func (r *recorder) edit(change func(*transcript.Transcript)) {
@@ -49,7 +51,20 @@ func (r *recorder) exchange(m *outgoing, answer message, err error) {
 	if e.Answer == nil && err != nil {
 		e.Failure = err.Error()
 	}
-	r.edit(func(t *transcript.Transcript) { t.Exchanges = append(t.Exchanges, e) })
+	r.edit(func(t *transcript.Transcript) {
+		if t.Exchanges = append(t.Exchanges, e); e.Purpose == transcript.Sample {
+			if r.took == nil {
+				r.took = map[string]time.Duration{}
+			}
+			r.took[e.Name] = max(r.took[e.Name], time.Since(m.started))
+		}
+	})
+}
+
+func (r *recorder) longest(name string) time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.took[name]
 }
 
 // amend changes the record of a message that has ended.

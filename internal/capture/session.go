@@ -31,6 +31,8 @@ type Session struct {
 	instructions string
 	tools        []contract.Tool // of the latest listing
 
+	spent bool // a question may have left the server busy or confused
+
 	progressTokens int // how many were given out
 
 	closing  sync.Once

@@ -64,15 +64,11 @@ func TestEveryTransportSeesTheSameServer(t *testing.T) {
 			contains(t, callTool(t, s, "where", `{"region":" Zürich"}`).Result, `"structuredContent":{"region":" Zürich"}`)
 			contains(t, callTool(t, s, "missing", "").Error, `"code":-32602`)
 			contains(t, s.Call(t.Context(), contract.GetPrompt, "hello", nil).Result, "A greeting.")
-			equal(t, s.Close(), nil)
+			equal(t, s.TryOlder(t.Context(), got, Known{}), nil)
+			equal(t, got.Protocols, append([]string{tc.newest}, before(tc.newest, Protocols())...))
+			equal(t, got.Previous.Protocol, got.Protocols[1])
+			equal(t, got.Previous.Tools, want.Tools)
 			contains(t, callTool(t, s, "args", "").Failure, "not sent", "closed")
-
-			previous, err := ListPrevious(t.Context(), tc.target, Options{}, got.Protocol)
-			if err != nil {
-				t.Fatal(err)
-			}
-			equal(t, previous.Protocol, newest(before(tc.newest, Protocols())))
-			equal(t, previous.Tools, want.Tools)
 
 			if !strings.HasPrefix(tc.name, "stateless") {
 				s = open(t, tc.target, Options{Protocol: lastLegacy, Capabilities: json.RawMessage(`{"roots":{},"elicitation":{}}`)})
@@ -167,17 +163,17 @@ func TestCorpusSurvives(t *testing.T) {
 	}
 }
 
-// BenchmarkCheck makes the three listings of a check.
+// BenchmarkCheck sends all that a check does.
 func BenchmarkCheck(b *testing.B) {
 	run := func(b *testing.B, target Target) {
 		b.ReportAllocs()
 		for b.Loop() {
 			s := open(b, target, Options{})
-			_, err1 := s.List(b.Context())
+			snap, err1 := s.List(b.Context())
 			err2 := s.Relist(b.Context())
-			err3 := s.Close()
-			_, err4 := ListPrevious(b.Context(), target, Options{}, s.Protocol())
-			if err := errors.Join(err1, err2, err3, err4); err != nil {
+			s.Ask(b.Context(), snap, Questions{Fetch: true})
+			err3 := s.TryOlder(b.Context(), snap, Known{})
+			if err := errors.Join(err1, err2, err3); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -10,13 +9,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 const (
-	firstModern = transcript.FirstModern
-	lastLegacy  = "2025-11-25"
+	firstModern        = transcript.FirstModern
+	firstVersionHeader = "2025-06-18"
+	lastLegacy         = "2025-11-25"
 )
 
 // Protocols returns the protocol versions that a capture speaks, newest first.
@@ -65,61 +64,9 @@ func (e versionError) Error() string {
 	return fmt.Sprintf("the server offers protocol version %s, which mcpsnap does not speak", e.offered)
 }
 
-// ListPrevious lists the tools of a second, fresh server on the protocol
-// version before current, or on a still older one if the server asks for that.
-// It returns nil, and no error, if the server speaks no earlier version.
-// [Options.Protocol] plays no part.
-//
-// For a [Pipe] it waits until any open session is closed.
-func ListPrevious(ctx context.Context, t Target, o Options, current string) (*contract.Snapshot, error) {
-	for version := newest(before(current, Protocols())); version != ""; {
-		snap, err := listOn(ctx, t, o, version, current)
-		if !refusesVersion(err, current) {
-			if err != nil {
-				err = withDetail(fmt.Errorf("on protocol version %s: %w", version, err),
-					"This second session compares protocol versions. If the server takes only one, pin the version.")
-			}
-			return snap, err
-		}
-		version = newest(before(version, offeredIn(err)))
-	}
-	return nil, nil
-}
-
-// listOn asks for a legacy version, and lists the tools if the server agrees on
-// any that is older than current.
-func listOn(ctx context.Context, t Target, o Options, version, current string) (*contract.Snapshot, error) {
-	s, err := newSession(t, o)
-	if err != nil {
-		return nil, err
-	}
-	progress := s.opts.Progress
-	s.opts.Progress = func(waitingFor string) { progress(waitingFor + ", again on protocol version " + version) }
-	if err := s.openLegacy(ctx, version); err != nil {
-		return nil, handshakeError{err}
-	}
-	defer s.Close() //nolint:errcheck // The listing is whole, however the server ends.
-	if s.protocol >= current {
-		return nil, nil
-	}
-	snap := s.identity()
-	if snap.Tools, err = s.listTools(ctx); err != nil {
-		return nil, err
-	}
-	return snap, nil
-}
-
-// A handshakeError is a failure before anything was listed.
-type handshakeError struct{ error }
-
-func (e handshakeError) Unwrap() error { return e.error }
-
-// refusesVersion reports whether err is how a server that speaks current says
-// that it does not speak an earlier version.
-func refusesVersion(err error, current string) bool {
-	if _, ok := as[handshakeError](err); !ok {
-		return false
-	}
+// refusesVersion reports whether err is how a server says that it does not speak
+// the version that initialize asked for.
+func refusesVersion(err error, onlyModern bool) bool {
 	if _, ok := as[versionError](err); ok {
 		return true
 	}
@@ -129,6 +76,6 @@ func refusesVersion(err error, current string) bool {
 	// To a server that is modern only, initialize is an unknown method with
 	// the wrong params and headers, and the spec lets it say any of that.
 	refusal, ok := as[*httpError](err)
-	return modern(current) && (ok && refusal.status == http.StatusBadRequest ||
+	return onlyModern && (ok && refusal.status == http.StatusBadRequest ||
 		hasCode(err, jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidParams, jsonrpc.CodeInvalidRequest, mcp.CodeHeaderMismatch))
 }

@@ -18,10 +18,10 @@ type Call struct {
 }
 
 // Complete reports whether the call has a final result, and not an interim one
-// such as input_required.
+// such as input_required. One of an unknown type is judged as final.
 func (c *Call) Complete() bool {
 	resultType := c.Result.Get("resultType").Text()
-	return c.Result.Kind() == jsonv.Object && (resultType == "" || resultType == "complete")
+	return c.Result.Kind() == jsonv.Object && resultType != "input_required" && resultType != "task"
 }
 
 // IsError reports whether the result is marked as the tool's own failure.

@@ -23,9 +23,11 @@ type Pass struct {
 	// Language is what the way in which the server was started shows, or empty.
 	Language contract.SDK
 
-	// These are zero unless the server was live. Relisted is the transcript's, parsed.
+	// These are zero unless the server was live. Relisted is the transcript's, parsed,
+	// and Fetched has its reads and prompts that were no sample calls.
 	Transcript transcript.Transcript
 	Relisted   []*Tool
+	Fetched    []*Call
 
 	byName  map[string]*Tool
 	findSDK sync.Once
@@ -38,7 +40,7 @@ func NewPass(s *contract.Snapshot) *Pass { return new(Pass).Derive(s) }
 // NewLivePass is [NewPass] with what else the capture saw.
 func NewLivePass(s *contract.Snapshot, seen transcript.Transcript) *Pass {
 	p := NewPass(s)
-	p.Transcript, p.Relisted = seen, p.parseTools(seen.Relisted)
+	p.Transcript, p.Relisted, p.Fetched = seen, p.parseTools(seen.Relisted), fetched(seen)
 	return p
 }
 

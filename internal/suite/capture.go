@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -8,24 +9,23 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check"
 )
 
-// capture records the server, probes it if the user asked for that, and lists it
-// on the previous protocol version, unless one version is pinned.
+// capture records the server, probes it if the user asked for that, asks it what
+// clients ask, and tries it on older protocol versions.
 func (o *Outcome) capture(ctx context.Context) (*contract.Snapshot, error) {
 	p := o.plan
 	defer p.starts.end()
 	if p.builtinCounter {
 		go p.Counter.Count(" ") // indexes the vocabulary while the server starts
 	}
+	var olderErr error
 	s, err := p.record(ctx, func(r *recorder) {
-		o.probed = r.probe(ctx)
+		o.Name, o.probed = p.secrets.Text(r.snapshot.Name), r.probe(ctx)
+		r.askQuestions(ctx)
+		olderErr = r.tryOlder(ctx, p.Mode.Writes())
+		_ = r.session.Close() // How the server ends is in the transcript.
 		o.seen = r.session.Transcript()
 	})
-	if err != nil || p.Protocol != "" {
-		return s, err
-	}
-	o.Name = p.secrets.Text(s.Name)
-	s.Previous, err = capture.ListPrevious(ctx, p.target(), p.captureOptions(), s.Protocol)
-	return s, err
+	return s, cmp.Or(err, olderErr)
 }
 
 func (p *plan) captureOptions() capture.Options {
@@ -43,9 +43,10 @@ func Capture(ctx context.Context, job Job) (*contract.Snapshot, error) {
 		return nil, p.redact(err)
 	}
 	defer p.starts.end()
-	s, err := p.record(ctx, func(*recorder) {})
+	var olderErr error
+	s, err := p.record(ctx, func(r *recorder) { olderErr = r.tryOlder(ctx, true) })
 	if err == nil {
-		err = unanswered(s)
+		err = cmp.Or(unanswered(s), olderErr)
 	}
 	if err != nil {
 		return nil, p.redact(err)

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/check/snapshot"
-	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
@@ -31,7 +29,7 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 	if o.noteCalls(pass); p.Mode == Lint {
 		o.Cost = tokens.Measure(pass.Derive(o.Snapshot), p.Counter)
 	} else {
-		o.Dir = cmp.Or(o.Dir, config.GoldenRoot+"/"+store.SafeName(cmp.Or(o.Name, "server")))
+		o.Dir = p.goldenDir(o.Name)
 		if err := o.compareGoldens(pass.Derive(o.withKeptShapes())); err != nil {
 			return nil, err
 		}

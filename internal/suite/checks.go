@@ -11,6 +11,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check/compat"
 	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
 	"github.com/mcpsnap/mcpsnap/internal/check/nullability"
+	"github.com/mcpsnap/mcpsnap/internal/check/protocol"
 	"github.com/mcpsnap/mcpsnap/internal/check/snapshot"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
@@ -25,6 +26,7 @@ func (o *Outcome) listChecks() []check.Check {
 		equivalence.New(equivalence.Options{Expected: p.Types.Expected, Exact: p.Types.Exact, Pinned: p.Protocol != ""}),
 		budget.New(o.Cost, budget.Options{Budget: p.Budget, Recorded: o.recorded, Lines: o.lines, Updating: p.Mode.Writes()}),
 		compat.New(compat.Options{Clients: p.clients, Key: p.Key, Counter: p.Counter, Wanted: p.wants, Outputs: p.Outputs, Probing: p.probes(), Probed: o.probed}),
+		protocol.New(protocol.Options{Partial: p.NoCalls}),
 		o.callsCheck(),
 	}
 }

@@ -30,8 +30,6 @@ func listCases() []ruleCase {
 		{with(`"icons":[{}]`), with(`"icons":[{"src":"a.png"}]`), "error tool-shape fire: icons[0]: missing property 'src'"},
 		{listing(`null`), listing(), "error tool-shape -: entry 1 of the tool list: got null, want object"},
 		{prompt(`{"name":"p","arguments":null}`), prompt(`{"name":"p","arguments":[]}`), "error entry-shape -: prompts p.arguments: got null, want array"},
-		{modern(paged(`{"resultType":"complete"}`)), paged(`{}`), `error page-shape -: tools/list: missing properties 'ttlMs', 'cacheScope'`},
-		{paged(`{"nextCursor":null}`), modern(paged(`{"resultType":"complete","ttlMs":0,"cacheScope":"public"}`)), "error page-shape -: tools/list.nextCursor: got null, want string"},
 		{numbered(129), numbered(128), "warning too-many-tools -: the server lists 129 tools"},
 		{numbered(513), numbered(128), "error too-many-tools -: the server lists 513 tools"},
 		{relisted(named("a", "b"), named("b", "a")), relisted(named("b", "a"), named("b", "a")), "warning order-unstable -: the order of the tools changes between listings"},

@@ -35,7 +35,7 @@ type Options struct {
 
 var rules = []*rule{
 	// The lists.
-	toolShape, entryShape, pageShape, orderUnstable, listUnstable, tooManyTools,
+	toolShape, entryShape, orderUnstable, listUnstable, tooManyTools,
 	// Names.
 	nameDuplicate, nameCollision, nameCharacters, nameDot, nameStart, nameTooLong, nameUnsearchable, propertyName,
 	// The roots of schemas.
@@ -93,7 +93,7 @@ func (o Options) run(s *check.Pass) []contract.Finding {
 			p.checkTool(t)
 		}
 	}
-	for _, call := range s.Calls {
+	for _, call := range slices.Concat(s.Calls, s.Fetched) {
 		before := len(p.findings)
 		for _, p.rule = range active {
 			if p.rule.call != nil {

@@ -105,12 +105,6 @@ func serving(s snapshot, versions ...string) snapshot {
 
 func goldens(s snapshot) snapshot { return edited(s, func(s snapshot) { s.Origin = contract.Goldens }) }
 
-func paged(page string) snapshot {
-	return edited(named("fire"), func(s snapshot) {
-		s.seen.Exchanges = slices.Repeat([]transcript.Exchange{{Method: "tools/list", Result: []byte(page)}}, 2)
-	})
-}
-
 func relisted(s, again snapshot) snapshot {
 	return edited(s, func(s snapshot) { s.seen.Relisted = again.Tools })
 }

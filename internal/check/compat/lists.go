@@ -84,37 +84,6 @@ func (e entry) place(keys []string) contract.Place {
 	return contract.Place{In: e.in, Path: named.PathTo(append([]string{name}, keys...))}
 }
 
-var pageShape = &rule{
-	Rule: contract.Rule{
-		ID: "page-shape", Check: checkName, Severity: failure,
-		Reason: "The answer to tools/list lacks a member that its protocol version requires, or has one of the wrong type.",
-		Fix:    `From 2026-07-28, send "resultType", "ttlMs" and "cacheScope". On the last page, leave nextCursor out.`,
-		Evidence: evidence{
-			{Client: typescript, Severity: failure, Effect: "refuses the whole tool list", Source: typescript2Source, Date: readDate},
-			{Client: spec, Severity: failure, Effect: "forbids it", Source: specSource, Date: specDate},
-		},
-	},
-	server: func(p *pass) {
-		expected := shapeOfPage
-		if p.modern() {
-			expected = shapeOfModernPage
-		}
-		reported := map[string]bool{} // pages repeat each other's faults
-		for _, e := range p.Transcript.Exchanges {
-			if e.Method != "tools/list" || e.Result == nil {
-				continue
-			}
-			page := jsonv.Of(e.Result)
-			expected.faults(page, func(keys []string, fault, message string) {
-				if path := page.PathTo(append([]string{"tools/list"}, keys...)); !reported[path+fault] {
-					reported[path+fault] = true
-					p.report(contract.Place{In: contract.InServer, Path: path}, "%s: %s", path, message).Fault = fault
-				}
-			})
-		}
-	},
-}
-
 var tooManyTools = &rule{
 	Rule: contract.Rule{
 		ID: "too-many-tools", Check: checkName, Severity: failure,

@@ -62,10 +62,6 @@ var (
 	shapeOfResource = newShape(resourceSource)
 	shapeOfTemplate = newShape(anObject + resourceMembers + `,"uriTemplate":` + aString + `},"required":["name","uriTemplate"]}`)
 
-	shapeOfPage       = newShape(anObject + `"nextCursor":` + aString + `,` + metaMember + `}}`)
-	shapeOfModernPage = newShape(anObject + `"nextCursor":` + aString + `,` + metaMember + `,"resultType":{"const":"complete"},` +
-		`"ttlMs":{"type":"integer","minimum":0},"cacheScope":{"enum":["public","private"]}},"required":["resultType","ttlMs","cacheScope"]}`)
-
 	shapeOfToolResult = newShape(anObject + `"content":` + aListOf + blockSource + `},"isError":` + aBoolean + `,` + metaMember +
 		`},"required":["content"]}`)
 	shapeOfPromptResult = newShape(anObject + `"description":` + aString + `,"messages":` + aListOf + anObject +

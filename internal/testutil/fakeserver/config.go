@@ -18,7 +18,9 @@ const (
 		repeat-cursor endless-pages empty-cursor end-empty end-empty-error endless deep many-tools
 		notify endless-notify ignore-discover refuse-initialize
 		exit exit-on-discover stall-on-discover exit-on-call stdout-log stdout-json-log linger grandchild
-		401 404 html redirect`
+		unreadable template-as-resource resources-undeclared needs-arguments wrong-code accept-unknown app-csp-listed
+		refuse-newer initialize-once same-version answer-notifications falsy-id overlap-hangs
+		401 404 html redirect any-origin any-header bare-401 no-metadata undying-session notification-200 text-plain unfinished-event`
 )
 
 // A config holds the flags.
@@ -28,7 +30,9 @@ type config struct {
 	protocols, faults   []string
 	page                int
 	delay               time.Duration
-	sse                 bool
+	token               string
+	sse, sessions       bool
+	edits               edits
 }
 
 func parseFlags(args []string) (c config, err error) {
@@ -43,6 +47,9 @@ func parseFlags(args []string) (c config, err error) {
 	flags.IntVar(&c.page, "page", 0, "")
 	flags.DurationVar(&c.delay, "delay", 0, "")
 	flags.BoolVar(&c.sse, "sse", false, "")
+	flags.BoolVar(&c.sessions, "sessions", false, "")
+	flags.StringVar(&c.token, "token", "", "")
+	c.edits.define(flags)
 	protocols := flags.String("protocols", "all", "")
 	flags.Func("fault", "", func(list string) error {
 		for name := range strings.SplitSeq(list, ",") {
@@ -56,7 +63,7 @@ func parseFlags(args []string) (c config, err error) {
 	if err := flags.Parse(args); err != nil {
 		return c, err
 	}
-	if *protocols == "all" && slices.ContainsFunc([]string{"ignore-discover", "exit-on-discover", "stall-on-discover", "refuse-initialize"}, c.has) {
+	if *protocols == "all" && slices.ContainsFunc([]string{"ignore-discover", "exit-on-discover", "stall-on-discover", "refuse-initialize", "refuse-newer"}, c.has) {
 		*protocols = "legacy"
 	}
 	names := strings.NewReplacer("all", modernVersion+","+legacyVersions, "legacy", legacyVersions, "modern", modernVersion)

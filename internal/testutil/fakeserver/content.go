@@ -43,6 +43,8 @@ func newMode(c config) (mode, error) {
 		return plain, nil
 	case "random":
 		return newStore().catalog, nil
+	case "app":
+		return app, nil
 	case "echo":
 		return echo, nil
 	}
@@ -126,6 +128,14 @@ func plain(r *request) *catalog {
 	}
 	c.Initialize.Instructions = "Greet people and count notes."
 	return c.complete()
+}
+
+func app(r *request) *catalog {
+	c := plain(r)
+	c.Tools[1] = patched(c.Tools[1], raw(`{"_meta":{"ui":{"resourceUri":"ui://notes/chart.html"}}}`))
+	c.Resources = append(c.Resources, raw(`{"uri":"ui://notes/chart.html","name":"chart","mimeType":"text/html;profile=mcp-app",`+
+		`"_meta":{"ui":{"csp":{"connectDomains":["https://notes.example"]}}}}`))
+	return c
 }
 
 func echo(r *request) *catalog {

@@ -17,13 +17,27 @@
 //	-log FILE        append each message received to FILE, one a line
 //	-pids FILE       append the ID of each process to FILE, one a line
 //	-sse             over HTTP, answer with event streams and not plain JSON
+//	-sessions        over HTTP, give each legacy client a session
+//	-token TOKEN     over HTTP, want this bearer token, and serve resource metadata
 //	-http FILE       Main only: serve HTTP on loopback until killed, and write
 //	                 the URL to FILE
+//
+// These change how one method is answered:
+//
+//	-set METHOD=OBJECT       set members of its result; "$drop" removes one
+//	-envelope METHOD=OBJECT  the same for the whole response
+//	-refuse METHOD=ERROR     answer with this JSON-RPC error object
+//	-before METHOD=MESSAGES  send these first, parted by commas; $id and $token
+//	                         stand for the request's id and progress token
+//	-after METHOD=MESSAGES   send these after the answer
+//	-ignore METHOD           never answer
+//	-exit-on METHOD          on stdio, exit
 //
 // # Modes
 //
 //	plain   (the default) read-only tools greet {name} and count, a prompt
 //	        welcome, a resource note://first and a template
+//	app     as plain, and count is shown in the MCP App ui://notes/chart.html
 //	random  tools create {title}, and read-only get {id} and list. IDs, times,
 //	        and the order of tools, keys and listed items differ on every run.
 //	        An item is {id, title, createdAt}, and list gives {items, at}
@@ -54,9 +68,22 @@
 //	endless-notify     answers tools/list with notifications only
 //	ignore-discover    is legacy, and never answers server/discover
 //	refuse-initialize  is legacy, and refuses initialize after server/discover
+//	refuse-newer       is legacy, and refuses a version that it does not speak
+//	initialize-once    refuses a second initialize
+//	same-version       answers a second initialize with the version of the first
+//	falsy-id           takes a request with the id 0 for a notification
+//	unreadable         says of every resource that it is unknown
+//	needs-arguments    refuses a call that has no "arguments"
+//	wrong-code         refuses an unknown tool with -32601
+//	accept-unknown     answers an unknown tool with a success
+//	app-csp-listed     leaves a resource's _meta out of what is read
+//	template-as-resource  lists a template among its resources
+//	resources-undeclared  leaves resources out of its capabilities
 //
 // On stdio:
 //
+//	answer-notifications  refuses each notification, with a null id
+//	overlap-hangs      answers nothing more once two calls overlap
 //	exit               writes to stderr and exits with code 3 at the start
 //	exit-on-discover   is legacy, and exits likewise on server/discover
 //	stall-on-discover  is legacy, and answers nothing after server/discover
@@ -72,4 +99,13 @@
 //	404       answers that there is no such page
 //	html      answers with a web page
 //	redirect  redirects to another port of loopback
+//
+//	any-origin        serves a request from any Origin
+//	any-header        looks at neither the version nor the method in the headers
+//	bare-401          has neither a challenge nor resource metadata
+//	no-metadata       names resource metadata that it does not serve
+//	undying-session   takes a DELETE, and keeps the session
+//	notification-200  answers a notification with 200 and null
+//	text-plain        sends JSON as text/plain
+//	unfinished-event  leaves out the blank line after an event
 package fakeserver

@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Handler returns the server as a stateless HTTP handler, given its flags.
+// Handler returns the server as an HTTP handler, given its flags.
 func Handler(args ...string) (http.Handler, error) {
 	s, err := newServer(args)
 	if err != nil {
@@ -39,7 +39,7 @@ func (s *server) listenHTTP() error {
 func (s *server) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	s.starting.Do(func() { time.Sleep(s.delay) })
 	echo := s.echoed(describe(req))
-	if s.refuses(w, req, echo) {
+	if s.bars(w, req) || s.refuses(w, req, echo) {
 		return
 	}
 	body, err := io.ReadAll(req.Body)
@@ -47,6 +47,10 @@ func (s *server) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	r, ok := s.parse(body)
+	if !ok && s.has("notification-200") {
+		fmt.Fprint(w, "null")
+		return
+	}
 	if !ok {
 		w.WriteHeader(http.StatusAccepted)
 		return
@@ -57,11 +61,20 @@ func (s *server) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	r.echo, r.out = echo, output{w: w}
 	w.Header().Set("Content-Type", "application/json")
-	if s.sse || s.has("notify") || s.has("endless-notify") {
+	status, served := s.statusFor(w, req, r)
+	if status == http.StatusOK && (s.sse || s.has("notify") || s.has("endless-notify") || s.has("unfinished-event")) {
 		r.out.before, r.out.after = "event: message\ndata: ", "\n\n"
 		w.Header().Set("Content-Type", "text/event-stream")
 	}
-	s.serve(r)
+	if s.has("unfinished-event") {
+		r.out.after = "\n"
+	}
+	if s.has("text-plain") {
+		w.Header().Set("Content-Type", "text/plain")
+	}
+	if w.WriteHeader(status); served {
+		s.serve(r)
+	}
 }
 
 // refuses answers a request that gets no further than HTTP, and reports whether

@@ -2,7 +2,6 @@ package fakeserver
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +14,7 @@ import (
 )
 
 const (
+	codeBadRequest  = -32600
 	codeNoMethod    = -32601
 	codeBadParams   = -32602
 	codeInternal    = -32603
@@ -32,12 +32,14 @@ type request struct {
 		Cursor          *string        `json:"cursor"`
 		ProtocolVersion string         `json:"protocolVersion"`
 		Meta            struct {
-			Version string `json:"io.modelcontextprotocol/protocolVersion"`
+			Version  string `json:"io.modelcontextprotocol/protocolVersion"`
+			Progress raw    `json:"progressToken"`
 		} `json:"_meta"`
 	} `json:"params"`
 
-	echo string // what the echo mode shows, after a space; otherwise empty
-	out  output
+	echo  string // what the echo mode shows, after a space; otherwise empty
+	out   output
+	edits *edits
 }
 
 // An output frames messages for a transport.
@@ -57,7 +59,7 @@ func (r *request) argument(name string) (value string) {
 }
 
 func (r *request) fail(rpcErr raw) {
-	_ = r.out.send(rawf(`{"jsonrpc":"2.0","id":%s,"error":%s}`, r.ID, rpcErr))
+	r.answer(rawf(`{"jsonrpc":"2.0","id":%s,"error":%s}`, r.ID, rpcErr))
 }
 
 // reply sends a result, with what a modern one adds.
@@ -67,12 +69,15 @@ func (r *request) reply(c *catalog, result raw) {
 		if !bytes.Contains(result, []byte(`"resultType":`)) {
 			extra += `,"resultType":"complete"`
 		}
+		if cached := r.Method == "resources/read" || r.Method == "server/discover"; cached && !bytes.Contains(result, []byte(`"ttlMs":`)) {
+			extra += `,"ttlMs":0,"cacheScope":"private"`
+		}
 		if !bytes.Contains(result, []byte(`"_meta":`)) || r.Method == "server/discover" {
 			extra += fmt.Sprintf(`,"_meta":{"io.modelcontextprotocol/serverInfo":%s}`, c.Initialize.ServerInfo)
 		}
 		result = slices.Concat(result[:len(result)-1], []byte(extra+"}"))
 	}
-	_ = r.out.send(rawf(`{"result":%s,"jsonrpc":"2.0","id":%s}`, result, r.ID))
+	r.answer(rawf(`{"result":%s,"jsonrpc":"2.0","id":%s}`, patched(result, r.edits.set[r.Method]), r.ID))
 }
 
 // A server answers requests, whatever the transport.
@@ -81,6 +86,8 @@ type server struct {
 	mode       mode
 	discovered atomic.Bool
 	starting   sync.Once
+	agreed     atomic.Pointer[string] // by the first initialize
+	live       sync.Map               // the IDs of sessions
 }
 
 func newServer(args []string) (*server, error) {
@@ -103,13 +110,15 @@ func (s *server) echoed(transport string) string {
 // parse reads a message, and reports whether it is a request.
 func (s *server) parse(data []byte) (*request, bool) {
 	appendLine(s.log, string(bytes.TrimSpace(data)))
-	r := &request{}
-	return r, json.Unmarshal(data, r) == nil && r.ID != nil && r.Method != ""
+	r := &request{edits: &s.edits}
+	return r, json.Unmarshal(data, r) == nil && r.ID != nil && r.Method != "" && (string(r.ID) != "0" || !s.has("falsy-id"))
 }
 
 // ignores reports whether a fault leaves the request unanswered.
 func (s *server) ignores(r *request) bool {
 	switch r.Method {
+	case s.edits.ignore:
+		return true
 	case "server/discover":
 		return s.has("hang") || s.has("ignore-discover")
 	case "tools/list":
@@ -121,36 +130,44 @@ func (s *server) ignores(r *request) bool {
 }
 
 func (s *server) serve(r *request) {
-	c := s.mode(r)
-	switch r.Method {
-	case "server/discover":
-		s.discover(r, c)
-	case "initialize":
-		s.initialize(r, c)
-	case "tools/list":
-		s.listTools(r, c)
-	case "prompts/list":
-		if s.has("no-prompts") {
-			r.fail(rpcError(codeNoMethod, "Method not found"))
-			return
-		}
-		s.list(r, c, "prompts", c.Prompts)
-	case "resources/list":
-		s.list(r, c, "resources", c.Resources)
-	case "resources/templates/list":
-		s.listTemplates(r, c)
-	case "tools/call", "prompts/get", "resources/read":
-		name := cmp.Or(r.Params.Name, r.Params.URI)
-		if result, ok := c.Results[name]; ok {
-			r.reply(c, result)
-		} else if rpcErr, ok := c.Errors[name]; ok {
-			r.fail(rpcErr)
-		} else {
-			r.fail(rpcError(codeBadParams, "Unknown name: "+name))
-		}
-	default:
+	handle := s.handler(r.Method)
+	switch refusal := s.edits.refuse[r.Method]; {
+	case refusal != nil:
+		r.fail(refusal)
+	case handle == nil:
 		r.fail(rpcError(codeNoMethod, "Method not found"))
+	default:
+		handle(r, s.withFaults(s.mode(r)))
 	}
+}
+
+// handler returns what answers a method, or nil.
+func (s *server) handler(method string) func(*request, *catalog) {
+	switch method {
+	case "server/discover":
+		return s.discover
+	case "initialize":
+		return s.initialize
+	case "ping", "logging/setLevel", "resources/subscribe", "resources/unsubscribe":
+		return func(r *request, c *catalog) { r.reply(c, raw("{}")) }
+	case "subscriptions/listen":
+		return func(r *request, c *catalog) { r.reply(c, raw(`{"resultType":"complete"}`)) }
+	case "completion/complete":
+		return func(r *request, c *catalog) { r.reply(c, raw(`{"completion":{"values":[]}}`)) }
+	case "tools/list":
+		return s.listTools
+	case "prompts/list":
+		if !s.has("no-prompts") {
+			return func(r *request, c *catalog) { s.list(r, c, "prompts", c.Prompts) }
+		}
+	case "resources/list":
+		return func(r *request, c *catalog) { s.list(r, c, "resources", c.Resources) }
+	case "resources/templates/list":
+		return s.listTemplates
+	case "tools/call", "prompts/get", "resources/read":
+		return s.call
+	}
+	return nil
 }
 
 // versions returns those of the server's versions that are of one era.
@@ -181,8 +198,15 @@ func (s *server) initialize(r *request, c *catalog) {
 		r.fail(s.unsupported())
 	case s.has("refuse-initialize") && s.discovered.Swap(false):
 		r.fail(rpcError(codeInternal, "initialize must be the first request"))
+	case s.has("refuse-newer") && !slices.Contains(legacy, r.Params.ProtocolVersion):
+		r.fail(s.unsupported())
+	case s.has("initialize-once") && s.agreed.Load() != nil:
+		r.fail(rpcError(codeBadRequest, "already initialized"))
 	default:
 		version := legacy[max(slices.Index(legacy, r.Params.ProtocolVersion), 0)]
+		if !s.agreed.CompareAndSwap(nil, &version) && s.has("same-version") {
+			version = *s.agreed.Load()
+		}
 		r.reply(c, rawf(`{"protocolVersion":%q,"serverInfo":%s,%s}`, version, c.Initialize.ServerInfo, c.offer()))
 	}
 }

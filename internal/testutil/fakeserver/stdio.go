@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"strconv"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -53,10 +54,17 @@ func (s *server) serveStdio() error {
 		fmt.Println("Server listening on stdio" + echo)
 	}
 
+	var calling sync.Mutex
 	lines := bufio.NewScanner(os.Stdin)
 	lines.Buffer(nil, 1<<30)
 	for lines.Scan() {
 		r, ok := s.parse(lines.Bytes())
+		if r.Method != "" && r.Method == s.edits.exitOn {
+			os.Exit(3)
+		}
+		if r.ID == nil && s.has("answer-notifications") {
+			fmt.Printf(`{"jsonrpc":"2.0","id":null,"error":%s}`+"\n", rpcError(codeNoMethod, "Method not found"))
+		}
 		if !ok || s.ignores(r) {
 			continue
 		}
@@ -71,7 +79,18 @@ func (s *server) serveStdio() error {
 			fmt.Printf(`{"level":"info","id":%s,"msg":%s}`+"\n", r.ID, encode("listing"+echo))
 		}
 		r.echo, r.out = echo, output{w: os.Stdout, after: "\n"}
-		s.serve(r)
+		if r.Method != "tools/call" || !s.has("overlap-hangs") {
+			s.serve(r)
+			continue
+		}
+		if !calling.TryLock() {
+			time.Sleep(lingering)
+		}
+		go func() {
+			time.Sleep(100 * time.Millisecond)
+			calling.Unlock()
+			s.serve(r)
+		}()
 	}
 	return lines.Err()
 }

@@ -1,0 +1,200 @@
+package protocol
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
+)
+
+// A shape is a JSON Schema for a part of a message.
+type shape func() *schema.Doc
+
+func newShape(source string) shape {
+	return sync.OnceValue(func() *schema.Doc { return schema.New(jsonv.Of([]byte(source))) })
+}
+
+// hold reports each way in which v, a part of a message with the given method,
+// departs from a shape.
+func (p *pass) hold(method string, v *jsonv.Value, s shape) {
+	violations, err := s().Validate(v)
+	if err != nil {
+		p.report(at(method), "unchecked", "%s: %v", method, err)
+	}
+	for _, violation := range violations {
+		path := strings.TrimSuffix(method+"."+violation.Path, ".")
+		p.report(at(path), violation.Fault, "%s: %s", path, violation.Message)
+	}
+}
+
+// The pieces that shapes are put together from.
+const (
+	aString   = `{"type":"string"}`
+	aNumber   = `{"type":"number"}`
+	aBoolean  = `{"type":"boolean"}`
+	anyObject = `{"type":"object"}`
+	anID      = `{"type":["string","integer"]}`
+	anObject  = `{"type":"object","properties":{`
+	aListOf   = `{"type":"array","items":`
+	someTexts = aListOf + aString + `}`
+
+	metaMember    = `"_meta":` + anyObject
+	cacheMembers  = `"ttlMs":{"type":"integer","minimum":0},"cacheScope":{"enum":["public","private"]}`
+	modernMembers = `"resultType":{"const":"complete"},` + cacheMembers
+
+	identity = anObject + `"name":` + aString + `,"version":` + aString + `,"title":` + aString + `,"description":` + aString +
+		`,"websiteUrl":` + aString + `,"icons":` + aListOf + anObject + `"src":` + aString + `,"mimeType":` + aString +
+		`,"sizes":` + someTexts + `,"theme":{"enum":["light","dark"]}},"required":["src"]}}},"required":["name","version"]}`
+	changing     = anObject + `"listChanged":` + aBoolean + `,"subscribe":` + aBoolean + `}}`
+	objectsByKey = `{"type":"object","additionalProperties":` + anyObject + `}`
+	offerMembers = `"instructions":` + aString + `,"capabilities":` + anObject + `"tools":` + changing + `,"prompts":` + changing +
+		`,"resources":` + changing + `,"logging":` + anyObject + `,"completions":` + anyObject +
+		`,"experimental":` + objectsByKey + `,"extensions":` + objectsByKey + `,"tasks":` + anObject + `"list":` + anyObject +
+		`,"cancel":` + anyObject + `,"requests":` + anObject + `"tools":` + anObject + `"call":` + anyObject + `}}}}}}}}`
+	pageMembers = `"nextCursor":` + aString + `,"tools":{"type":"array"},"prompts":{"type":"array"},` +
+		`"resources":{"type":"array"},"resourceTemplates":{"type":"array"},` + metaMember
+)
+
+var (
+	shapeOfInitialize = newShape(anObject + offerMembers + `,"serverInfo":` + identity + `,` + metaMember + `},"required":["capabilities","serverInfo"]}`)
+	shapeOfDiscover   = newShape(anObject + offerMembers + `,"supportedVersions":` + someTexts + `,` + modernMembers +
+		`,"_meta":` + anObject + `"io.modelcontextprotocol/serverInfo":` + identity + `}}},"required":["supportedVersions","capabilities"]}`)
+
+	shapeOfPage       = newShape(anObject + pageMembers + `}}`)
+	shapeOfModernPage = newShape(anObject + pageMembers + `,` + modernMembers + `},"required":["resultType","ttlMs","cacheScope"]}`)
+	shapeOfCached     = newShape(anObject + cacheMembers + `},"required":["ttlMs","cacheScope"]}`)
+
+	shapeOfEmpty      = newShape(anObject + metaMember + `},"additionalProperties":false}`)
+	shapeOfCompletion = newShape(anObject + `"completion":` + anObject + `"values":{"type":"array","maxItems":100,"items":` + aString +
+		`},"total":{"type":"integer"},"hasMore":` + aBoolean + `},"required":["values"]}},"required":["completion"]}`)
+
+	shapeOfSuccess = newShape(anObject + `"jsonrpc":true,"id":true,"result":true},"additionalProperties":false}`)
+	shapeOfRefusal = newShape(anObject + `"jsonrpc":true,"id":true,"error":` + anObject + `"code":{"type":"integer"},"message":` + aString +
+		`},"required":["code","message"]}},"additionalProperties":false}`)
+	shapeOfNotification = newShape(anObject + `"jsonrpc":true,"id":` + anID + `,"method":true,"params":` + anObject + metaMember + `}}},"additionalProperties":false}`)
+
+	shapeOfProgress = newShape(anObject + `"progressToken":` + anID + `,"progress":` + aNumber + `,"total":` + aNumber +
+		`,"message":` + aString + `},"required":["progressToken","progress"]}`)
+	shapeOfLog = newShape(anObject + `"level":{"enum":["debug","info","notice","warning","error","critical","alert","emergency"]},` +
+		`"logger":` + aString + `},"required":["level","data"]}`)
+	shapeOfUpdate = newShape(anObject + `"uri":` + aString + `},"required":["uri"]}`)
+)
+
+const shapeFix = "Send the type that the spec gives. Leave an optional member out, never null."
+
+var nullFixes = contract.SDKFixes{Go: "A nil pointer, slice or map marshals as null unless it is tagged omitempty."}
+
+var handshakeShape = &rule{
+	Rule: contract.Rule{
+		ID: "handshake-shape", Check: checkName, Severity: contract.Error,
+		Reason: "A member of the answer to initialize or server/discover is missing, null or of the wrong type. The TypeScript clients then cannot connect.",
+		Fix:    shapeFix + " serverInfo needs a name and a version, and each capability is an object.",
+		BySDK:  contract.SDKFixes{Go: nullFixes.Go, TypeScript: "process.env.npm_package_version is undefined unless npm started the server."},
+	},
+	exchange: func(p *pass, e *exchange) {
+		if e.Purpose != transcript.Handshake || e.Result == nil || e.refusal != nil {
+			return
+		}
+		switch result := e.result(); {
+		case e.Method == "initialize":
+			p.hold(e.Method, result, shapeOfInitialize)
+		case result.Get("supportedVersions") != nil || result.Get("capabilities") != nil: // or it is an old server's answer to anything
+			p.hold(e.Method, result, shapeOfDiscover)
+		}
+	},
+}
+
+var pageShape = &rule{
+	Rule: contract.Rule{
+		ID: "page-shape", Check: checkName, Severity: contract.Error,
+		Reason: "A page of a list lacks a member that its protocol version requires, or has one of the wrong type. The TypeScript clients refuse the whole list.",
+		Fix:    `Send [] for an empty list, and leave nextCursor out of the last page. From 2026-07-28, send "resultType", "ttlMs" and "cacheScope".`,
+		BySDK:  nullFixes,
+	},
+	exchange: func(p *pass, e *exchange) {
+		if !e.isPage() {
+			return
+		}
+		expected := shapeOfPage
+		if e.modern() {
+			expected = shapeOfModernPage
+		}
+		p.hold(e.Method, e.result(), expected)
+	},
+}
+
+// isPage reports whether the exchange brought a page of a declared list.
+func (e *exchange) isPage() bool {
+	asked := e.Purpose == transcript.Listing || e.Purpose == transcript.Declared
+	return asked && strings.HasSuffix(e.Method, "/list") && e.Result != nil && e.refusal == nil
+}
+
+var answerShape = &rule{
+	Rule: contract.Rule{
+		ID: "answer-shape", Check: checkName, Severity: contract.Error,
+		Reason: "An answer is not the JSON-RPC response that the spec describes. The TypeScript, Python or Go client drops it, and waits until its timeout.",
+		Fix:    `Send one object in UTF-8 with "jsonrpc", the request's own "id", and either "result" or "error". An error has an integer "code" and a "message".`,
+		BySDK:  nullFixes,
+	},
+	server: func(p *pass) {
+		for _, slip := range p.Transcript.Slips {
+			switch slip {
+			case transcript.Batch:
+				p.report(at(""), "batch", "the server sends an array of messages, though it was sent none")
+			case transcript.NotUTF8:
+				p.report(at(""), "encoding", "the server sends bytes that are not UTF-8")
+			}
+		}
+	},
+	exchange: checkAnswer,
+}
+
+func checkAnswer(p *pass, e *exchange) {
+	if e.answer == nil {
+		return
+	}
+	// One piece of code writes every envelope, so its faults belong to no method.
+	if e.refusal != nil {
+		p.hold("response", e.answer, shapeOfRefusal)
+	} else {
+		p.hold("response", e.answer, shapeOfSuccess)
+	}
+	if sent, got := jsonv.Of(e.Request).Get("id"), e.answer.Get("id"); !jsonv.Equal(sent, got) {
+		p.report(at("response.id"), "changed", "the request with the id %s is answered with the id %s", sent, got.Brief())
+	}
+	switch {
+	case e.refusal != nil, e.isPage():
+	case e.Purpose == transcript.Declared && e.Method == "completion/complete":
+		p.hold(e.Method, e.result(), shapeOfCompletion)
+	case e.Purpose == transcript.Ping, e.Purpose == transcript.Declared && !e.modern():
+		p.hold(e.Method, e.result(), shapeOfEmpty)
+	}
+}
+
+var notificationShape = &rule{
+	Rule: contract.Rule{
+		ID: "notification-shape", Check: checkName, Severity: contract.Warning,
+		Reason: "A member of a notification, or of a request from the server, is missing, null or of the wrong type. The TypeScript clients drop the message.",
+		Fix:    shapeFix + ` A notification has no "id".`,
+		BySDK:  nullFixes,
+	},
+	server: func(p *pass) {
+		params := map[string]shape{
+			methodProgress: shapeOfProgress, methodLog: shapeOfLog, "notifications/resources/updated": shapeOfUpdate,
+		}
+		for _, m := range p.unasked {
+			if m.method == "" {
+				continue
+			}
+			p.hold(m.method, m.Value, shapeOfNotification)
+			if expected := params[m.method]; expected != nil && m.Get("params") == nil {
+				p.report(at(m.method), "required:params", "%s: missing property 'params'", m.method)
+			} else if expected != nil && m.Get("params").Kind() == jsonv.Object {
+				p.hold(m.method+".params", m.Get("params"), expected)
+			}
+		}
+	},
+}
