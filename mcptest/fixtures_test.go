@@ -252,7 +252,8 @@ func serveHealthy() {
 func TestFixtureTransports(t *testing.T) {
 	fixture(t)
 	handler := func(stateless bool) http.Handler {
-		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return newHealthy() }, &mcp.StreamableHTTPOptions{Stateless: stateless})
+		h := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return newHealthy() }, &mcp.StreamableHTTPOptions{Stateless: stateless})
+		return http.NewCrossOriginProtection().Handler(h)
 	}
 	server := httptest.NewServer(handler(false))
 	t.Cleanup(server.Close)
