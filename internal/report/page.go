@@ -89,8 +89,9 @@ func (d document) sumUp(remarks ...string) document {
 	counted := map[identity]int{} // by which page
 	for i, p := range d.pages {
 		for _, it := range p.items {
-			if by, seen := counted[it.identity()]; !seen || by == i {
-				counted[it.identity()], items = i, append(items, it)
+			id := it.identity()
+			if by, seen := counted[id]; !seen || by == i {
+				counted[id], items = i, append(items, it)
 			}
 		}
 		if d.pages[i].failed = failing(p.items); d.pages[i].failed {

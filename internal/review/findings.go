@@ -3,7 +3,6 @@ package review
 import (
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
@@ -21,14 +20,24 @@ func newFindings(before, after *contract.Snapshot, settings config.Settings) ([]
 	if err != nil {
 		return nil, err
 	}
-	job := suite.Job{Server: config.Server{Settings: config.Settings{Clients: settings.Clients, Rules: settings.Rules}}}
-	var had *suite.Outcome
-	var linting sync.WaitGroup
-	linting.Go(func() { had = suite.RunOn(before, nil, job) })
-	has := suite.RunOn(after, nil, job)
-	if linting.Wait(); has.Snapshot == nil {
-		return nil, errors.New(has.Failure)
+	lint := func(s *contract.Snapshot, rules map[string]contract.Severity) *suite.Outcome {
+		return suite.RunOn(s, nil, suite.Job{Server: config.Server{Settings: config.Settings{Clients: settings.Clients, Rules: rules}}})
 	}
+	has := lint(after, settings.Rules)
+	if has.Snapshot == nil {
+		return nil, errors.New(has.Failure)
+	} else if has.Findings == nil {
+		return nil, nil
+	}
+	// The old version need only be held to the rules that the new one trips.
+	tripped := map[string]contract.Severity{}
+	for _, rule := range suite.Rules() {
+		tripped[rule.ID] = contract.Off
+	}
+	for _, f := range has.Findings {
+		tripped[f.Rule.ID] = f.Severity
+	}
+	had := lint(before, tripped)
 	found := ledger.Novel(had.Findings, has.Findings, grade.FormerNames(before.Tools, after.Tools))
 	// What these two checks would say, the changes to calls and tokens say.
 	return slices.DeleteFunc(found, func(f contract.Finding) bool {
