@@ -48,7 +48,7 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 		running.Go(func() { found[i] = c.Apply(pass) })
 	}
 	running.Wait()
-	return p.starts.names.Findings(append(slices.Concat(found...), o.checkAdded(pass)...)), nil
+	return p.starts.names.Findings(append(p.ownFindings(slices.Concat(found...)), o.checkAdded(pass)...)), nil
 }
 
 // publish returns the server as goldens and reports may show it: without its secrets,
