@@ -120,7 +120,18 @@ func (c *comparer) likeness(a, b *shape) int {
 }
 
 func (r *reader) labels(shapes []*shape) string {
-	return abridge(mapped(shapes, r.label))
+	return abridge(mapped(shapes, r.variantName))
+}
+
+// variantName is the label of s, with its bounds if it has only its type for a
+// label. Labels leave bounds out, so that a shape keeps its own through an edit.
+func (r *reader) variantName(s *shape) string {
+	if r.label(s) == typeName(s) {
+		if traits, _ := r.traits(s, 0); len(traits) > 0 {
+			return typeName(s) + " with " + strings.Join(traits, " and ")
+		}
+	}
+	return r.label(s)
 }
 
 // label names a shape among the others of its union.

@@ -75,7 +75,7 @@ func (c *comparer) scopeToVariants(found []finding, a, b side, partner map[*shap
 		switch some := holders[editOf(f)]; {
 		case len(some) == 0, len(some) >= total:
 		case len(some) == 1:
-			found[i].scope.variants = "in the variant " + c.label(some[0])
+			found[i].scope.variants = "in the variant " + c.variantName(some[0])
 		default:
 			found[i].scope.variants = "in the variants " + c.labels(some)
 		}

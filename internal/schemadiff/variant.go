@@ -137,7 +137,7 @@ func (m termComparer) unpaired(s *shape, otherSide *tagIndex, isSource bool, ver
 	m.moved[s] = true
 	others := m.overlapping(otherSide, s)
 	included := m.exact.covers(others, s)
-	f := finding{Difference: Difference{Kind: Variant, Text: verb + " the variant " + m.label(s)}, cause: cause{s, otherSide.shapes[0]}}
+	f := finding{Difference: Difference{Kind: Variant, Text: verb + " the variant " + m.variantName(s)}, cause: cause{s, otherSide.shapes[0]}}
 	if f.Narrows, f.Widens = verb == "lost", verb == "gained"; f.Widens {
 		f.at = s.source
 	}

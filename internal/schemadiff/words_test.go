@@ -24,6 +24,8 @@ func TestWords(t *testing.T) {
 		{`{"type":["string","null"]«|,"maxLength":3»}`, `now has maxLength 3`},
 		{`«{"type":"string"}|false»`, `no longer allows any value`},
 
+		{`{"anyOf":[{"type":"integer","maximum":«5|4»},{"type":"integer","minimum":100}]}`,
+			`changed from maximum 5 to maximum 4 (in the variant integer with maximum 5)`},
 		{`{"oneOf":[{` + kindA + bounded + `},{` + kindB + `"n":{}}}]}`, `n now has maximum 5 (in the variant {k: "a"})`},
 		{`{"oneOf":[{` + kindA + bounded + `},{` + kindB + bounded + `}]}`, `n now has maximum 5`},
 		{`{` + ab + `«|,"oneOf":[{"required":["a"],"not":{"required":["b"]}},{"required":["b"],"not":{"required":["a"]}}]»}`,
