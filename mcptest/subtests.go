@@ -65,6 +65,8 @@ func preamble(o *suite.Outcome, check contract.Check) string {
 	switch {
 	case check == contract.CheckSnapshot && len(o.Changes) > 0:
 		return report.Changes(o.Changes)
+	case check == contract.CheckCompatibility && o.Variations > 0:
+		return fmt.Sprintf("Variations of sample calls that the probe tried: %d.", o.Variations)
 	case check == contract.CheckTokens:
 		return report.Costs(o.Cost)
 	case check == contract.CheckCalls && o.CallsLeftOut > 0:

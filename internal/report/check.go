@@ -40,7 +40,7 @@ func checkPage(r suite.Result) page {
 		if r.Budget > 0 {
 			tokens = thousands(r.Tokens) + " of " + count(r.Budget, "token")
 		}
-		size = join(", ", count(r.Tools, "tool"), coverage(r), tokens)
+		size = join(", ", count(r.Tools, "tool"), coverage(r), tokens, some(r.Variations, count(r.Variations, "variation")+" probed"))
 	}
 	if w := r.Written; w != nil {
 		written = "goldens: " + cmp.Or(join(", ",

@@ -112,6 +112,7 @@ type jsonRun struct {
 	Budget        int              `json:"budget,omitempty"`
 	Accepted      int              `json:"accepted"`
 	Uncalled      []string         `json:"uncalled"`
+	Variations    int              `json:"variations,omitempty"`
 	CallsLeftOut  int              `json:"callsLeftOut,omitempty"`
 	Written       *jsonWritten     `json:"written,omitempty"`
 	Skipped       bool             `json:"skipped,omitempty"`
@@ -139,7 +140,7 @@ func checksJSON(runs []suite.Result) jsonChecks {
 	for _, r := range runs {
 		server := jsonRun{
 			Name: r.Name, Dir: r.Dir, OK: !r.Fails(), Checks: list(r.Checks), Tools: r.Tools, Tokens: r.Tokens, Budget: r.Budget,
-			Accepted: r.Accepted, Uncalled: list(r.Uncalled), CallsLeftOut: r.CallsLeftOut, Skipped: r.Skipped,
+			Accepted: r.Accepted, Uncalled: list(r.Uncalled), Variations: r.Variations, CallsLeftOut: r.CallsLeftOut, Skipped: r.Skipped,
 		}
 		if w := r.Written; w != nil {
 			server.Written = &jsonWritten{list(w.Added), list(w.Changed), list(w.Removed)}

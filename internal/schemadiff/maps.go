@@ -145,11 +145,12 @@ func (c *comparer) propertyNames(a, b *shape) []finding {
 		return "requires that each property's name " + c.clause(ofKind(c.liveOf(c.keyTerm(s)), jsonv.String), false, 0)
 	}
 	text := "now " + limit(b)
-	if c.isVoid(c.keyTerm(b)) {
+	switch {
+	case c.isVoid(c.keyTerm(b)):
 		text = "no longer allows any property"
-	} else if len(b.keys) == 0 {
+	case len(b.keys) == 0:
 		text = "no longer " + limit(a)
-	} else if len(a.keys) > 0 {
+	case len(a.keys) > 0:
 		text = "no longer " + limit(a) + "; it " + text
 	}
 	return c.differInUse(constraint(text), a, b, func(from, to *shape) *evidence {

@@ -19,7 +19,8 @@ func (o *Outcome) capture(ctx context.Context) (*contract.Snapshot, error) {
 	}
 	var olderErr error
 	s, err := p.record(ctx, func(r *recorder) {
-		o.Name, o.probed = p.secrets.Text(r.snapshot.Name), r.probe(ctx)
+		o.Name = p.secrets.Text(r.snapshot.Name)
+		o.probed, o.Variations = r.probe(ctx)
 		r.askQuestions(ctx)
 		olderErr = r.tryOlder(ctx, p.Mode.Writes())
 		_ = r.session.Close() // How the server ends is in the transcript.

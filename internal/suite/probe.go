@@ -17,9 +17,9 @@ func (p *plan) probes() bool {
 	return p.Probe || slices.ContainsFunc(p.Calls, func(c config.Call) bool { return c.Probe })
 }
 
-// probe varies those sample calls that the user asked to have varied.
-func (r *recorder) probe(ctx context.Context) []contract.Finding {
-	var findings []contract.Finding
+// probe varies those sample calls that the user asked to have varied, and counts
+// the variations.
+func (r *recorder) probe(ctx context.Context) (findings []contract.Finding, variations int) {
 	probed := false
 	for i, c := range r.snapshot.Calls {
 		listed, ok := r.tools[c.Name]
@@ -32,7 +32,7 @@ func (r *recorder) probe(ctx context.Context) []contract.Finding {
 			continue
 		}
 		probed = true
-		found, _ := probe.Edges(tool, c, func(args json.RawMessage) contract.Answer {
+		found, tried := probe.Edges(tool, c, func(args json.RawMessage) contract.Answer {
 			varied := r.seen.samples[i]
 			varied.Arguments = args
 			if answer, own := r.makeExtra(ctx, i, varied); own || answer.Failure != "" {
@@ -40,10 +40,10 @@ func (r *recorder) probe(ctx context.Context) []contract.Finding {
 			}
 			return contract.Answer{} // which gives nothing to judge by
 		})
-		findings = append(findings, found...)
+		findings, variations = append(findings, found...), variations+tried
 	}
 	if r.Probe && !probed {
-		return []contract.Finding{probe.NothingProbed()}
+		return []contract.Finding{probe.NothingProbed()}, 0
 	}
-	return findings
+	return findings, variations
 }

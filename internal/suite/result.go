@@ -40,6 +40,8 @@ type Result struct {
 	Tools, Tokens, Budget int
 	// Uncalled lists the tools that have no sample call.
 	Uncalled []string
+	// Variations counts the varied sample calls that the probe made.
+	Variations int
 	// CallsLeftOut counts the sample calls that the user asked not to make.
 	CallsLeftOut int
 	// Drafts are all that a job returns which asks for them.

@@ -44,9 +44,10 @@ func TestResultsAreHeldToTheOutputSchema(t *testing.T) {
 
 func TestAnEitherOrIsNotAdvisedAtTheRoot(t *testing.T) {
 	findings, _ := scripted(`"properties":{"id":{"const":1},"name":{"const":"a"}}`, true, `{"id":1}`, func(arguments string) contract.Answer {
-		if arguments == `{"id":1}` {
+		switch arguments {
+		case `{"id":1}`:
 			return ok()
-		} else if arguments == `{}` {
+		case `{}`:
 			return isError("id or name is required")
 		}
 		return isError("no")
