@@ -13,7 +13,7 @@ import (
 func (f Files) KeepCalls(stored Files) {
 	kept := false
 	for name, data := range stored {
-		if path.Dir(name) == callsDir {
+		if dir := path.Dir(name); dir == callsDir || dir == upstreamDir && name != startupFile {
 			f[name], kept = data, true
 		}
 	}
