@@ -60,7 +60,11 @@ func Total(s *check.Pass, c Counter) int { return total(s, entriesOf(forModel(s.
 
 func total(s *check.Pass, entries []string, c Counter) int {
 	if s.Origin == contract.Goldens {
-		return Lines(s, c).Sum() + cmp.Or(s.Tokens, new(contract.Tokens)).KeyOrder
+		lines := Lines(s, c)
+		if s.Tokens != nil && s.Tokens.Encoding == lines.Encoding {
+			lines.KeyOrder = s.Tokens.KeyOrder
+		}
+		return lines.Total()
 	}
 	return count(c, "["+strings.Join(entries, ",")+"]") + count(c, s.Instructions)
 }

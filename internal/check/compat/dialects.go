@@ -21,7 +21,7 @@ var inputMetaschema = &rule{
 			TypeScript1: zodTupleFix,
 		},
 		Evidence: evidence{
-			{Client: claude, Severity: failure, Effect: "refuses a tool that is not valid 2020-12", Source: "Dokploy/mcp#74", Date: "2026-08"},
+			{Client: claude, Severity: failure, Effect: "refuses a tool that is not valid 2020-12", Source: "kintone/mcp-server#547", Date: "2026-08-13"},
 			{Client: vscode, Severity: failure, Effect: "leaves out a tool that is not valid draft-07", Source: vscodeServerSource, Date: readDate},
 		},
 	},

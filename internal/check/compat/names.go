@@ -205,7 +205,7 @@ var propertyName = &rule{
 			Python: "Change or drop its alias.",
 		},
 		Evidence: evidence{
-			{Client: claude, Severity: failure, Effect: "refuses the tool", Source: "anthropics/claude-code#79418", Date: "2026-08"},
+			{Client: claude, Severity: failure, Effect: "refuses the tool", Source: "anthropics/claude-code#34771", Date: "2026-03-15"},
 		},
 	},
 	covers: []string{"legacy-name"},

@@ -156,7 +156,7 @@ var argumentsUnpublished = &rule{
 			TypeScript: "SDK v1 publishes no properties for a z.union, or for a zod 3 object with .refine or .transform. Pass the plain z.object, and check the rest in the handler.",
 		},
 		Evidence: evidence{
-			{Client: anyClient, Severity: warning, Effect: "shows the model a tool without arguments", Source: "Fabric-Pro/fizzy-mcp#32", Date: readDate},
+			{Client: anyClient, Severity: warning, Effect: "shows the model a tool without arguments", Source: "Fabric-Pro/fizzy-mcp#32", Date: "2026-08-01"},
 		},
 	},
 	covers: []string{"properties-missing"},

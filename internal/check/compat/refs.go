@@ -14,7 +14,7 @@ var refDangling = &rule{
 		Fix:    "Put the definition in this schema's own $defs, or write it in place. Each schema of each tool stands alone.",
 		Evidence: evidence{
 			{Client: typescript, Severity: failure, Effect: uncompiledEffect, Source: typescript1Source, Date: readDate},
-			{Client: cursor, Severity: warning, Effect: "is reported to lose the tools", Source: "davideast/stitch-mcp#184", Date: readDate},
+			{Client: cursor, Severity: warning, Effect: "is reported to lose the tools", Source: "davideast/stitch-mcp#184", Date: "2026-05-14"},
 			{Client: spec, Severity: warning, Effect: "asks for a schema that can be evaluated", Source: specSource, Date: specDate},
 		},
 	},
@@ -39,7 +39,7 @@ func reportRef(p *pass, n node, fault error) {
 		return // the schema has no references
 	}
 	if _, err := n.part.Resolve(n.Value); errors.Is(err, fault) {
-		clients := hit{typescript: n.compiled(), cursor: n.use() != nil}
+		clients := hit{typescript: n.compiled(), cursor: n.compiled()}
 		p.reportFor(clients, n.place(), "%s has $ref %s, which %v", n.where(), schema.Ref(n.Value).Brief(), err).Fault = schema.Ref(n.Value).Text()
 	}
 }

@@ -62,9 +62,9 @@ var rootCombinator = &rule{
 			TypeScript: "Replace the z.union or z.discriminatedUnion with one z.object of optional fields.",
 		},
 		Evidence: evidence{
-			{Client: claude, Severity: failure, Effect: "refuses the request, and Claude Code flattens the schema or skips the tool", Source: "anthropics/claude-code#95504", Date: "2026-09"},
+			{Client: claude, Severity: failure, Effect: "refuses the request, and Claude Code flattens the schema or skips the tool", Source: claudeCodeSource, Date: "2026-08-22"},
 			{Client: openaiStrict, Severity: failure, Effect: "refuses the request", Source: openaiStrictSource, Date: openaiStrictDate},
-			{Client: openai, Severity: warning, Effect: "is reported to refuse the request", Source: "opentokenz/mcpx#28", Date: "2026-09-21"},
+			{Client: openai, Severity: warning, Effect: "is reported to refuse the request", Source: "langchain-ai/langchainjs#9804", Date: readDate},
 			{Client: vscode, Severity: warning, Effect: "silently deletes the keyword", Source: vscodeChatSource, Date: vscodeChatDate},
 		},
 	},

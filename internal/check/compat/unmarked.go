@@ -22,7 +22,7 @@ var failureUnmarked = &rule{
 			Python:     "Raise ToolError(message) in place of returning it.",
 		},
 		Evidence: evidence{
-			{Client: anyClient, Severity: warning, Effect: "takes the call for a success", Source: "intersystems-community/iris-agentic-dev#95", Date: readDate},
+			{Client: anyClient, Severity: warning, Effect: "takes the call for a success", Source: "intersystems-community/iris-agentic-dev#95", Date: "2026-08-07"},
 		},
 	},
 	call: func(p *pass, call *check.Call) {
@@ -48,7 +48,7 @@ const longestFailure = 8 << 10
 // of something else that failed, such as a job, has other members as well.
 func reportsFailure(data *jsonv.Value) bool {
 	cause := data.Get("error")
-	hasCause := cause.Text() != "" || len(cause.Members()) > 0
+	hasCause := cause.Text() != "" || len(cause.Members()) > 0 || data.Get("error_code").Text() != ""
 	onlyEnvelope := !slices.ContainsFunc(data.Members(), func(m jsonv.Member) bool {
 		return m.Value.Kind() != jsonv.Null && !slices.ContainsFunc(text.Words(m.Key), func(word string) bool {
 			return slices.Contains([]string{"error", "message", "code", "status", "success", "ok", "detail", "details", "reason", "hint", "suggestion"}, word)
