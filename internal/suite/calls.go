@@ -49,7 +49,6 @@ func (p *plan) record(ctx context.Context, finish func(*recorder)) (*contract.Sn
 		return nil, p.starts.server.Explain(err)
 	}
 	finish(r)
-	r.probeUpstreams(ctx)
 	return r.snapshot, context.Cause(ctx)
 }
 

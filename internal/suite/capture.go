@@ -21,6 +21,7 @@ func (o *Outcome) capture(ctx context.Context) (*contract.Snapshot, error) {
 	s, err := p.record(ctx, func(r *recorder) {
 		o.Name = p.secrets.Text(r.snapshot.Name)
 		o.probed, o.Variations = r.probe(ctx)
+		r.probeUpstreams(ctx)
 		r.askQuestions(ctx)
 		olderErr = r.tryOlder(ctx, p.Mode.Writes())
 		_ = r.session.Close() // How the server ends is in the transcript.
@@ -45,7 +46,9 @@ func Capture(ctx context.Context, job Job) (*contract.Snapshot, error) {
 	}
 	defer p.starts.end()
 	var olderErr error
-	s, err := p.record(ctx, func(r *recorder) { olderErr = r.tryOlder(ctx, true) })
+	s, err := p.withUpstreams(ctx, func() (*contract.Snapshot, error) {
+		return p.record(ctx, func(r *recorder) { olderErr = r.tryOlder(ctx, true) })
+	})
 	if err == nil {
 		err = cmp.Or(unanswered(s), olderErr)
 	}

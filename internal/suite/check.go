@@ -40,7 +40,7 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 		o.Failure = p.hide(err.Error())
 	}
 
-	o.checks = slices.DeleteFunc(o.listChecks(), func(c check.Check) bool { return p.Mode == Lint && c.Name == contract.CheckSnapshot })
+	o.checks = slices.DeleteFunc(o.listChecks(), o.leavesOut)
 	found := make([][]contract.Finding, len(o.checks))
 	var running sync.WaitGroup
 	for i, c := range o.checks {
@@ -48,7 +48,7 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 		running.Go(func() { found[i] = c.Apply(pass) })
 	}
 	running.Wait()
-	return p.starts.names.Findings(append(p.ownFindings(slices.Concat(found...)), o.checkAdded(pass)...)), nil
+	return p.starts.names.Findings(o.withoutEffects(append(p.ownFindings(slices.Concat(found...)), o.checkAdded(pass)...))), nil
 }
 
 // publish returns the server as goldens and reports may show it: without its secrets,
@@ -60,7 +60,7 @@ func (p *plan) publish(pass *check.Pass) (*contract.Snapshot, *calls.Masking) {
 		m.Own[i] = c.Masks
 	}
 	m.Calls, m.Faults = store.ApplyMasks(store.ToShapes(public.Calls), m.All, m.Own)
-	if p.NoCalls {
+	if m.Faults = slices.DeleteFunc(m.Faults, p.upstreams.usesMask); p.NoCalls {
 		m.Faults = nil
 	}
 	// What results carry comes after the masks, which may be written for it.
@@ -95,7 +95,7 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 		o.Fresh.KeepCalls(o.Stored)
 	}
 	o.recordTokens(public)
-	o.mismatches = store.Compare(o.Stored, o.Fresh)
+	o.mismatches = slices.DeleteFunc(store.Compare(o.Stored, o.Fresh), o.plan.upstreams.judges)
 	// What the server has lost needs no entry in accepted.txt once its golden is gone.
 	if len(o.mismatches) > 0 && o.plan.Mode != Accept {
 		o.recorded, _ = o.Stored.Snapshot() // if they do not read back, a mismatch says why

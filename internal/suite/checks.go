@@ -28,6 +28,7 @@ func (o *Outcome) listChecks() []check.Check {
 		compat.New(compat.Options{Clients: p.clients, Key: p.Key, Counter: p.Counter, Wanted: p.wants, Outputs: p.Outputs, Probing: p.probes(), Probed: o.probed}),
 		protocol.New(protocol.Options{Partial: p.NoCalls}),
 		o.callsCheck(),
+		o.upstreamCheck(),
 	}
 }
 

@@ -26,14 +26,14 @@ func (r *recorder) askQuestions(ctx context.Context) {
 		c.Name = r.seen.values.Fill(c.Name)
 		if c.Method == contract.CallTool && !check.NewTool(r.tools[c.Name]).ReadOnly() {
 			q.Unchanged, q.Changed = nil, true
-		} else if (planned.Repeat == nil || *planned.Repeat) && !planned.OwnToken && planned.Answers == nil {
+		} else if (planned.Repeat == nil || *planned.Repeat) && !planned.OwnToken && planned.Answers == nil && !r.Record {
 			q.Repeatable = append(q.Repeatable, *c)
 		}
 		if !planned.OwnToken { // what another caller is shown, this one may not be
 			q.Unchanged = append(q.Unchanged, *c)
 		}
 	}
-	r.session.Ask(ctx, &asked, q)
+	r.upstreams.duringQuestions(func() { r.session.Ask(ctx, &asked, q) })
 }
 
 // tryOlder finds the older protocol versions that the server serves, unless one

@@ -28,6 +28,8 @@ type upstreams struct {
 	*upstream.Session
 	// found is what the check is to judge. Its Traffic is set when the capture ends.
 	found upcheck.Options
+	// questionsIncomplete says that the protocol check caused a request with no recording.
+	questionsIncomplete bool
 }
 
 // upstreamVariables returns those that the job may use.

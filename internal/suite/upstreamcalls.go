@@ -8,6 +8,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/check/protocol"
 	upcheck "github.com/mcpsnap/mcpsnap/internal/check/upstream"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/store"
@@ -31,8 +32,15 @@ func (u *upstreams) leave() {
 	}
 }
 
-// noCall is the index of a request that is like none of the sample calls.
-const noCall = -1
+// duringQuestions runs the questions of the protocol check, and notes whether one
+// of them needed a recording that is not there.
+func (u *upstreams) duringQuestions(ask func()) {
+	if u == nil {
+		ask()
+		return
+	}
+	u.questionsIncomplete = u.Try(0, nil, upstream.NoFault, ask).Incomplete
+}
 
 // makeExtra makes a request that is no sample call, but is like the one with the
 // given index. It reports whether the answer is the server's own. It is not if the
@@ -45,18 +53,13 @@ func (r *recorder) makeExtra(ctx context.Context, like int, sample capture.Sampl
 	return answer, !trial.Incomplete
 }
 
-// probeUpstreams probes the calls whose requests have all been replayed. That may
-// kill the server, so nothing else can use the session afterwards.
+// probeUpstreams probes the calls whose requests have all been replayed. If that
+// kills the server, a new one takes its place in r.session.
 func (r *recorder) probeUpstreams(ctx context.Context) {
 	if r.upstreams == nil || !r.probes() || unanswered(r.snapshot) != nil {
 		return
 	}
-	first, alive := r.session, true
-	defer func() {
-		if r.session != first {
-			_ = r.session.Close() // how a server exits is no part of its contract
-		}
-	}()
+	alive := true
 	tools, tries := map[string]*check.Tool{}, make([]upcheck.Try, len(r.Calls))
 	for i, c := range r.snapshot.Calls {
 		if !r.probesUpstreamOf(i) {
@@ -129,10 +132,13 @@ func (u *upstreams) usesMask(fault store.MaskFault) bool {
 	})
 }
 
-// withoutEffects drops what is said of the result of a call that got our error in
-// place of a response. The finding about its request is the one to act on.
+// withoutEffects drops what is said of an answer for which the server got our error in
+// place of a response. For a sample call, the finding about its request is the one to act on.
 func (o *Outcome) withoutEffects(findings []contract.Finding) []contract.Finding {
-	explained := map[string]bool{}
+	u, explained := o.plan.upstreams, map[string]bool{}
+	if u == nil {
+		return findings
+	}
 	for _, f := range findings {
 		if upcheck.Explains(f) && o.plan.severity(f.Rule, f.Severity) == contract.Error {
 			explained[f.Subject()] = true
@@ -140,5 +146,7 @@ func (o *Outcome) withoutEffects(findings []contract.Finding) []contract.Finding
 	}
 	isEffect := func(place contract.Place) bool { return place.In == contract.InResult && explained[place.Subject()] }
 	o.Changes = slices.DeleteFunc(o.Changes, func(c grade.Change) bool { return isEffect(c.Place) || c.In == contract.InUpstream })
-	return slices.DeleteFunc(findings, func(f contract.Finding) bool { return isEffect(f.Place) })
+	return slices.DeleteFunc(findings, func(f contract.Finding) bool {
+		return isEffect(f.Place) || u.questionsIncomplete && slices.Contains(protocol.FetchRules(), f.Rule)
+	})
 }
