@@ -123,3 +123,9 @@ func outsideCode(markdown string) (string, bool) {
 	}
 	return b.String() + markdown[from:], open == 0
 }
+
+func TestQuotesAroundANameStayOutsideItsCodeSpan(t *testing.T) {
+	if got, want := proseMarkdown(`renamed to "issue_read"?`), "renamed to \"`issue_read`\"?"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -80,30 +80,38 @@ func asGoldens(s contract.Snapshot) (contract.Snapshot, error) {
 	return *recorded, nil
 }
 
-// withFindings adds new findings to the changes. An error of compatibility is a
-// break, as some client refuses what it took before. A finding that a break at
-// its place explains is left out.
+// withFindings adds new findings to the changes. An error of compatibility or of
+// the protocol is a break, as some client refuses what it took before. A finding
+// that a break at its place explains is left out.
 func withFindings(changes []grade.Change, findings []contract.Finding, before *contract.Snapshot) []grade.Change {
 	type place struct{ subject, where string }
-	broken, called := map[place]bool{}, map[string]bool{}
+	breaks, brokenSchemas, called := map[place]bool{}, map[place]bool{}, map[string]bool{}
 	for _, c := range changes {
-		if c.BreaksSchema() {
-			c.Path = "*"
+		if c.Grade == grade.Breaking {
+			breaks[place{c.Subject(), c.Where()}] = true
 		}
-		broken[place{c.Subject(), c.Where()}] = broken[place{c.Subject(), c.Where()}] || c.Grade == grade.Breaking
+		if c.BreaksSchema() {
+			brokenSchemas[place{c.Subject(), c.Where()}] = true
+		}
 	}
 	for _, c := range before.Calls {
 		called[c.ID()] = true
+	}
+	brokenTools := map[string]bool{}
+	for at := range brokenSchemas {
+		brokenTools[at.subject] = true
 	}
 	for _, f := range findings {
 		c := grade.Change{Rule: f.Rule.ID, Grade: grade.Review, Place: f.Place, Message: f.Message, Reason: f.Reason, Fix: f.Fix}
 		// A new sample call shows a fault that the server may always have had.
 		newCall := f.In == contract.InResult && !called[f.Subject()]
-		if f.Rule.Check == contract.CheckCompatibility && f.Severity == contract.Error && !newCall {
+		if (f.Rule.Check == contract.CheckCompatibility || f.Rule.Check == contract.CheckProtocol) && f.Severity == contract.Error && !newCall {
 			c.Grade = grade.Breaking
 		}
-		explained := c.Grade != grade.Breaking && broken[place{f.Subject(), f.Where()}]
-		if !explained && !broken[place{f.Subject(), string(f.In) + " *"}] {
+		switch at := (place{f.Subject(), f.Where()}); {
+		case brokenSchemas[at], breaks[at] && c.Grade != grade.Breaking:
+		case brokenTools[at.subject] && f.Rule.Check == contract.CheckEquivalence: // which names a place by its keywords
+		default:
 			changes = append(changes, c)
 		}
 	}

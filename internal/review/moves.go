@@ -54,7 +54,7 @@ func isNamedForServer(f *folder) bool {
 	return !isGone(f) && path.Base(f.dir) == store.SafeName(f.after.Snapshot.Name)
 }
 
-// sharesTools reports whether most tools of the smaller of two servers are in the other.
+// sharesTools reports whether half the tools of the smaller of two servers are in the other.
 func sharesTools(from, to *folder) bool {
 	old, shared := map[string]bool{}, 0
 	for _, t := range from.before.Snapshot.Tools {
@@ -65,7 +65,7 @@ func sharesTools(from, to *folder) bool {
 			shared++
 		}
 	}
-	return 2*shared > min(len(old), len(to.after.Snapshot.Tools))
+	return shared > 0 && 2*shared >= min(len(old), len(to.after.Snapshot.Tools))
 }
 
 // orNothing lets a folder that was added or deleted be compared with the same
