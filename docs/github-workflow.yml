@@ -9,20 +9,11 @@ permissions:
 jobs:
   contract:
     runs-on: ubuntu-latest
-    env:
-      BASE: origin/${{ github.base_ref }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
-          fetch-depth: 0
-      - uses: actions/setup-go@v6
+          fetch-depth: 0 # the review needs the merge base
+      # Install and build your server here.
+      - uses: mcpsnap/mcpsnap@main # pin this to a commit
         with:
-          go-version: stable
-      - run: go install github.com/mcpsnap/mcpsnap/cmd/mcpsnap@latest
-      # Build a server in another language here.
-      - name: Check that the goldens are current
-        run: mcpsnap -format github
-      - name: Summarise the changes
-        run: mcpsnap diff -base "$BASE" -format markdown -fail-on none >> "$GITHUB_STEP_SUMMARY"
-      - name: Fail on a break that breaks.txt does not acknowledge
-        run: mcpsnap diff -base "$BASE" -format github
+          fail-on: breaking

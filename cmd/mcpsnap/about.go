@@ -60,8 +60,14 @@ func printVersion(context.Context, *invocation) error {
 	return err
 }
 
-// version is that of the module which the binary was built from.
+// release is the version that packaging/build stamps into its binaries.
+var release string
+
+// version is that of the package, or of the module which the binary was built from.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -60,7 +60,7 @@ func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// A second signal ends the process at once.
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(sameSignal, stop) })
 	err = untilStopped(ctx, func() error { return inv.command.run(ctx, inv) })
 	if inv.killOrphans != nil {
 		inv.killOrphans()
@@ -70,6 +70,10 @@ func run(args []string) error {
 	}
 	return err
 }
+
+// sameSignal is how long further signals count as the first. One Ctrl-C arrives
+// from the terminal, and again from each launcher, such as npx, that passes it on.
+const sameSignal = 500 * time.Millisecond
 
 // windDown is how long an interrupted command has to stop its servers and tests.
 const windDown = 3 * time.Second
