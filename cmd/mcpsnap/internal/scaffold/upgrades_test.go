@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -10,11 +11,12 @@ func TestFloorIsThatOfGoMod(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := "go " + mod.Go + "\n"
+	lines := []string{"go " + mod.Go + "\n"}
 	for _, required := range mod.Require {
-		want += required.Path + " " + required.Version + "\n"
+		lines = append(lines, required.Path+" "+required.Version+"\n")
 	}
-	if strings.ReplaceAll(floor, "\r", "") != want {
+	slices.Sort(lines[1:])
+	if want := strings.Join(lines, ""); strings.ReplaceAll(floor, "\r", "") != want {
 		t.Errorf("floor.txt is stale. It should read:\n%s", want)
 	}
 }
