@@ -52,19 +52,19 @@ func findOwners(ctx context.Context, base *gitbase.Base, folders []*folder, read
 	}
 	for _, f := range folders {
 		server, configured := has[f.dir]
-		words := testWords(f.dir)
-		tested := mentions(now, testsOf(f.dir), words)
+		test := testOf(f.dir)
+		tested := test.signsIn(now)
 		f.settings, f.owned = server.Settings, configured || tested > 0
 		if _, was := had[f.dir]; configured || f.before.Snapshot == nil || f.after.Snapshot == nil {
 			continue
-		} else if f.orphaned = was && !f.owned; tested == len(words) {
+		} else if f.orphaned = was && !f.owned; tested == len(test.signs) {
 			continue
 		}
-		oldTests, err := base.Folder(ctx, ".", func(file string) bool { return matches(testsOf(f.dir), file) })
+		oldTests, err := base.Folder(ctx, ".", test.isSource)
 		if err != nil {
 			return err
 		}
-		f.orphaned = f.orphaned || mentions(oldTests, testsOf(f.dir), words) > tested
+		f.orphaned = f.orphaned || test.signsIn(oldTests) > tested
 	}
 	return nil
 }
@@ -78,40 +78,47 @@ func serversIn(side fs.FS, file string, read ConfigReader) (servers []config.Ser
 	return servers, err != nil
 }
 
-// testWords returns what the source of a test says if a folder is named for it:
-// its declaration, and the name of each subtest on the way.
-func testWords(dir string) []string {
-	if !strings.HasSuffix("/"+path.Dir(dir), "/"+config.GoldenRoot) {
-		return nil
+// A goTest is the test that a golden folder in some package's testdata would belong to.
+type goTest struct {
+	pkg string
+	// signs are what its source says if the folder is named for it: its
+	// declaration, and the name of each subtest on the way.
+	signs []string
+	// chosen is what the source says if it names the folder itself.
+	chosen string
+}
+
+func testOf(dir string) goTest {
+	at := strings.LastIndex("/"+dir, "/testdata/")
+	if at < 0 {
+		return goTest{}
 	}
 	names := strings.Split(path.Base(dir), ".")
-	words := []string{"func " + names[0] + "("}
+	t := goTest{path.Clean(dir[:at]), []string{"func " + names[0] + "("}, strconv.Quote(dir[at:])}
 	for _, subtest := range names[1:] {
-		words = append(words, strconv.Quote(subtest))
+		t.signs = append(t.signs, strconv.Quote(subtest))
 	}
-	return words
+	return t
 }
 
-// testsOf returns the pattern of the test files in the package of a golden folder.
-func testsOf(dir string) string { return path.Join(dir, "../../..", "*_test.go") }
-
-func matches(pattern, file string) bool {
-	ok, _ := path.Match(pattern, file) // a folder with an odd name matches nothing
-	return ok
+func (t goTest) isSource(file string) bool {
+	return path.Dir(file) == t.pkg && strings.HasSuffix(file, "_test.go")
 }
 
-// mentions counts the words, from the first on, that the matching files have.
-func mentions(side fs.FS, pattern string, words []string) (n int) {
-	if words == nil {
-		return 0
-	}
+// signsIn counts the signs, from the first on, that one side's sources have.
+func (t goTest) signsIn(side fs.FS) (n int) {
 	var sources []byte
-	files, _ := fs.Glob(side, pattern)
-	for _, file := range files {
-		data, _ := fs.ReadFile(side, file) // what cannot be read mentions nothing
-		sources = append(sources, data...)
+	entries, _ := fs.ReadDir(side, t.pkg) // a package that is gone says nothing
+	for _, entry := range entries {
+		if file := path.Join(t.pkg, entry.Name()); t.isSource(file) {
+			data, _ := fs.ReadFile(side, file)
+			sources = append(sources, data...)
+		}
 	}
-	for n < len(words) && bytes.Contains(sources, []byte(words[n])) {
+	if bytes.Contains(sources, []byte(t.chosen)) {
+		return len(t.signs)
+	}
+	for n < len(t.signs) && bytes.Contains(sources, []byte(t.signs[n])) {
 		n++
 	}
 	return n
