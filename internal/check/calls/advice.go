@@ -2,8 +2,9 @@ package calls
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
@@ -24,43 +25,52 @@ func (m *Masking) advise(call contract.Call, masks []store.Mask) (advice string,
 		"but if the cause is data left from an earlier run, have the server keep its data in ${mcpsnap.tmp}", false
 }
 
-// hideMost reports whether masks by path would hide more than half of the values
-// in a result. A mask or two for single values never do, however small the result.
+// hideMost reports whether masks by path would hide the whole of a result's data,
+// or more than half of its values. Masks for one or two single values never do,
+// however small the result.
 func hideMost(call contract.Call, masks []store.Mask) bool {
 	const fewValues = 2
 	answer := jsonv.NewObject().With("result", jsonv.Of(call.Result)).With("error", jsonv.Of(call.Error))
 	masks = slices.DeleteFunc(slices.Clone(masks), func(m store.Mask) bool { return m.Path == "" })
-	wide := slices.ContainsFunc(masks, func(m store.Mask) bool {
-		v, err := masking.Pick(answer, m.Path)
-		isText := strings.HasSuffix(m.Path, "].text") && (strings.Contains(m.Path, "content") || strings.Contains(m.Path, "messages"))
-		return err == nil && (v.Kind() >= jsonv.Array || isText || m.Path == "$")
-	})
-	if !wide && len(masks) <= fewValues {
-		return false
+	wide := false // a mask takes a whole list, object or block of text
+	for _, m := range masks {
+		if slices.Contains([]string{"$", "result.structuredContent", "result.content", "result.contents", "result.messages"}, m.Path) {
+			return true
+		}
+		v, _ := masking.Pick(answer, m.Path) // nil for a path to several values
+		wide = wide || v.Kind() >= jsonv.Array || blockText().MatchString(m.Path)
 	}
 	call.Again = nil
 	masked, _ := store.ApplyMasks([]contract.Call{call}, masks, nil)
-	before, after := countValues(jsonv.Of(call.Result), ""), countValues(jsonv.Of(masked[0].Result), "")
-	return after == 0 || 2*after < before
+	before, after := countValues(data(call), ""), countValues(data(masked[0]), "")
+	return (wide || before-after > fewValues) && (after == 0 || 2*after < before)
 }
 
-// countValues counts the scalars of a result that are the tool's own, and not masked.
+// blockText matches the path of the text of a block.
+var blockText = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(result\.)?(contents?|messages)\[\d*\]\.(content\.)?text$`)
+})
+
+// data returns the structured content of a call's result, or else all of its answer.
+func data(call contract.Call) *jsonv.Value {
+	result := jsonv.Of(call.Result)
+	return cmp.Or(result.Get(textform.StructuredKey), result, jsonv.Of(call.Error))
+}
+
+// countValues counts the scalars under a key that are the tool's own, and not masked.
 func countValues(v *jsonv.Value, key string) (n int) {
-	if held := textform.HeldJSON(v.Text()); held != nil {
-		v = held
+	if slices.Contains([]string{"_meta", "type", "role", "mimeType", "isError", "resultType", "ttlMs", "cacheScope"}, key) {
+		return 0
 	}
+	v = cmp.Or(textform.HeldJSON(v.Text()), v)
 	for _, m := range v.Members() {
 		n += countValues(m.Value, m.Key)
 	}
 	for _, item := range v.Items() {
 		n += countValues(item, key)
 	}
-	ofProtocol := []string{"type", "role", "mimeType", "isError", "resultType", "ttlMs", "cacheScope"}
-	if _, _, masked := masking.TypeOf(v); v != nil && v.Kind() < jsonv.Array && !masked && !slices.Contains(ofProtocol, key) {
+	if _, _, masked := masking.TypeOf(v); v != nil && v.Kind() < jsonv.Array && !masked {
 		n++
-	}
-	if key == "_meta" {
-		return 0
 	}
 	return n
 }
