@@ -27,7 +27,10 @@ func (o *Outcome) capture(ctx context.Context) (*contract.Snapshot, error) {
 		_ = r.session.Close() // How the server ends is in the transcript.
 		o.seen = r.session.Transcript()
 	})
-	return s, cmp.Or(err, olderErr)
+	if err != nil || unanswered(s) != nil { // a call that took an HTTP server down is the better news
+		return s, err
+	}
+	return s, p.starts.server.Explain(olderErr)
 }
 
 func (p *plan) captureOptions() capture.Options {

@@ -55,7 +55,7 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 // with the run's own values named, and with its results masked.
 func (p *plan) publish(pass *check.Pass) (*contract.Snapshot, *calls.Masking) {
 	public := *p.starts.names.Snapshot(p.secrets.Snapshot(pass.Snapshot))
-	m := &calls.Masking{All: p.Masks, Own: make([][]store.Mask, len(public.Calls)), Spell: p.SpellMasks, SpellShape: p.SpellShape, Updating: p.Mode.Writes()}
+	m := &calls.Masking{All: p.Masks, Own: make([][]store.Mask, len(public.Calls)), Spell: p.SpellMasks, SpellShape: p.SpellShape, FixedPort: p.fixesPort, Updating: p.Mode.Writes()}
 	for i, c := range p.Calls {
 		m.Own[i] = c.Masks
 	}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/mcpsnap/mcpsnap/internal/capture"
@@ -45,19 +46,25 @@ func (p *plan) giveVariable(name, value string) {
 	p.starts.names.Add(runvar.Values{name: value})
 }
 
-// planStarts finds the variables that the job needs. Further lists those that
-// it may use beside the ones that every run has.
-func (p *plan) planStarts(further ...string) error {
-	texts := slices.Concat(p.Command, p.Env, p.Setup, []string{p.URL, p.Dir})
-	for _, values := range p.Header {
+// texts returns all in the job that may hold a variable.
+func (j Job) texts() []string {
+	texts := slices.Concat(j.Command, j.Env, j.Setup, []string{j.URL, j.Dir})
+	for _, values := range j.Header {
 		texts = append(texts, values...)
 	}
-	for _, c := range p.Calls {
+	for _, c := range j.Calls {
 		texts = append(texts, c.Name, string(c.Arguments), string(c.Expect))
 		for _, answer := range c.Answers {
 			texts = append(texts, string(answer))
 		}
 	}
+	return texts
+}
+
+// planStarts finds the variables that the job needs. Further lists those that
+// it may use beside the ones that every run has.
+func (p *plan) planStarts(further ...string) error {
+	texts := p.texts()
 	if p.TargetIn != nil || p.SetupFunc != nil {
 		texts = append(texts, runvar.Ref(runvar.Tmp))
 	}
@@ -76,10 +83,17 @@ func (p *plan) planStarts(further ...string) error {
 		errs = append(errs, errors.New("the URL has ${mcpsnap.port}, but the command is not told of it; put it in an argument or a variable too"))
 	}
 	// A test's own listener, as of httptest, has another port on each run.
-	if u, err := url.Parse(p.URL); err == nil && calls.IsTemporaryAddress(u.Host) {
+	if u, err := url.Parse(p.URL); err == nil && calls.IsTemporaryAddress(u.Host) && !p.fixesPort(u.Port()) {
 		p.starts.names.Add(runvar.Values{runvar.Port: u.Port()})
 	}
 	return errors.Join(errs...)
+}
+
+// fixesPort reports whether mcpsnap.yaml itself spells out a port, which then is
+// the same on every run. A test or a command line may have computed it.
+func (j Job) fixesPort(port string) bool {
+	has := func(text string) bool { return strings.Contains(text, port) }
+	return j.Key != "" && slices.ContainsFunc(j.texts(), has) && !slices.ContainsFunc(slices.Collect(maps.Values(j.Variables)), has)
 }
 
 // withoutVariables returns the job with a zero for each of the run's variables.

@@ -26,6 +26,8 @@ type Masking struct {
 	// Spell writes masks as the user would, and SpellShape is how they ask for a shape.
 	Spell      func([]store.Mask) string
 	SpellShape string
+	// FixedPort reports whether a port is known to be the same on every run.
+	FixedPort func(port string) bool
 	// Calls are the masked calls, and Faults the masks that did nothing.
 	Calls  []contract.Call
 	Faults []store.MaskFault

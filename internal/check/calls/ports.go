@@ -21,14 +21,14 @@ var loopbackPattern = sync.OnceValue(func() *regexp.Regexp {
 // IsTemporaryAddress reports whether a host and port are those of a listener on
 // loopback that is likely to have another port on the next run.
 func IsTemporaryAddress(address string) bool {
-	found, _ := temporaryAddress([]byte(address))
+	found, _ := temporaryAddress([]byte(address), nil)
 	return found != ""
 }
 
 // temporaryAddress returns the first such address in data, and the mask for its port.
-func temporaryAddress(data []byte) (string, store.Mask) {
+func temporaryAddress(data []byte, fixed func(port string) bool) (string, store.Mask) {
 	for _, match := range loopbackPattern().FindAllSubmatch(data, -1) {
-		if port, _ := strconv.Atoi(string(match[3])); port >= firstTemporaryPort {
+		if port, _ := strconv.Atoi(string(match[3])); port >= firstTemporaryPort && (fixed == nil || !fixed(string(match[3]))) {
 			return string(match[0]), store.Mask{Pattern: regexp.QuoteMeta(string(match[1])) + string(match[2]) + `(?P<port>\d+)`}
 		}
 	}
@@ -45,12 +45,12 @@ func (m *Masking) temporaryPorts() (findings []contract.Finding) {
 			continue
 		}
 		const holds = " holds a port that is likely to be another on the next run: "
-		if address, _ := temporaryAddress(c.Arguments); address != "" {
+		if address, _ := temporaryAddress(c.Arguments, m.FixedPort); address != "" {
 			place.In = contract.InArguments
 			f := resultUnstable.At(place, "an argument"+holds+address)
 			f.Fix = "Give the address a name for the golden to show: ${NAME} from the environment, or mcptest.Secret(name, address)."
 			findings = append(findings, f)
-		} else if address, mask := temporaryAddress(answerText(c.Answer)); address != "" {
+		} else if address, mask := temporaryAddress(answerText(c.Answer), m.FixedPort); address != "" {
 			f := resultUnstable.At(place, "result"+holds+address)
 			f.Fix = addToCall + m.Spell([]store.Mask{mask})
 			findings = append(findings, f)

@@ -27,12 +27,12 @@ func TestNames(t *testing.T) {
 	names.Add(Values{Port: "41234", Tmp: "/my tmp/run-1"})
 	names.Add(Values{Tmp: `C:\T\run-2`})
 	for data, want := range map[string]string{
-		`"http://127.0.0.1:41234/a, on port 41234"`:              `"http://127.0.0.1:${mcpsnap.port}/a, on port ${mcpsnap.port}"`,
-		`{"httpPort":41234,"size":41234,"report":"41234"}`:       `{"httpPort":"${mcpsnap.port}","size":41234,"report":"41234"}`,
-		`"41234 rows, localhost:412345, localhost:41235"`:        `"41234 rows, localhost:412345, localhost:41235"`,
-		`"{\"port\": 41234}"`:                                    `"{\"port\":\"${mcpsnap.port}\"}"`,
-		`{"/my tmp/run-1/a":"file:///my%20tmp/run-1"}`:           `{"${mcpsnap.tmp}/a":"file://${mcpsnap.tmp}"}`,
-		`["C:\\T\\run-2","[\"C:\\\\T\\\\run-2\"]"]`: `["${mcpsnap.tmp}","[\"${mcpsnap.tmp}\"]"]`,
+		`"http://127.0.0.1:41234/a, on port 41234"`:        `"http://127.0.0.1:${mcpsnap.port}/a, on port ${mcpsnap.port}"`,
+		`{"httpPort":41234,"size":41234,"report":"41234"}`: `{"httpPort":"${mcpsnap.port}","size":41234,"report":"41234"}`,
+		`"41234 rows, localhost:412345, localhost:41235"`:  `"41234 rows, localhost:412345, localhost:41235"`,
+		`"{\"port\": 41234}"`:                              `"{\"port\":\"${mcpsnap.port}\"}"`,
+		`{"/my tmp/run-1/a":"file:///my%20tmp/run-1"}`:     `{"${mcpsnap.tmp}/a":"file://${mcpsnap.tmp}"}`,
+		`["C:\\T\\run-2","[\"C:\\\\T\\\\run-2\"]"]`:        `["${mcpsnap.tmp}","[\"${mcpsnap.tmp}\"]"]`,
 	} {
 		if got := string(names.JSON([]byte(data))); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
