@@ -9,6 +9,7 @@ package wording
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -57,6 +58,10 @@ func (r *Reader) Read(text string, about Subject) (found Reading) {
 	return found
 }
 
+// longest is the most words in a sentence. Phrases are sought from each word to
+// either end, so a text without full stops would otherwise take quadratic time.
+const longest = 150
+
 // sentences cuts a text at full stops, semicolons, blank lines and list items.
 func (r *Reader) sentences(text string) iter.Seq[*sentence] {
 	return func(yield func(*sentence) bool) {
@@ -78,7 +83,7 @@ func (r *Reader) sentences(text string) iter.Seq[*sentence] {
 			if w.text != "" {
 				s.words, s.classes = append(s.words, w), s.classes|w.classes
 			}
-			if endsSentence(field, w) && !flush(at) {
+			if (endsSentence(field, w) || len(s.words) == longest) && !flush(at) {
 				return
 			}
 		}
@@ -144,12 +149,7 @@ func (s *sentence) says(i int, words ...string) bool {
 	if 0 <= i && i < len(s.words) {
 		at = s.words[i].lower
 	}
-	for _, w := range words {
-		if w == at {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(words, at)
 }
 
 func (s *sentence) has(classes class) bool { return s.classes&classes != 0 }

@@ -183,3 +183,13 @@ func TestArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestATextWithoutFullStopsIsReadInPieces(t *testing.T) {
+	pieces := 0
+	for range new(Reader).sentences(strings.Repeat("word ", 3*longest)) {
+		pieces++
+	}
+	if pieces != 3 {
+		t.Errorf("got %d sentences, want 3", pieces)
+	}
+}
