@@ -17,13 +17,13 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"mcpsnap": main, "fake": fakeserver.Main})
+	testscript.Main(m, map[string]func(){"mcpsnap": main, "wrapper": wrapperMain, "fake": fakeserver.Main})
 }
 
 func TestScripts(t *testing.T) {
 	env := script.GoEnv(t)
 	env["GORACE"] = "atexit_sleep_ms=0" // or each short process lingers for a second
-	script.Run(t, "../../testdata/scripts", env, map[string]script.Command{"gone": gone, "resave": resave, "quoted": quoted})
+	script.Run(t, "../../testdata/scripts", env, map[string]script.Command{"gone": gone, "mockapi": mockAPI, "resave": resave, "quoted": quoted})
 }
 
 // gone FILE wants each process whose ID is in the file to have ended.

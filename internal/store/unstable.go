@@ -41,6 +41,10 @@ func Unstable(calls []contract.Call, now time.Time) []Instability {
 	arguments := make([]string, len(calls))
 	for i, call := range calls {
 		arguments[i] = string(call.Arguments)
+		// What an upstream has said is the same in every replay, as an argument is.
+		for _, e := range call.Exchanges {
+			arguments = append(arguments, string(e.Response))
+		}
 	}
 	adviser := masking.NewAdviser(arguments)
 	var found []Instability

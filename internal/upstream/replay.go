@@ -2,6 +2,7 @@ package upstream
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
@@ -108,7 +109,7 @@ func (s *Session) replay(st *step, req *sent) *exchange {
 		return same[len(same)-1]
 	}
 	o := other{sent: req}
-	o.answer = nearest(req, st.byEndpoint[req.endpoint()], func(e *exchange) bool { return !e.matched && !e.lent && e.response != nil })
+	o.answer = st.nearest(req, st.byEndpoint[req.endpoint()], func(e *exchange) bool { return !e.matched && !e.lent && e.response != nil })
 	if o.answer != nil {
 		o.answer.lent = true
 	} else if same != nil && same[len(same)-1].response != nil {
@@ -128,8 +129,11 @@ func (s *Session) anywhere(req *sent) *exchange {
 	return nil
 }
 
-// nearest returns the free exchange whose request differs least from req, or nil.
-func nearest(req *sent, exchanges []*exchange, free func(*exchange) bool) (best *exchange) {
+// nearest returns the free exchange whose request differs least from req, or nil. Of
+// two that differ as much, it prefers one that differs in the call's arguments: a
+// filter that is dropped is likelier than a jump to the second page.
+func (st *step) nearest(req *sent, exchanges []*exchange, free func(*exchange) bool) (best *exchange) {
+	const ordinary, inArgument = 100, 99 // what one difference counts
 	least := 0
 	for _, e := range exchanges {
 		if !free(e) {
@@ -138,15 +142,18 @@ func nearest(req *sent, exchanges []*exchange, free func(*exchange) bool) (best 
 		distance := 0
 		for _, same := range [...]bool{e.upstream == req.upstream, e.method == req.method, e.path == req.path} {
 			if !same {
-				distance++
+				distance += ordinary
 			}
 		}
-		eachDifference(e.values, req.values, func(_, _ field) { distance++ })
+		eachDifference(e.values, req.values, func(was, _ field) {
+			if holds(st.Arguments, strings.Trim(was.value, `"`)) {
+				distance += inArgument
+			} else {
+				distance += ordinary
+			}
+		})
 		if best == nil || distance < least {
 			best, least = e, distance
-		}
-		if least <= 1 {
-			break // only the very request would be nearer
 		}
 	}
 	return best

@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -99,7 +100,10 @@ func (s *Session) recorded(st *step, sentBack func(string) bool) (exchanges []co
 		sorted[i].sent = newSent(request{e.upstream, e.method, hide(e.path), mapTexts(e.rest, hide)})
 		sorted[i].response = s.maskResponse(mapTexts(e.response, hide), st.Masks, sentBack)
 	}
-	slices.SortStableFunc(sorted, func(a, b exchange) int { return strings.Compare(a.key, b.key) })
+	slices.SortStableFunc(sorted, func(a, b exchange) int {
+		// A first page has fewer values than those that follow.
+		return cmp.Or(strings.Compare(a.endpoint(), b.endpoint()), len(a.values)-len(b.values), strings.Compare(a.key, b.key))
+	})
 	if st == s.steps[0] { // which may have happened twice
 		sorted = slices.CompactFunc(sorted, func(a, b exchange) bool { return a.key == b.key && jsonv.Equal(a.response, b.response) })
 	}
@@ -140,7 +144,7 @@ func (st *step) compare(o *Outcome) {
 		}
 		if was != nil && !free(was) {
 			// The response was lent, and then its own request came after all.
-			was = nearest(req.sent, st.byEndpoint[req.endpoint()], func(e *exchange) bool {
+			was = st.nearest(req.sent, st.byEndpoint[req.endpoint()], func(e *exchange) bool {
 				return free(e) && !e.lent && jsonv.Equal(e.response, req.answer.response)
 			})
 		}
@@ -153,12 +157,12 @@ func (st *step) compare(o *Outcome) {
 		}
 	}
 	for _, req := range unrecorded {
-		was := nearest(req, st.exchanges, func(e *exchange) bool { return free(e) && (e.method == req.method || e.path == req.path) })
+		was := st.nearest(req, st.exchanges, func(e *exchange) bool { return free(e) && (e.method == req.method || e.path == req.path) })
 		if was != nil {
 			successors[was] = req.exchange(nil)
 		} else {
 			added = append(added, req.exchange(nil))
-			was = nearest(req, st.byEndpoint[req.endpoint()], func(*exchange) bool { return true })
+			was = st.nearest(req, st.byEndpoint[req.endpoint()], func(*exchange) bool { return true })
 		}
 		o.Unrecorded = append(o.Unrecorded, change(req, nil, was))
 	}
