@@ -20,13 +20,17 @@ func checkoutVersion() (version, error) {
 	if err != nil {
 		return version{}, err
 	}
+	newCode, err := output(nil, "git", "ls-files", "--others", "--exclude-standard", "*.go")
+	if err != nil {
+		return version{}, err
+	}
 	// A release comes before its candidates, which may be on the same commit.
 	tags, err := output(nil, "git", "-c", "versionsort.suffix=-", "tag", "--points-at", "HEAD", "--sort=-version:refname", "--list", "v[0-9]*")
 	if err != nil {
 		return version{}, err
 	}
 	tag, _, _ := strings.Cut(tags, "\n")
-	return versionOf(tag, commit, changes != "")
+	return versionOf(tag, commit, changes+newCode != "")
 }
 
 func versionOf(tag, commit string, changed bool) (version, error) {
