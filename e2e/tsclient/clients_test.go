@@ -12,6 +12,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/check/compat"
 	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
+	protocolcheck "github.com/mcpsnap/mcpsnap/internal/check/protocol"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
@@ -31,7 +32,7 @@ func blames(r replay) []string {
 				ids = append(ids, f.Rule.ID)
 			}
 		}
-		for _, f := range slices.Concat(equivalence.New(equivalence.Options{}).On(s), calls.New(calls.Options{}).On(s)) {
+		for _, f := range slices.Concat(equivalence.New(equivalence.Options{}).On(s), calls.New(calls.Options{}).On(s), protocolcheck.New(protocolcheck.Options{}).Apply(r.pass(protocol))) {
 			if f.Severity == contract.Error {
 				ids = append(ids, f.Rule.ID)
 			}

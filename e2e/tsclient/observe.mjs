@@ -10,6 +10,7 @@ const identity = { name: "observer", version: "1" };
 const v1 = {
   ...require("@modelcontextprotocol/sdk/client/index.js"),
   ...require("@modelcontextprotocol/sdk/client/stdio.js"),
+  ...require("@modelcontextprotocol/sdk/client/streamableHttp.js"),
   ...require("@modelcontextprotocol/sdk/validation/ajv"),
 };
 const v2 = {
@@ -34,7 +35,63 @@ async function outcome(sdk, options, server) {
   }
 }
 
+// A fetch that answers from a table of responses, and needs no socket.
+const replaying = (responses) => async (_, { method, body }) => {
+  if (method !== "POST") return new Response(null, { status: 405 });
+  const request = JSON.parse(body);
+  if (request.id === undefined) return new Response(null, { status: 202 });
+  const response = (request.params?.name !== "no-such" && responses[request.method]) || responses.unknown;
+  const text = JSON.stringify(response).replace('"$id"', JSON.stringify(request.id));
+  return new Response(text, { headers: { "content-type": "application/json" } });
+};
+
+// Uses all that a server offers, and returns what went wrong first, or "".
+async function firstFailure(sdk, options, { Protocol, Responses }) {
+  const client = new sdk.Client(identity, options);
+  const soon = { timeout: 500 }; // for an answer that the client drops
+  const call = (name) => client.callTool({ name, arguments: { n: 1 } }, ...(sdk === v1 ? [undefined, soon] : [soon]));
+  try {
+    await client.connect(new sdk.StreamableHTTPClientTransport(new URL("http://localhost/mcp"), { fetch: replaying(Responses) }), soon);
+    const offered = client.getServerCapabilities();
+    if (Protocol < "2026-07-28") {
+      await client.ping(soon);
+      if (offered.logging) await client.setLoggingLevel("info", soon);
+    }
+    for (const { name } of (await client.listTools({}, soon)).tools) await call(name);
+    await call("no-such").catch((refusal) => {
+      if (refusal.code !== -32602) throw refusal;
+    });
+    for (const { name, arguments: [argument] = [] } of (await client.listPrompts({}, soon)).prompts) {
+      await client.getPrompt({ name }, soon);
+      if (offered.completions && argument) {
+        await client.complete({ ref: { type: "ref/prompt", name }, argument: { name: argument.name, value: "" } }, soon);
+      }
+    }
+    for (const { uri } of (await client.listResources({}, soon)).resources) await client.readResource({ uri }, soon);
+    await client.listResourceTemplates({}, soon);
+    return "";
+  } catch (failure) {
+    return `${sdk === v1 ? "v1" : "v2"}: ${String(failure).replace(/\s+/g, " ")}`;
+  } finally {
+    await client.close();
+  }
+}
+
 const jobs = {
+  // For each exchange: the first failure of a client that speaks its version.
+  async exchanges(exchanges) {
+    const all = [];
+    for (const exchange of exchanges) {
+      const pin = exchange.Protocol;
+      all.push(
+        pin >= "2026-07-28"
+          ? await firstFailure(v2, { versionNegotiation: { mode: { pin }, probe: { timeoutMs: 500 } } }, exchange)
+          : (await firstFailure(v1, {}, exchange)) || (await firstFailure(v2, { versionNegotiation: { mode: "legacy" } }, exchange)),
+      );
+    }
+    return all;
+  },
+
   // For each server: how v1, v2 on the older protocol and v2 on the newer fare.
   async servers(servers) {
     const all = [];
@@ -74,5 +131,6 @@ const jobs = {
 };
 
 console.warn = () => {}; // Ajv remarks on each format that it does not know
+console.debug = () => {}; // v2 remarks, on stdout, on a list that is not declared
 const answer = await jobs[process.argv[2]](JSON.parse(readFileSync(0, "utf8")));
 process.stdout.write(JSON.stringify(answer));

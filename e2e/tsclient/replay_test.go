@@ -12,7 +12,9 @@ import (
 	"testing"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 const (
@@ -95,6 +97,12 @@ func (r replay) snapshot(protocol string) *contract.Snapshot {
 		s.Calls = []contract.Call{{Method: contract.CallTool, Name: name, WantError: result.Get("isError").IsTrue(), Answer: contract.Answer{Result: result.Raw()}}}
 	}
 	return s
+}
+
+// pass returns the snapshot with the page on which its tool came.
+func (r replay) pass(protocol string) *check.Pass {
+	page := transcript.Exchange{Purpose: transcript.Listing, Protocol: protocol, Method: "tools/list", Result: r.page(protocol).Raw()}
+	return check.NewLivePass(r.snapshot(protocol), transcript.Transcript{Exchanges: []transcript.Exchange{page}})
 }
 
 // outcomes returns how the three clients fare with each replay, in the form

@@ -51,6 +51,9 @@ func patched(object, patch raw) raw {
 // answer sends a response, between the messages that the flags put around it.
 func (r *request) answer(response raw) {
 	extra := func(messages raw) {
+		if bytes.Contains(messages, []byte("$token")) && r.Params.Meta.Progress == nil {
+			return
+		}
 		messages = bytes.ReplaceAll(bytes.ReplaceAll(messages, []byte("$token"), r.Params.Meta.Progress), []byte("$id"), r.ID)
 		for _, m := range jsonv.Of(slices.Concat(raw("["), messages, raw("]"))).Items() {
 			_ = r.out.send(m.Raw())
