@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"mime"
@@ -21,6 +22,8 @@ const (
 	byteOrderMark = "\uFEFF"
 	maxRedirects  = 10
 )
+
+var errStrayEvent = errors.New("the server sent an event that is not a JSON-RPC message")
 
 // An httpLink speaks the streamable HTTP transport.
 type httpLink struct {
@@ -168,7 +171,7 @@ func (l *httpLink) readEvents(ctx context.Context, events *eventReader, resp *ht
 			l.conn.record.slip(transcript.UnfinishedEvent)
 		}
 		if err := l.conn.receiveFrom(data, events.aside); errors.Is(err, errNotMessage) {
-			return errors.New("the server sent an event that is not a JSON-RPC message: " + l.conn.redact.excerpt(data))
+			return fmt.Errorf("%w: %s", errStrayEvent, l.conn.redact.excerpt(data))
 		} else if err != nil {
 			return err
 		}

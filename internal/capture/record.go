@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -49,7 +50,8 @@ func (r *recorder) exchange(m *outgoing, answer message, err error) {
 		e.Result = answer.result.emptied(isList)
 	}
 	if e.Answer == nil && err != nil {
-		e.Failure = err.Error()
+		refusal, ok := as[*httpError](err)
+		e.Failure, e.Garbled = err.Error(), ok && refusal.status/100 == 2 || errors.Is(err, errStrayEvent)
 	}
 	r.edit(func(t *transcript.Transcript) {
 		if t.Exchanges = append(t.Exchanges, e); e.Purpose == transcript.Sample {

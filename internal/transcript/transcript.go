@@ -58,7 +58,8 @@ type Exchange struct {
 	Failure string
 	// Ignored says that the server left it unanswered, and answered the next.
 	// Fatal says that from then on the server answered nothing, or had gone.
-	Ignored, Fatal bool
+	// Garbled says that HTTP gave a success, with something other than the answer.
+	Ignored, Fatal, Garbled bool
 
 	// Sent and Ended are moments on the clock of [Message.At].
 	Sent, Ended int64

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -48,24 +49,25 @@ var requestUnanswered = &rule{
 		Fix:    `Answer every message that has an "id", be it 0 or a string, with that same id. For an unknown method, the answer is error -32601.`,
 	},
 	exchange: func(p *pass, e *exchange) {
-		aboutID := e.Purpose == transcript.StringID || e.Purpose == transcript.ZeroID
-		var f *contract.Finding
-		switch {
-		case e.Fatal:
-			return
-		case aboutID && (e.code() == codeBadRequest || e.code() == codeParse || e.answer == nil && (e.status()/100 == 2 || e.status() == 400)):
-			f = p.report(at(e.Method), e.fault(), "%s gets %s", e.describe(), e.outcome())
-		case !e.Ignored:
-			return
-		case aboutID || e.Purpose == transcript.Overlap || e.Purpose == transcript.Ping:
-			f = p.report(at(e.Method), e.fault(), "the server does not answer %s", e.describe())
-		default:
-			f = p.warn(at(""), "unknown", "the server does not answer %s", e.describe())
+		if e.aboutID() && (e.code() == codeBadRequest || e.code() == codeParse || e.Garbled || e.answer == nil && e.status() == http.StatusBadRequest) {
+			p.report(at(e.Method), e.fault(), "%s gets %s", e.describe(), e.outcome())
 		}
-		if i := slices.IndexFunc(p.unasked, func(m message) bool { return m.explains(e) }); i >= 0 {
-			f.Detail = "It sent " + p.unasked[i].Brief()
+		if !e.Ignored || e.Fatal {
+			return
+		}
+		switch i := slices.IndexFunc(p.unasked, func(m message) bool { return m.replaces(e) }); {
+		case i >= 0 && e.Purpose != transcript.Handshake:
+			p.report(at(e.Method), e.fault(), "the answer to %s lacks the request's id", e.describe()).Detail = "It is " + p.unasked[i].Brief()
+		case e.aboutID() || e.Purpose == transcript.Overlap || e.Purpose == transcript.Ping || e.Purpose == transcript.Declared:
+			p.report(at(e.Method), e.fault(), "the server does not answer %s", e.describe())
+		default: // Clients ask for what a server does not know only to find that out.
+			p.warn(at(""), "unknown", "the server does not answer %s", e.describe())
 		}
 	},
+}
+
+func (e *exchange) aboutID() bool {
+	return e.Purpose == transcript.StringID || e.Purpose == transcript.ZeroID
 }
 
 var pingRefused = &rule{

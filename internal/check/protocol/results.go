@@ -48,11 +48,6 @@ var cacheHints = &rule{
 		}
 		scopes := map[string]string{}
 		for _, e := range p.exchanges {
-			if e.Method == methodDiscover && e.Purpose == transcript.Handshake {
-				if result := e.result(); result.Get("supportedVersions") != nil && (result.Get("ttlMs") == nil || result.Get("cacheScope") == nil) {
-					p.warn(at(e.Method), "missing", "%s does not give both ttlMs and cacheScope", e.Method)
-				}
-			}
 			if !e.isPage() || !e.modern() {
 				continue
 			}

@@ -60,16 +60,19 @@ const (
 
 var (
 	shapeOfInitialize = newShape(anObject + offerMembers + `,"serverInfo":` + identity + `,` + metaMember + `},"required":["capabilities","serverInfo"]}`)
-	shapeOfDiscover   = newShape(anObject + offerMembers + `,"supportedVersions":` + someTexts + `,` + modernMembers +
-		`,"_meta":` + anObject + `"io.modelcontextprotocol/serverInfo":` + identity + `}}},"required":["supportedVersions","capabilities"]}`)
+	shapeOfDiscover   = newShape(anObject + offerMembers + `,"supportedVersions":` + someTexts + `,` + metaMember + `},"required":["supportedVersions","capabilities"]}`)
+	// The TypeScript client connects in spite of a fault in these.
+	shapeOfDiscoverExtras = newShape(anObject + modernMembers + `,"_meta":{"properties":{"io.modelcontextprotocol/serverInfo":` + identity +
+		`}}},"required":["resultType","ttlMs","cacheScope"]}`)
 
 	shapeOfPage       = newShape(anObject + pageMembers + `}}`)
 	shapeOfModernPage = newShape(anObject + pageMembers + `,` + modernMembers + `},"required":["resultType","ttlMs","cacheScope"]}`)
+	shapeOfComplete   = newShape(anObject + `"resultType":{"const":"complete"}},"required":["resultType"]}`)
 	shapeOfCached     = newShape(anObject + cacheMembers + `},"required":["ttlMs","cacheScope"]}`)
 
 	shapeOfEmpty      = newShape(anObject + metaMember + `},"additionalProperties":false}`)
 	shapeOfCompletion = newShape(anObject + `"completion":` + anObject + `"values":{"type":"array","maxItems":100,"items":` + aString +
-		`},"total":{"type":"integer"},"hasMore":` + aBoolean + `},"required":["values"]}},"required":["completion"]}`)
+		`},"total":{"type":"integer"},"hasMore":` + aBoolean + `},"required":["values"]},` + metaMember + `},"required":["completion"]}`)
 
 	shapeOfSuccess = newShape(anObject + `"jsonrpc":true,"id":true,"result":true},"additionalProperties":false}`)
 	shapeOfRefusal = newShape(anObject + `"jsonrpc":true,"id":true,"error":` + anObject + `"code":{"type":"integer"},"message":` + aString +
@@ -103,6 +106,11 @@ var handshakeShape = &rule{
 			p.hold(e.Method, result, shapeOfInitialize)
 		case result.Get("supportedVersions") != nil || result.Get("capabilities") != nil: // or it is an old server's answer to anything
 			p.hold(e.Method, result, shapeOfDiscover)
+			grave := len(p.findings)
+			p.hold(e.Method, result, shapeOfDiscoverExtras)
+			for i := grave; i < len(p.findings); i++ {
+				p.findings[i].Severity, p.findings[i].Reason = contract.Warning, "The answer to server/discover lacks a member that the spec requires, or has one of the wrong type."
+			}
 		}
 	},
 }
@@ -153,6 +161,9 @@ var answerShape = &rule{
 }
 
 func checkAnswer(p *pass, e *exchange) {
+	if e.Garbled && !e.aboutID() && e.Purpose != transcript.Handshake && e.Purpose != transcript.Sample && e.Purpose != transcript.Ping {
+		p.report(at("response"), "none", "%s gets no JSON-RPC answer", e.describe()).Detail = e.Failure
+	}
 	if e.answer == nil {
 		return
 	}
@@ -168,7 +179,9 @@ func checkAnswer(p *pass, e *exchange) {
 	switch {
 	case e.refusal != nil, e.isPage():
 	case e.Purpose == transcript.Declared && e.Method == "completion/complete":
-		p.hold(e.Method, e.result(), shapeOfCompletion)
+		if p.hold(e.Method, e.result(), shapeOfCompletion); e.modern() {
+			p.hold(e.Method, e.result(), shapeOfComplete)
+		}
 	case e.Purpose == transcript.Ping, e.Purpose == transcript.Declared && !e.modern():
 		p.hold(e.Method, e.result(), shapeOfEmpty)
 	}

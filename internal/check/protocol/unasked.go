@@ -25,11 +25,14 @@ var strayAnswer = &rule{
 	server: func(p *pass) {
 		for _, m := range p.unasked {
 			switch {
-			case m.method != "", slices.ContainsFunc(p.exchanges, m.explains):
+			case m.method != "", slices.ContainsFunc(p.exchanges, func(e *exchange) bool { return m.replaces(e) && (e.Ignored || e.Garbled) }):
 			case m.Repeated:
 				p.warn(at(""), "repeated", "the server answers a request twice")
 			case m.Get("id").Kind() > jsonv.Null:
-				p.warn(at(""), "unknown-id", "the server answers with the id %s, which no request had", m.Get("id").Brief())
+				f := p.report(at(""), "unknown-id", "the server answers with the id %s, which no request had", m.Get("id").Brief())
+				if !slices.ContainsFunc(p.exchanges, m.replaces) {
+					f.Severity = contract.Warning
+				}
 			case m.Get("error").Kind() > jsonv.Null:
 				p.report(at(""), "notification", "the server answers a notification, with %s", describeError(m.Get("error")))
 			default:
@@ -39,9 +42,9 @@ var strayAnswer = &rule{
 	},
 }
 
-// explains reports whether m is what came in place of the answer that e lacks.
-func (m message) explains(e *exchange) bool {
-	return e.Ignored && m.method == "" && e.Sent < m.At && m.At < e.Ended
+// replaces reports whether m is what came in place of the answer that e lacks.
+func (m message) replaces(e *exchange) bool {
+	return e.Failure != "" && m.method == "" && e.Sent < m.At && m.At < e.Ended
 }
 
 var requestUnasked = &rule{
