@@ -55,8 +55,7 @@ func whole(b *testing.B, argv ...string) {
 	if runtime.GOOS == "darwin" {
 		peak /= 1024 // bytes there, and kilobytes elsewhere
 	}
-	slices.Sort(times)
-	b.ReportMetric(times[len(times)/2], "ns/op")
+	b.ReportMetric(median(times), "ns/op")
 	b.ReportMetric(float64(peak)/1024, "peak-MB")
 }
 

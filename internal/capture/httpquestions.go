@@ -11,6 +11,11 @@ import (
 
 const wellKnown = "/.well-known/oauth-protected-resource"
 
+func (s *Session) overHTTP() bool {
+	_, ok := s.conn.link.(*httpLink)
+	return ok
+}
+
 // askHTTP asks what only HTTP has. It ends a legacy session, so it comes last.
 func (a *asker) askHTTP() {
 	l, ok := a.conn.link.(*httpLink)
@@ -24,11 +29,11 @@ func (a *asker) askHTTP() {
 	}
 	with(transcript.ForeignOrigin, "Origin", "https://mcpsnap.invalid")
 	if modern(a.protocol) {
-		with(transcript.WrongHeader, "Mcp-Method", toolList.method)
 		// On other transports, SDKs look only at the version of the first request.
 		if m := (&outgoing{method: methodDiscover, protocol: unknownVersion, purpose: transcript.UnknownVersion}); a.ready() {
 			a.await(a.conn.start(a.ctx, m, a.meta(m)...))
 		}
+		with(transcript.WrongHeader, "Mcp-Method", toolList.method)
 	} else if a.protocol >= firstVersionHeader {
 		with(transcript.UnknownVersion, protocolHeader, "1999-01-01")
 	}

@@ -66,7 +66,7 @@ func (t *trial) try(ctx context.Context, version string) error {
 		return nil
 	}
 	err := errors.ErrUnsupported
-	if t.Thorough || !t.restarted || t.overHTTP() || t.unused() {
+	if t.Thorough || !t.restarted || t.now.overHTTP() || t.unused() {
 		if err = t.tryFresh(ctx, version); err != nil && (t.snap.Previous == nil || ctx.Err() != nil) {
 			return err
 		}
@@ -77,11 +77,6 @@ func (t *trial) try(ctx context.Context, version string) error {
 	return nil
 }
 
-func (t *trial) overHTTP() bool {
-	_, ok := t.now.conn.link.(*httpLink)
-	return ok
-}
-
 // unused reports whether the open connection has yet to agree on a version.
 func (t *trial) unused() bool { return t.now.protocol == "" && t.now.usable() }
 
@@ -90,7 +85,7 @@ func (t *trial) tryUsed(ctx context.Context, version string) bool {
 	s := t.now
 	// A server of both eras keeps a connection to one, so it would only look modern.
 	mayBeBoth := modern(s.protocol) && len(t.Protocols) != 1
-	if !s.usable() || t.unused() || t.overHTTP() || mayBeBoth || t.Thorough && !t.restarted {
+	if !s.usable() || t.unused() || t.now.overHTTP() || mayBeBoth || t.Thorough && !t.restarted {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.patience())

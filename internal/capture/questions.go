@@ -69,8 +69,10 @@ func (a *asker) askBasics() {
 	}
 	a.ask(&outgoing{method: a.cheap, purpose: transcript.StringID, alias: `"mcpsnap"`})
 	a.ask(&outgoing{method: a.cheap, purpose: transcript.ZeroID, alias: "0"})
-	a.tell(transcript.LateCancellation, methodCancelled, `"requestId":"mcpsnap"`)
-	a.tell(transcript.UnknownNotification, "notifications/"+unknownMethod)
+	if !modern(a.protocol) || !a.overHTTP() { // where a modern client sends no notifications
+		a.tell(transcript.LateCancellation, methodCancelled, `"requestId":"mcpsnap"`)
+		a.tell(transcript.UnknownNotification, "notifications/"+unknownMethod)
+	}
 	a.askUnknown(&outgoing{method: unknownMethod, purpose: transcript.UnknownMethod})
 }
 
@@ -90,7 +92,7 @@ func (a *asker) askCapabilities(snap *contract.Snapshot) {
 	if a.declares("logging") {
 		// Others may share a server that is reached over HTTP, so its level stays as it is.
 		level := "info"
-		if _, shared := a.conn.link.(*httpLink); shared {
+		if a.overHTTP() {
 			level = unknownName
 		}
 		a.askUnknown(&outgoing{method: "logging/setLevel", purpose: transcript.Declared}, param("level", quote(level)))

@@ -145,7 +145,7 @@ func httpCases() []faultCase {
 		{"undying-session", httpLegacy + " -sessions", "-fault undying-session", "", "warning http-status: a request in a session that DELETE has ended gets HTTP 200, and not 404"},
 		{"version-header", httpLegacy, "-fault any-header", "", "warning http-status: a request in an unknown protocol version gets HTTP 200, and not 400"},
 		{"modern-headers", httpModern, "-fault any-header", "", "warning http-status: a request with an unknown method gets HTTP 200, and not 404\n" +
-			"warning http-status: a request whose Mcp-Method header is not its method gets HTTP 200, and not 400\n" +
-			"warning http-status: a request in an unknown protocol version gets HTTP 200, and not 400"},
+			"warning http-status: a request in an unknown protocol version gets HTTP 200, and not 400\n" +
+			"warning http-status: a request whose Mcp-Method header is not its method gets HTTP 200, and not 400"},
 	}
 }
