@@ -22,7 +22,7 @@ func DetectUnder(key, text string) []Match {
 			return nil // base64, which may be long and in which any letters may meet
 		}
 	}
-	matches := Detect(text)
+	matches := detector{text: text, key: key}.run()
 	if matches == nil && fits(text, meaningOf(key), false, true) {
 		return []Match{{0, len(text), key}}
 	}

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -38,22 +39,32 @@ func isUserFlag(flag string) bool { return flag == "-u" || flag == "--user" }
 type detector struct {
 	text    string
 	setting bool
+	key     string // that the text stands under in JSON
 }
 
 // run looks at what follows each word, and goes on after each match.
 func (d detector) run() (matches []Match) {
+	previous := d.key
 	for start := 0; start < len(d.text); {
 		end := d.skip(start, isWordByte)
 		if end == start {
 			start++
 			continue
 		}
-		if m := d.at(start, end); m.End > m.Start {
+		if m := d.at(start, end); m.Kind == "JWT" && namesCursor(previous) && d.isValue(start) {
+			end = m.End
+		} else if m.End > m.Start {
 			matches, end = append(matches, m), max(end, m.End)
 		}
-		start = end
+		previous, start = d.text[start:end], end
 	}
 	return matches
+}
+
+// isValue reports whether what starts at i is all of the text, or follows a name and its sign.
+func (d detector) isValue(i int) bool {
+	before := strings.TrimRight(d.text[:i], ` "'\`)
+	return before == "" || strings.HasSuffix(before, ":") || strings.HasSuffix(before, "=")
 }
 
 func isWordByte(c byte) bool { return c == '_' || c == '-' || isAlphanumeric(rune(c)) }
@@ -66,10 +77,11 @@ func (d detector) skip(i int, wanted func(byte) bool) int {
 	return i
 }
 
+const furthest = 4 << 10
+
 // until returns the first place from i on that has one of the bytes in stops. It
 // looks no further than a credential is long, which keeps the whole search linear.
 func (d detector) until(i int, stops string) int {
-	const furthest = 4 << 10
 	window := d.text[i:min(len(d.text), i+furthest)]
 	if n := strings.IndexAny(window, stops); n >= 0 {
 		return i + n
@@ -97,6 +109,12 @@ func (d detector) at(start, end int) Match {
 		return d.inURL(end + len("://"))
 	case (word == "Bearer" || word == "Basic") && strings.HasPrefix(rest, " "):
 		return d.value(end+1, word+" token", token, false)
+	case start > 0 && d.text[start-1] == '<' && strings.HasPrefix(rest, ">"):
+		return d.inElement(word, end+1)
+	case d.setting && len(word) > 2 && strings.HasPrefix(word, "-p") && takesPasswordAsP(d.text[max(0, start-furthest):start]):
+		return d.value(start+len("-p"), "password", password, true)
+	case d.setting && word == "password" && strings.HasPrefix(rest, " ") && strings.HasPrefix(d.text, "machine "): // a .netrc
+		return d.value(end+1, word, password, true)
 	case d.setting && word[0] == '-' && strings.HasPrefix(rest, " "):
 		return d.afterFlag(word, end+1)
 	}
@@ -139,67 +157,6 @@ func (d detector) privateKey(start int) Match {
 	return Match{start, end, "private key"}
 }
 
-// inURL finds the password in the URL whose host starts at i, or the key in the
-// path of a webhook. Its query is read as any other names and values are.
-func (d detector) inURL(i int) Match {
-	address := d.text[i:d.until(i, " \t\r\n\"'<>`\\")]
-	host, _, _ := strings.Cut(address, "/")
-	if start, end := d.passwordIn(address, host); start < end {
-		return d.accept(Match{i + start, i + end, "password"}, password, true)
-	}
-	if name, _, ok := strings.Cut(host, "@"); ok && LooksGenerated(name) {
-		return Match{i, i + len(name), "URL key"}
-	}
-	path, _, _ := strings.Cut(address[len(host):], "?")
-	if place := host + path; strings.Contains(place, "hooks.") || strings.Contains(place, "webhook") || strings.HasPrefix(place, "api.telegram.org/bot") {
-		return lastKey(path, i+len(host))
-	}
-	return Match{}
-}
-
-// passwordIn returns where the password is in a URL without its scheme.
-func (d detector) passwordIn(address, host string) (start, end int) {
-	user, afterColon, _ := strings.Cut(host, ":")
-	isPort := strings.Trim(afterColon, "0123456789") == ""
-	first := strings.IndexByte(address, '@')
-	if isPort || first <= len(user) || strings.ContainsAny(user, "[?") || strings.Contains(address[:first], ";") {
-		return 0, 0
-	}
-	// People leave a slash or an @ in a password as it is. In a setting, that is
-	// likelier than an @ in the path.
-	stop := "/"
-	if d.setting {
-		stop = "?"
-	}
-	toHost, _, _ := strings.Cut(address[first:], stop)
-	return len(user) + 1, first + strings.LastIndexByte(toHost, '@')
-}
-
-// lastKey returns the last segment of a path that looks generated.
-func lastKey(path string, offset int) (m Match) {
-	for segment := range strings.SplitSeq(path, "/") {
-		if LooksGenerated(segment) {
-			m = Match{offset, offset + len(segment), "URL key"}
-		}
-		offset += len(segment) + 1
-	}
-	return m
-}
-
-// inLogin finds the password in user:password@tcp(host), or in Oracle's
-// user/password@host, given the end of the user's name.
-func (d detector) inLogin(i int) Match {
-	login := d.text[i:d.until(i, " \t\r\n")]
-	at := strings.LastIndexByte(login, '@')
-	switch {
-	case at < 2 || strings.Contains(login[:at], "://") || strings.HasPrefix(login[at:], "@sha256:"):
-	case login[0] == ':' && !strings.Contains(d.text[:i], "jdbc") && !strings.HasPrefix(login, ":@"),
-		login[0] == '/' && (strings.Contains(d.text[:i], "oracle") || strings.Contains(login[at:], ":")):
-		return d.accept(Match{i + 1, i + at, "password"}, password, true)
-	}
-	return Match{}
-}
-
 // afterFlag finds the value of a flag such as --api-key in a command line.
 func (d detector) afterFlag(flag string, i int) Match {
 	if word := d.text[i:d.until(i, " ")]; isUserFlag(flag) && strings.Contains(word, ":") {
@@ -207,7 +164,28 @@ func (d detector) afterFlag(flag string, i int) Match {
 	} else if strings.HasPrefix(word, "-") || strings.HasPrefix(flag, "--no-") {
 		return Match{}
 	}
+	if flag == "-p" && strings.HasSuffix(d.text[:i], "sshpass -p ") {
+		flag = "password"
+	}
 	return d.value(i, strings.TrimLeft(flag, "-"), meaningOf(flag), true)
+}
+
+// takesPasswordAsP reports whether a command line, so far, is that of a MySQL
+// client, which takes -pPASSWORD.
+func takesPasswordAsP(line string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '=' }), func(word string) bool { return has(" mysql mysqldump mysqladmin mariadb ", path.Base(word)) })
+}
+
+// inElement finds the value in <name>value</name>, given where it starts.
+func (d detector) inElement(name string, i int) Match {
+	m := meaningOf(name)
+	if m == harmless {
+		return Match{}
+	}
+	if end := d.until(i, "<\n"); strings.HasPrefix(d.text[end:], "</"+name) {
+		return d.accept(Match{i, end, name}, m, true)
+	}
+	return Match{}
 }
 
 // afterName finds the value in name=value, name: value and "name": "value",
@@ -221,16 +199,19 @@ func (d detector) afterName(name string, i int) Match {
 	start := d.skip(sign+1, func(c byte) bool { return c == ' ' })
 	m := meaningOf(name)
 	// A signed URL is a credential, where a commit's signature is none.
-	if inQuery := i > len(name) && strings.ContainsRune("?&", rune(d.text[i-len(name)-1])); m == perhaps && inQuery {
+	inQuery := i > len(name) && strings.ContainsRune("?&", rune(d.text[i-len(name)-1]))
+	if inQuery && (m == unsure || m == perhaps) {
 		m = token
 	}
-	return d.value(start, strings.TrimLeft(name, "-"), m, d.setting && (d.text[sign] == '=' || start > sign+1))
+	// After "name: ", one word up to the end of the line is a value, and more are a sentence.
+	endsLine := func() bool { return d.until(start, " ") >= d.until(start, "\r\n") }
+	return d.value(start, strings.TrimLeft(name, "-"), m, inQuery || d.setting && m != harmless && (d.text[sign] == '=' || start > sign+1 && endsLine()))
 }
 
 // value reads the value that starts at i, under a name of the given meaning.
 // Sure says that it is a value, and no word of a sentence or of a program.
 func (d detector) value(i int, name string, m meaning, sure bool) Match {
-	if m == harmless || m == perhaps && !d.setting {
+	if m == harmless || m <= perhaps && !d.setting {
 		return Match{}
 	}
 	open := d.skip(i, func(c byte) bool { return c == '\\' })
@@ -245,15 +226,27 @@ func (d detector) value(i int, name string, m meaning, sure bool) Match {
 	case strings.ContainsRune("{[", rune(d.text[i])) || strings.HasPrefix(d.text[i:], "${"):
 		return Match{}
 	case d.setting && strings.Contains(d.text, ";"):
-		end = d.until(i, ";&\r\n") // in a connection string, a password may have spaces
+		end = d.beforeNextPair(i, d.until(i, ";&\r\n")) // in a connection string, a password may have spaces
 	case d.setting:
-		end = d.until(i, " \t\r\n&\"'")
+		end = d.beforeNextPair(i, d.until(i, " \t\r\n&\"'"))
 	}
 	// In "Authorization: Bearer abc" the credential is the last word.
 	if scheme, _, ok := strings.Cut(d.text[i:min(len(d.text), i+len("bearer "))], " "); ok && has(" bearer basic token bot apikey ", strings.ToLower(scheme)) {
 		return d.value(i+len(scheme)+1, name, max(m, token), sure)
 	}
 	return d.accept(Match{i, end, name}, m, sure)
+}
+
+// beforeNextPair ends the value text[i:end] at a comma that another name=value follows.
+func (d detector) beforeNextPair(i, end int) int {
+	for ; i < end; i++ {
+		if d.text[i] == ',' {
+			if sign := d.skip(i+1, isWordByte); sign > i+len(",ab") && sign+1 < end && d.text[sign] == '=' {
+				return i
+			}
+		}
+	}
+	return end
 }
 
 // closing returns where the quoted text that starts at i ends, given its quote.
@@ -280,15 +273,17 @@ func (d detector) accept(match Match, m meaning, sure bool) Match {
 func fits(value string, m meaning, setting, sure bool) bool {
 	const shortestKey = 12
 	switch {
-	case m == harmless || !CouldBe(value) || isStandIn(value) || IsPath(value):
+	case m == harmless || !CouldBe(value) || isStandIn(value) || IsPath(value) || isKeyFile(value):
 		return false
-	case setting && m == perhaps:
-		return len(value) >= distinctive && !isPlain(value) && !strings.Contains(value, "://")
+	case setting && m <= perhaps:
+		return len(value) >= distinctive && !isPlain(value) && !strings.Contains(value, "://") && (m == perhaps || !isLabel(value) || NamedBy(value) || strings.HasPrefix(value, "sk"))
 	case setting:
 		return sure || !isPlain(value)
-	case m == perhaps || strings.ContainsAny(value, " \n") || strings.Contains(value, "://") || !sure && strings.ContainsAny(value, `([\`):
+	case m <= perhaps || strings.ContainsAny(value, " \n") || strings.Contains(value, "://") || !sure && strings.ContainsAny(value, `([\`):
 		return false
-	case m == password:
+	case isLabel(value) && (m == abbreviated || m == token && !sure):
+		return false
+	case m >= abbreviated:
 		return sure || !isPlain(value) && strings.ContainsFunc(value, notInName)
 	}
 	// The address of a token on a blockchain is public.

@@ -17,18 +17,20 @@ var (
 
 func TestDetect(t *testing.T) {
 	for in, want := range map[string]string{
-		"use gh" + "p_" + random + ".":                "use <GitHub token>.",
-		`a\nsk` + "-proj-" + random:                   `a\n<API key>`,
-		"AK" + "IA" + strings.ToUpper(random[:16]):    "<AWS access key>",
-		"id " + jwt + ". Next":                        "id <JWT>. Next",
-		pem + "\nafter":                               "<private key>\nafter",
-		`{"enrol_token": "` + random + `"}`:           `{"enrol_token": "<enrol_token>"}`,
-		`"{\"password\":\"sword\\\"fish\",\"a\":1}"`:  `"{\"password\":\"<password>\",\"a\":1}"`,
-		"Password: hunter22, thanks":                  "Password: <Password>, thanks",
-		"Authorization: Bearer " + random:             "Authorization: Bearer <Authorization>",
-		"dial mysql://app:swordfish@db.test:3306/x@y": "dial mysql://app:<password>@db.test:3306/x@y",
-		"https://x.test/f?v=1&sig=" + random + "&a=b": "https://x.test/f?v=1&sig=<sig>&a=b",
-		"https://hooks.chat.test/T01/" + random:       "https://hooks.chat.test/T01/<URL key>",
+		"use gh" + "p_" + random + ".":                     "use <GitHub token>.",
+		`a\nsk` + "-proj-" + random:                        `a\n<API key>`,
+		"AK" + "IA" + strings.ToUpper(random[:16]):         "<AWS access key>",
+		"id " + jwt + ". Next":                             "id <JWT>. Next",
+		pem + "\nafter":                                    "<private key>\nafter",
+		`{"enrol_token": "` + random + `"}`:                `{"enrol_token": "<enrol_token>"}`,
+		`"{\"password\":\"sword\\\"fish\",\"a\":1}"`:       `"{\"password\":\"<password>\",\"a\":1}"`,
+		`{"pass": "hunter22"} <password>sesame</password>`: `{"pass": "<pass>"} <password><password></password>`,
+		"see the next " + jwt:                              "see the next <JWT>",
+		"Password: hunter22, thanks":                       "Password: <Password>, thanks",
+		"Authorization: Bearer " + random:                  "Authorization: Bearer <Authorization>",
+		"dial mysql://app:swordfish@db.test:3306/x@y":      "dial mysql://app:<password>@db.test:3306/x@y",
+		"https://x.test/f?v=1&sig=" + random + "&a=b":      "https://x.test/f?v=1&sig=<sig>&a=b",
+		"https://hooks.chat.test/T01/" + random:            "https://hooks.chat.test/T01/<URL key>",
 	} {
 		var none *Set
 		if got := none.Text(in); got != want || none.Text(got) != got {
@@ -43,6 +45,9 @@ func TestDetectIsQuiet(t *testing.T) {
 		`{"tokens": 1234567, "token_count": "123456789012345", "max_token": "R", "token_type": "Bearer", "token": "USDC", "public_key": "R"}`,
 		`{"password": "********", "secret": "[REDACTED]", "api_key": "${API_KEY}", "pwd": "/home/ada", "password": "must not be empty"}`,
 		`{"token": "0x` + strings.Repeat("a1", 20) + `", "password": {"type": "string"}, "secret": true}`,
+		`{"nextCursor": "` + jwt + `", "skipToken": "R", "nextForwardToken": "R", "pwd": "src/app", "pass": "100%", "require_password": "always"}`,
+		"--- PASS: TestFoo/bar_1 (0.00s) api_key=settings.API_KEY_V2, existingSecret: postgres-creds-2031 ?page_token=" + jwt,
+		"https://git.test/acme/webhook-relay/commit/R https://git.test/a/b/blob/R/src/hooks.ts",
 		"Enter your password: then press return. A Bearer token is needed. Basic authentication too.",
 		"password = request.form.get('password'); token=self.access_token; connect(password=password)",
 		`privateKey: pemEncodedPrivateKey, password: this.userPassword, client_secret="your-0auth-secret" Bearer eyJhbGciOiJIUzI1NiIs... a://user:password@host`,

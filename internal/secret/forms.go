@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -74,6 +75,33 @@ func isPlain(value string) bool {
 		return len(word) > longestWord || !oneCase || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
 	})
 }
+
+// isLabel reports whether a value is made as people make names, of words and
+// short numbers: us-east-1, gpt-4o-mini, PROJ-1234, settings.API_KEY_V2.
+func isLabel(value string) bool {
+	const longestWord, longestNumber, longestMix = 20, 4, 7
+	return !slices.ContainsFunc(strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("-_ .,/:%", r) }), func(part string) bool {
+		afterWord := strings.TrimLeftFunc(part, unicode.IsLetter)
+		switch afterNumber := strings.TrimLeft(afterWord, "0123456789"); {
+		case afterWord == "":
+			return len(part) > longestWord || len(part) >= distinctive && mixesCase(part)
+		case afterWord == part && afterNumber == "":
+			return len(part) > longestNumber
+		default:
+			return len(part) > longestMix || len(afterNumber) > 1 || afterNumber != "" && !isAlphanumeric(rune(afterNumber[0]))
+		}
+	})
+}
+
+// isKeyFile reports whether a value is the name of a file such as holds credentials.
+func isKeyFile(value string) bool {
+	return has(" .json .pem .key .p8 .p12 .pfx .txt .yaml .yml ", path.Ext(value)) && !strings.ContainsAny(value, ":= ")
+}
+
+// stock lists the passwords that images and tutorials come with. They hide
+// nothing, CI jobs export them, and results use the same words.
+const stock = " postgres postgresql mysql mariadb mongo mongodb redis neo4j elastic minio minioadmin oracle" +
+	" root guest secret example demo dummy fake changeme 1234 12345 123456 "
 
 // LooksGenerated reports whether a text has a long run of letters and digits,
 // such as no person would choose.

@@ -83,9 +83,9 @@ func TestSettingsLeaveTheContractAlone(t *testing.T) {
 		URL:       "http://localhost/mcp?toolset=database&toolset=functions&key=k3y-0f-url",
 		Variables: map[string]string{"TIMEOUT_MS": "5000", "TEAM": "platform"},
 		Declared:  map[string]string{"TENANT": "acme"},
-		Inherited: []string{"PGPASSWORD=postgres"},
+		Inherited: []string{"PGPASSWORD=swordfish"},
 	})
-	tool := `{"name":"list_database","description":"Lists the postgres database of platform, in 5000 ms.","inputSchema":{"properties":` +
+	tool := `{"name":"list_database","description":"Lists the swordfish database of platform, in 5000 ms.","inputSchema":{"properties":` +
 		`{"platform":{"enum":["platform","functions","acme","k3y-0f-url"],"maxLength":5000},"name":{"default":"platform"}},"required":["platform"]}}`
 	want := strings.NewReplacer("of platform, in 5000", "of ${TEAM}, in ${TIMEOUT_MS}", `"default":"platform"`, `"default":"${TEAM}"`,
 		"acme", "${TENANT}", "k3y-0f-url", "<URL query key>").Replace(tool)
@@ -93,10 +93,10 @@ func TestSettingsLeaveTheContractAlone(t *testing.T) {
 	if got.Name != "list_database" || string(got.Raw) != want {
 		t.Errorf("got  %s %s\nwant %s", got.Name, got.Raw, want)
 	}
-	if got, want := s.Text("list_database: database, functions, postgres"), "list_database: <URL query toolset>, <URL query toolset 2>, ${PGPASSWORD}"; got != want {
+	if got, want := s.Text("list_database: database, functions, swordfish"), "list_database: <URL query toolset>, <URL query toolset 2>, ${PGPASSWORD}"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got := s.CredentialsIn("database platform acme postgres k3y-0f-url"); len(got) != 1 || got[0] != "<URL query key>" {
+	if got := s.CredentialsIn("database platform acme swordfish k3y-0f-url"); len(got) != 1 || got[0] != "<URL query key>" {
 		t.Errorf("the credentials are %q", got)
 	}
 }
@@ -111,6 +111,9 @@ func TestCredentialsInWhatAServerIsHanded(t *testing.T) {
 		"AccountName=app;AccountKey=PW;EndpointSuffix=x.test", "Endpoint=sb://x.test/;SharedAccessKeyName=root;SharedAccessKey=PW",
 		"https://x.test/c?sv=2020&sig=PW", "https://hooks.chat.test/services/T01/B02/PW", `{"db":{"apiKey":"PW"}}`, "user: app\npassword: PW",
 		"Authorization: Bearer PW", "X-Api-Key: PW", "serve --api-key PW --port 1", "GITHUB_PAT=PW", "curl -u app:PW x",
+		"cache.test:6380,password=PW,ssl=True", "api-key=PW,team=notes", "mysql -uroot -pPW app", "sshpass -p PW ssh db.test",
+		"<db><password>PW</password></db>", "smtp://ada@mail.test:PW@mail.test:587", "https://rpc.test/v3/PW", "app:PW@10.0.0.1",
+		"machine db.test login app password PW",
 	} {
 		value := strings.Replace(form, "PW", pw, 1)
 		for name, from := range map[string]Sources{
@@ -146,5 +149,28 @@ func TestAKeyInThePathOfAURL(t *testing.T) {
 		if got := New(from).Text(strings.TrimSuffix(from.URL, "?v=2") + " failed"); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestOrdinarySettingsAreNoCredentials(t *testing.T) {
+	for _, pair := range []string{
+		"AUTH_REGION=us-east-1", "AUTH_SCOPES=read:org", "TOKEN_MODEL=gpt-4o-mini", "TOKEN_ENCODING=cl100k_base", "JIRA_KEY=PROJ-1234",
+		"S3_KEY=reports/2031/q1.csv", "TLS_KEY=certs/server.key", "GOOGLE_APPLICATION_CREDENTIALS=creds/sa.json", "USE_TOKEN=always",
+		"POSTGRES_PASSWORD=postgres", "DATABASE_URL=postgres://app:secret@db.test/app", "PLUGIN=github:acme/notes@v1.2.3", "TO=mailto:dev-team@acme.test",
+		"CI_COMMIT_TITLE=secret: rotate the keys", "API=https://api.test/v1/notes",
+	} {
+		_, value, _ := strings.Cut(pair, "=")
+		for _, from := range []Sources{{Env: []string{pair}}, {Inherited: []string{pair}}} {
+			if got := New(from).Known(value); got != value {
+				t.Errorf("%s is shown as %s", pair, got)
+			}
+		}
+	}
+	s := New(Sources{
+		Command: []string{"sshpass", "-p", "hunter22", "npx", "mcp-remote", "https://mcp.test/s/" + random + "/mcp"},
+		Env:     []string{"NEO4J_AUTH=neo4j/pass123", "DB_PASSWORD_PROD=sesame2031", "MAPS_KEY=test-key-123"},
+	})
+	if got, want := s.Known("hunter22 neo4j/pass123 sesame2031 test-key-123 "+random), "<--password> ${NEO4J_AUTH} ${DB_PASSWORD_PROD} ${MAPS_KEY} <argument 5 path>"; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

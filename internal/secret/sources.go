@@ -1,10 +1,12 @@
 package secret
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -38,24 +40,35 @@ func New(from Sources) *Set {
 	}
 	b.addURL(from.URL)
 	for i, word := range from.Command {
-		name, value := fmt.Sprint("argument ", i), word
+		name, value := cmp.Or(FlagOf(from.Command, i), fmt.Sprint("argument ", i)), word
 		if flag, rest, paired := strings.Cut(word, "="); paired && strings.HasPrefix(flag, "-") {
 			name, value = flag, rest
-		} else if i > 0 && TakesValue(from.Command[i-1], word) {
-			name = from.Command[i-1]
 		}
-		b.addCredentials(label{"<", name, ">"}, name, value)
+		b.addSetting(label{"<", name, ">"}, name, value)
 	}
-	for _, pair := range slices.Concat(from.Env, slices.Sorted(slices.Values(from.Inherited))) {
+	for _, pair := range from.Env {
+		name, value, _ := strings.Cut(pair, "=")
+		b.addSetting(label{"${", name, "}"}, name, value)
+	}
+	for _, pair := range slices.Sorted(slices.Values(from.Inherited)) {
 		name, value, _ := strings.Cut(pair, "=")
 		b.addCredentials(label{"${", name, "}"}, name, value)
 	}
 	return b.Set
 }
 
-// TakesValue reports whether a word of a command is a flag, and the next its value.
-func TakesValue(word, next string) bool {
-	return strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--no-") && !strings.Contains(word, "=") && !strings.HasPrefix(next, "-")
+// FlagOf returns the flag whose value is argv[i], or "".
+func FlagOf(argv []string, i int) string {
+	if i == 0 || strings.HasPrefix(argv[i], "-") {
+		return ""
+	}
+	switch flag := argv[i-1]; {
+	case flag == "-p" && i > 1 && path.Base(argv[i-2]) == "sshpass":
+		return "--password"
+	case strings.HasPrefix(flag, "-") && !strings.HasPrefix(flag, "--no-") && !strings.Contains(flag, "="):
+		return flag
+	}
+	return ""
 }
 
 // IsCredential reports whether the whole of a named setting is a credential.
@@ -96,6 +109,15 @@ func (b builder) addWhole(l label, name, value string, where scope) {
 	}
 }
 
+// addSetting hides the credentials in a value that was written for this server.
+// If it is a URL, its path may hold a key, as that of the server's own URL may.
+func (b builder) addSetting(l label, name, value string) {
+	b.addCredentials(l, name, value)
+	if u, err := url.Parse(value); err == nil && u.Host != "" {
+		b.addPath(l.with("path"), u)
+	}
+}
+
 // addCredentials hides a value if it is a credential, and any that are inside it.
 func (b builder) addCredentials(l label, name, value string) {
 	value = strings.TrimSpace(value)
@@ -105,6 +127,9 @@ func (b builder) addCredentials(l label, name, value string) {
 	}
 	// A value without its scheme is the same credential.
 	addPiece := func(kind, piece string) {
+		if has(stock, piece) {
+			return
+		}
 		if strings.HasSuffix(value, " "+piece) && b.values[l.String()] == value || piece == value {
 			b.addSpelling(l, piece, scopeOfCredential(piece), !isWeak(piece))
 		} else {
@@ -205,7 +230,7 @@ func (b builder) addPath(l label, u *url.URL) {
 	}
 }
 
-// isWeak reports whether a credential is one word, such as "postgres" or
+// isWeak reports whether a credential is one word, such as "swordfish" or
 // "placeholder", which a healthy server may say for reasons of its own.
 func isWeak(value string) bool { return isPlain(value) && !strings.ContainsAny(value, "-_ .,") }
 
@@ -217,7 +242,9 @@ func scopeOfCredential(value string) scope {
 }
 
 func (b builder) addCredential(l label, value string) {
-	b.add(l, value, scopeOfCredential(value), !isWeak(value))
+	if !has(stock, value) {
+		b.add(l, value, scopeOfCredential(value), !isWeak(value))
+	}
 }
 
 // add hides a value under the given label, with a number if another value has it.

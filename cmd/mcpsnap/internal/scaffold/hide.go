@@ -83,11 +83,7 @@ func (h hidden) url(name, address string) string {
 func (h hidden) command(name string, argv []string) []string {
 	words := slices.Clone(argv)
 	for i := 1; i < len(argv); i++ {
-		flag := ""
-		if secret.TakesValue(argv[i-1], argv[i]) {
-			flag = argv[i-1]
-		}
-		words[i] = h.word(name, flag, argv[i])
+		words[i] = h.word(name, secret.FlagOf(argv, i), argv[i])
 	}
 	return words
 }
