@@ -83,3 +83,37 @@ func TestProtocolsCountWhereBothSidesKnowThem(t *testing.T) {
 	must(update(dir, serving("renamed")))
 	equal(t, "a pinned update keeps them", onDisk(t, dir), serving("renamed", "2026-07-28", "2025-11-25").texts())
 }
+
+// sample2 returns sample with all that format 2 adds.
+func sample2(t *testing.T) *contract.Snapshot {
+	s := sample()
+	s.Protocols = []string{"2026-07-28", "2025-11-25"}
+	s.Tokens.Whole, s.Tokens.KeyOrder = false, -2
+	s.Startup = []contract.Exchange{{Upstream: "api", Method: "GET", Path: "/health", Request: []byte(`{}`), Response: []byte(`{"status":204}`)}}
+
+	export := call("export", result(`{"id":700123,"at":"2031-03-04T17:06:07.12Z","jobs":[{"took":12},{"took":null},{"took":"never"}]}`,
+		"Job 700123 ends Tue, 04 Mar 2031 17:06:07 GMT."))
+	export.Questions = []contract.Question{{
+		Method: "elicitation/create", Params: []byte(`{"message":"Export all?","requestedSchema":{"type":"object"}}`), Answer: []byte(`{"action":"accept"}`),
+	}}
+	export.Exchanges = []contract.Exchange{{
+		Upstream: "api", Method: "POST", Path: "/exports",
+		Request: []byte(`{"json":{"all":true}}`), Response: []byte(`{"status":201,"headers":{"Content-Type":"text/plain"},"text":"started\nok"}`),
+	}}
+	stats := call("stats", result(`{"days":[{"count":1,"note":"a"},{"count":null}]}`))
+	stats.Shape = true
+	s.Calls = append(s.Calls, maskAll(t, []contract.Call{export}, timestamps, Mask{Path: "id"}, Mask{Path: "jobs[].took"}, Mask{Unordered: "jobs"})...)
+	s.Calls = append(s.Calls, ToShapes([]contract.Call{stats})...)
+	return s
+}
+
+// The folder is the promise of format 2: it is never regenerated.
+func TestFormat2Fixture(t *testing.T) {
+	stored := must(load("../../testdata/format2"))
+	fresh, back := roundTrip(t, sample2(t))
+	equal(t, "files", fresh.texts(), stored.less(AcceptedFile).less(BreaksFile).texts())
+	equal(t, "snapshot", must(stored.Snapshot()), back)
+	equal(t, "format", back.Format, 2)
+	equal(t, "protocols", back.Protocols, sample2(t).Protocols)
+	equal(t, "tokens", back.Tokens, sample2(t).Tokens)
+}
