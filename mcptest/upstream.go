@@ -75,14 +75,17 @@ func (s *StandIn) RoundTrip(r *http.Request) (*http.Response, error) { return s.
 // Client returns one that has the stand-in as its transport.
 func (s *StandIn) Client() *http.Client { return &http.Client{Transport: s} }
 
-// ReplaceDefaultTransport makes the stand-in the http.DefaultTransport until the test
-// ends, for a server that can be given no other. Like t.Setenv, it panics in a
+// ReplaceDefaultTransport leads http.DefaultTransport to the stand-in until the test
+// ends, for a server that can be given no client. Like t.Setenv, it panics in a
 // parallel test.
 func (s *StandIn) ReplaceDefaultTransport() {
 	s.t.Setenv("MCPSNAP_DEFAULT_TRANSPORT", s.t.Name()) // which is how a test is made serial
-	usual := http.DefaultTransport
-	http.DefaultTransport = s
-	s.t.Cleanup(func() { http.DefaultTransport = usual })
+	usual, ours := http.DefaultTransport, s.inner.Transport()
+	http.DefaultTransport = ours
+	s.t.Cleanup(func() {
+		http.DefaultTransport = usual
+		ours.CloseIdleConnections()
+	})
 }
 
 // Credential returns the value of an environment variable in a run that records, and

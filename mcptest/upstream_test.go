@@ -36,7 +36,7 @@ func relay(client *http.Client, address, key string) func() *mcp.Server {
 
 func TestUpstreamsRecordOnceAndReplayEachWay(t *testing.T) {
 	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(w, "hello from http://%s%s", r.Host, r.URL)
+		fmt.Fprintf(w, "hello from http://%s/", r.Host)
 	}))
 	defer api.Close()
 	dir := t.TempDir()
@@ -54,13 +54,13 @@ func TestUpstreamsRecordOnceAndReplayEachWay(t *testing.T) {
 	})
 	api.Close()
 	recording, _ := os.ReadFile(filepath.Join(dir, "upstream", "greet.json"))
-	if !strings.Contains(string(recording), `"hello from ${upstream.api}/${RELAY_KEY}/greeting"`) {
+	if !strings.Contains(string(recording), `"hello from ${upstream.api}/"`) || !strings.Contains(string(recording), `"/${RELAY_KEY}/greeting"`) {
 		t.Fatalf("the recording is %s", recording)
 	}
 	t.Run("default transport", func(t *testing.T) {
 		suite(t, func(up *mcptest.StandIn) (*http.Client, string) {
 			up.ReplaceDefaultTransport()
-			return http.DefaultClient, api.URL
+			return &http.Client{Transport: http.DefaultTransport.(*http.Transport).Clone()}, api.URL
 		})
 	})
 	t.Run("client", func(t *testing.T) {

@@ -246,7 +246,7 @@ func (p *plan) recordCommand(call string) string {
 func (u *upstreams) explain(err error) error {
 	errs := []error{err}
 	for _, f := range u.found.AtStart() {
-		errs = append(errs, errors.New(strings.Join(slices.DeleteFunc([]string{"Likely cause: " + f.Message, f.Detail, f.Fix}, func(s string) bool { return s == "" }), "\n")))
+		errs = append(errs, errors.New(strings.Join(slices.DeleteFunc([]string{"Likely cause: " + f.Message, f.Detail, "Fix: " + f.Fix}, func(s string) bool { return s == "" }), "\n")))
 	}
 	return errors.Join(errs...)
 }

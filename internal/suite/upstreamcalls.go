@@ -50,6 +50,9 @@ func (r *recorder) makeExtra(ctx context.Context, like int, sample capture.Sampl
 		return r.make(ctx, sample), true
 	}
 	trial := r.upstreams.Try(like+1, sample.Arguments, upstream.NoFault, func() { answer = r.make(ctx, sample) })
+	if trial.Incomplete && answer.Failure != "" && r.restart(ctx) {
+		answer.Failure = "" // how it takes an error is for probeUpstreams to judge
+	}
 	return answer, !trial.Incomplete
 }
 

@@ -146,9 +146,10 @@ func (p *pass) request(r request) request {
 			case value == "" || !secret.NamedBy(key) && (!asksToken || !listed(oauthSecrets, key)):
 			case part.Key == "headers":
 				return jsonv.NewString(p.header(key, value))
+			case p.inArguments(value) && secret.DetectUnder(key, value) == nil: // such as a "token" that is a currency
 			case !secret.NamedBy(key) || secret.MeansCredential(key),
 				// A name such as "key" is as often that of an id, which the server was given.
-				(p.slots[key] || secret.IsCredential(key, value)) && !p.inArguments(value) && !p.inResponses(value):
+				(p.slots[key] || secret.IsCredential(key, value)) && !p.inResponses(value):
 				return jsonv.NewString(p.named(key, value))
 			}
 			return v

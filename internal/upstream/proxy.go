@@ -125,7 +125,12 @@ func (p *proxy) tunnel(w http.ResponseWriter, origin string) {
 		}
 		conn = secured
 	}
-	server := newServer(func(w http.ResponseWriter, r *http.Request) { p.StandIn.serve(w, r, origin) })
+	p.serveConnection(conn, origin)
+}
+
+// serveConnection answers the requests on a connection as those for an origin.
+func (in *StandIn) serveConnection(conn net.Conn, origin string) {
+	server := newServer(func(w http.ResponseWriter, r *http.Request) { in.serve(w, r, origin) })
 	_ = server.Serve(&oneConnection{conn: conn}) // returns at once, and leaves the connection being served
 }
 

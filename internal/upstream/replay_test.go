@@ -121,6 +121,7 @@ func TestProxyServesOnlyTheUpstreams(t *testing.T) {
 	session, _ := in.Begin(upstream.Options{Steps: []upstream.Step{{Recorded: []contract.Exchange{exchange("GET /a", `{}`, `{"text":"${upstream.api}/c"}`), plain}}}})
 	equal(t, fetch(t, client(roots), "GET", "https://api.invalid/a", ""), "200 https://api.invalid/c")
 	equal(t, fetch(t, client(roots), "GET", "http://plain.invalid/b", ""), "200 b")
+	equal(t, fetch(t, &http.Client{Transport: in.Transport()}, "GET", "https://api.invalid/a", ""), "200 https://api.invalid/c")
 	fetch(t, client(roots), "GET", "https://other.invalid/", "")
 	fetch(t, client(roots), "GET", "http://api.invalid:81/", "")
 	equal(t, verdict(session.End().Steps[0]), "refused https://other.invalid, refused http://api.invalid:81")

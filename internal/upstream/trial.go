@@ -2,11 +2,13 @@ package upstream
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/secret"
 )
 
 // A Fault is a way in which an upstream can fail. It completes "the upstream ...".
@@ -36,7 +38,7 @@ type Trial struct {
 	Incomplete bool
 	// Faulted says that some request was answered with the fault.
 	Faulted bool
-	// Credentials are the values of those that the requests carried.
+	// Credentials are the values of those that the server has.
 	Credentials []string
 }
 
@@ -61,6 +63,11 @@ func (s *Session) Try(step int, arguments json.RawMessage, fault Fault, call fun
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.trial = &trial{step: s.steps[0]}
+	for _, name := range slices.Sorted(maps.Keys(s.keeper.variables)) {
+		if secret.MeansCredential(name) { // it may be in a path, where no name shows it
+			t.Credentials = append(t.Credentials, s.keeper.variables[name])
+		}
+	}
 	slices.Sort(t.keys)
 	t.Key = strings.Join(t.keys, "\n")
 	return t.Trial

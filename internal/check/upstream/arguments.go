@@ -45,9 +45,9 @@ func (p *prober) arguments() (findings []contract.Finding) {
 		place := contract.Place{Tool: p.call.Name, Label: p.call.Label, In: contract.InArguments, Path: path, Pointer: jsonv.Pointer("/arguments", keys...)}
 		if tried := a.ignoredValues(); tried != nil {
 			findings = append(findings, argumentIgnored.At(place, fmt.Sprintf(
-				"argument %s changes neither a request nor the result: %s gives the same as %s", path, strings.Join(tried, " or "), v.Brief())))
+				"argument %s changes neither a request nor the result: %s gives the same as %s", path, either(tried), v.Brief())))
 		} else if signs, detail := a.unescapedSigns(); signs != nil {
-			f := argumentUnescaped.At(place, fmt.Sprintf("a %s in argument %s changes which endpoint is asked", strings.Join(signs, " or "), path))
+			f := argumentUnescaped.At(place, fmt.Sprintf("a %s in argument %s changes which endpoint is asked", either(signs), path))
 			f.Detail, f.Fault = detail, strings.Join(signs, ",")
 			findings = append(findings, f)
 		}

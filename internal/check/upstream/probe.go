@@ -1,8 +1,8 @@
 package upstream
 
 import (
-	"bytes"
 	"encoding/json"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -56,8 +56,11 @@ func Probe(tools map[string]*check.Tool, calls []contract.Call, tries []Try) (fi
 			continue
 		}
 		p, ok := &prober{tool: tools[call.Name], call: call, try: tries[i]}, false
+		if p.usual, p.usualTrial, ok = p.try(call.Sent, upstream.NoFault); p.usual.Failure != "" {
+			p.usual, p.usualTrial, ok = p.try(call.Sent, upstream.NoFault) // another probe had left the server dead
+		}
 		// A call that cannot be repeated would fail for reasons of its own.
-		if p.usual, p.usualTrial, ok = p.try(call.Sent, upstream.NoFault); ok && !p.usual.Failed() && !p.usualTrial.Incomplete {
+		if ok && !p.usual.Failed() && !p.usualTrial.Incomplete {
 			probers, findings = append(probers, p), append(findings, p.arguments()...)
 		}
 	}
@@ -104,13 +107,20 @@ func (p *prober) fail(fault upstream.Fault, seen *failures) {
 	case !answer.Failed() && (fault != upstream.NotJSON || !sameAnswer(answer, p.usual)):
 		seen.hidden.add(fault, "The result: "+answerText(answer))
 	}
-	said, saidAnyway := slices.Concat(answer.Result, answer.Error), slices.Concat(p.usual.Result, p.call.Sent)
 	for _, credential := range trial.Credentials {
-		if secret.CouldBe(credential) && bytes.Contains(said, []byte(credential)) && !bytes.Contains(saidAnyway, []byte(credential)) {
+		if secret.CouldBe(credential) && shows(credential, answer.Result, answer.Error) && !shows(credential, p.usual.Result, p.call.Sent) {
 			seen.echoed.add(fault, "The answer: "+strings.ReplaceAll(answerText(answer), credential, "<the credential>"))
 			break
 		}
 	}
+}
+
+// shows reports whether any of the JSON has a value, as it is or as a URL spells it.
+func shows(value string, data ...json.RawMessage) bool {
+	return slices.ContainsFunc(data, func(raw json.RawMessage) bool {
+		plain := jsonv.Of(raw).String()
+		return strings.Contains(plain, value) || strings.Contains(plain, url.QueryEscape(value))
+	})
 }
 
 func sameAnswer(a, b contract.Answer) bool {
@@ -122,11 +132,7 @@ func (f failures) findings(call contract.Call) (findings []contract.Finding) {
 		if e.faults == nil {
 			return
 		}
-		when := e.faults[len(e.faults)-1]
-		if len(e.faults) > 1 {
-			when = strings.Join(e.faults[:len(e.faults)-1], ", ") + " or " + when
-		}
-		finding := rule.At(contract.Place{Tool: call.Name, Label: call.Label, In: contract.InUpstream}, what+" when the upstream "+when)
+		finding := rule.At(contract.Place{Tool: call.Name, Label: call.Label, In: contract.InUpstream}, what+" when the upstream "+either(e.faults))
 		finding.Detail, finding.Fault = e.detail, strings.Join(e.faults, ",")
 		findings = append(findings, finding)
 	}

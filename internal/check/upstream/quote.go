@@ -60,7 +60,7 @@ func requestText(e contract.Exchange) string {
 
 func responseText(e contract.Exchange) string {
 	response := jsonv.Of(e.Response)
-	return text.Clip(cmp.Or(response.Get("json").String(), response.Get("text").Text()), 2*mostWidth)
+	return text.Clip(cmp.Or(response.Get("json").String(), strings.TrimSpace(response.Get("text").Text())), 2*mostWidth)
 }
 
 // answerText quotes what a model would read of an answer.
@@ -68,4 +68,12 @@ func answerText(a contract.Answer) string {
 	result := jsonv.Of(a.Result)
 	said := cmp.Or(result.Get("content").Child("0").Get("text").Text(), result.Get("structuredContent").String(), jsonv.Of(a.Error).Get("message").Text())
 	return text.Clip(strings.TrimSpace(text.ClipLines(said, 3)), 2*mostWidth)
+}
+
+// either joins some alternatives: "a, b or c".
+func either(items []string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " or " + items[last]
+	}
+	return strings.Join(items, "")
 }

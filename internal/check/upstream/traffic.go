@@ -106,7 +106,7 @@ func each(changes []upstream.Change, finding func(upstream.Change) contract.Find
 }
 
 func (s step) failedUnexpectedly() bool {
-	return s.call.Name != "" && s.call.Failed() && !s.call.WantError
+	return s.notStarted || s.call.Name != "" && s.call.Failed() && !s.call.WantError
 }
 
 func (s step) changes() []contract.Finding {
@@ -173,7 +173,12 @@ func (s step) refusals() (findings []contract.Finding) {
 		switch r.Cause {
 		case upstream.Unnamed:
 			place.Path = r.What
-			findings = append(findings, upstreamUnnamed.At(place, "the server asked for "+r.What+", which is not among its upstreams"))
+			f := upstreamUnnamed.At(place, "the server asked for "+r.What+", which is not among its upstreams")
+			// A server may do without a host, as for telemetry. If it cannot, there is nothing to accept.
+			if s.failedUnexpectedly() {
+				f.Rule, f.Severity = requestUnrecorded, requestUnrecorded.Severity
+			}
+			findings = append(findings, f)
 		case upstream.Unsupported:
 			findings = append(findings, upstreamUnsupported.At(place, r.What))
 		case upstream.Unreachable:
@@ -201,14 +206,14 @@ func (s step) failedRecording() []contract.Finding {
 	}
 	for _, e := range s.Exchanges {
 		if status := upstream.Status(e); status >= http.StatusBadRequest {
-			f := s.at(recordingFailed, e, -1, fmt.Sprintf("got %d %s from the real API, and the call failed", status, http.StatusText(status)))
+			f := s.at(recordingFailed, e, -1, fmt.Sprintf("got %d %s from the real API", status, http.StatusText(status)))
 			if f.Detail = responseText(e); status == http.StatusUnauthorized || status == http.StatusForbidden {
-				f.Fix = "Put the real credentials in the environment, and record again. If the failure is what you mean to record, mark the call as expecting an error."
+				f.Fix = "Put the real credentials in the environment, and record again."
 			}
 			return []contract.Finding{f}
 		}
 	}
-	if s.Exchanges == nil && s.Recorded != nil {
+	if s.Exchanges == nil && s.Recorded != nil && !s.notStarted {
 		place := contract.Place{Tool: s.call.Name, Label: s.call.Label, In: contract.InUpstream}
 		f := recordingFailed.At(place, "the call failed before it sent a request, so its recording would be lost")
 		f.Detail = answerText(s.call.Answer)

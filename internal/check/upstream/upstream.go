@@ -26,6 +26,8 @@ type Options struct {
 	// Probed are the findings of [Probe], if Probing.
 	Probing bool
 	Probed  []contract.Finding
+
+	notStarted bool // the server failed before its first call
 }
 
 // A Way is how a server's requests come to us.
@@ -67,6 +69,6 @@ func Explains(f contract.Finding) bool {
 
 // AtStart returns what may have kept a server from starting.
 func (opts Options) AtStart() []contract.Finding {
-	opts.Traffic.Steps = opts.Traffic.Steps[:1]
+	opts.Traffic.Steps, opts.notStarted = opts.Traffic.Steps[:1], true
 	return slices.DeleteFunc(opts.checkTraffic(nil), func(f contract.Finding) bool { return f.Rule == requestUnsent })
 }
