@@ -47,7 +47,7 @@ func sendAll(b *testing.B, transport http.RoundTripper, base string, n int) {
 func BenchmarkReplay(b *testing.B) {
 	for _, n := range []int{100, 1000} {
 		api := httptest.NewServer(http.HandlerFunc(issueAPI))
-		bases, dir, cassette := map[string]string{"api": api.URL}, b.TempDir(), filepath.Join(b.TempDir(), "cassette")
+		bases, folder, cassette := map[string]string{"api": api.URL}, store.Folder{Dir: b.TempDir()}, filepath.Join(b.TempDir(), "cassette")
 		ours := func(b *testing.B, step upstream.Step) upstream.Outcome {
 			standIn := must(upstream.New(bases))
 			defer standIn.Close()
@@ -61,13 +61,13 @@ func BenchmarkReplay(b *testing.B) {
 			must(0, r.Stop())
 		}
 		recorded := &contract.Snapshot{Startup: ours(b, upstream.Step{Record: true}).Exchanges}
-		must(store.Update(dir, must(store.Render(check.NewPass(recorded)))))
+		must(folder.Update(b.Context(), func(store.Files) (store.Files, error) { return store.Render(check.NewPass(recorded)) }))
 		theirs(b, recorder.ModeRecordOnly)
 		api.Close()
 
 		b.Run(fmt.Sprint(n, "/mcpsnap"), func(b *testing.B) {
 			for b.Loop() {
-				step := upstream.Step{Recorded: must(must(store.Load(dir)).Recording(store.RecordingFiles(nil)[0]))}
+				step := upstream.Step{Recorded: must(must(folder.Load(b.Context())).Recording(store.RecordingFiles(nil)[0]))}
 				if o := ours(b, step); len(o.Exchanges) != n || o.Changed != nil {
 					b.Fatalf("%d exchanges, %d changed", len(o.Exchanges), len(o.Changed))
 				}
