@@ -54,7 +54,11 @@ func TestFixtureQuestions(t *testing.T) {
 	case edited("mask"):
 		options = append(options, mcptest.MaskPath("questions[1].params.message"))
 	}
-	mcptest.Suite(t, newServer, mcptest.Call("publish", text{"it"}, append(options, mcptest.Repeat(true))...))
+	declared := pick("none", map[string]any{"elicitation": struct{}{}, "sampling": struct{}{}}, nil)
+	if edited("few") {
+		declared = map[string]any{"elicitation": struct{}{}}
+	}
+	mcptest.Suite(t, newServer, mcptest.Capabilities(declared), mcptest.Call("publish", text{"it"}, append(options, mcptest.Repeat(true))...))
 }
 
 func TestFixtureExpectations(t *testing.T) {

@@ -112,7 +112,7 @@ func newOwnChecks(byCall [][]resultCheck) *ownChecks {
 func (c *ownChecks) run(t *testing.T, o *suite.Outcome, id string) {
 	for i, call := range o.Snapshot.Calls {
 		// A call that ended otherwise than expected has its finding already.
-		if made := o.Made[i]; call.ID() == id && c.byCall[i] != nil && made.Failure == "" && made.Failed() == made.WantError {
+		if made := o.Made[i]; c.byCall[i] != nil && call.ID() == id && made.Failure == "" && made.Failed() == made.WantError {
 			c.ran[i] = true
 			failedBefore := t.Failed()
 			t.Cleanup(func() { c.failed[i] = t.Failed() && !failedBefore })
