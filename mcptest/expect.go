@@ -101,11 +101,12 @@ type resultCheck func(*testing.T, contract.Call)
 type ownChecks struct {
 	byCall [][]resultCheck
 	// These have a place for each call, since a function may make its subtest parallel.
-	ran, failed []bool
+	subtests []string // the names of those that ran
+	failed   []bool
 }
 
 func newOwnChecks(byCall [][]resultCheck) *ownChecks {
-	return &ownChecks{byCall, make([]bool, len(byCall)), make([]bool, len(byCall))}
+	return &ownChecks{byCall, make([]string, len(byCall)), make([]bool, len(byCall))}
 }
 
 // run is called last in the subtest of the call with the given ID, since a function may end that.
@@ -113,7 +114,7 @@ func (c *ownChecks) run(t *testing.T, o *suite.Outcome, id string) {
 	for i, call := range o.Snapshot.Calls {
 		// A call that ended otherwise than expected has its finding already.
 		if made := o.Made[i]; c.byCall[i] != nil && call.ID() == id && made.Failure == "" && made.Failed() == made.WantError {
-			c.ran[i] = true
+			c.subtests[i] = t.Name()
 			failedBefore := t.Failed()
 			t.Cleanup(func() { c.failed[i] = t.Failed() && !failedBefore })
 			for _, check := range c.byCall[i] {
@@ -130,8 +131,8 @@ func (c *ownChecks) report(o *suite.Outcome) (all bool) {
 		if c.byCall[i] == nil {
 			continue
 		}
-		if all = all && c.ran[i]; c.failed[i] {
-			o.FailCall(call, "the test's own check of the result failed")
+		if all = all && c.subtests[i] != ""; c.failed[i] {
+			o.FailCall(call, c.subtests[i])
 		}
 	}
 	return all

@@ -19,6 +19,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check/annotations"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/store"
+	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 )
 
 // GoldenRoot is the folder, in a package or beside a config file, that holds a
@@ -59,6 +60,12 @@ type Server struct {
 
 // Sources returns all that the server is handed, and that may hold a secret.
 func (s Server) Sources() secret.Sources {
+	// With a zero for each variable of the run, URLs parse and no secret holds such a variable.
+	s.Command, s.Setup, s.Env, s.URL = runvar.Zeroed(s.Command...), runvar.Zeroed(s.Setup...), runvar.Zeroed(s.Env...), runvar.Zeroed(s.URL)[0]
+	s.Header = s.Header.Clone()
+	for name, values := range s.Header {
+		s.Header[name] = runvar.Zeroed(values...)
+	}
 	return secret.Sources{
 		Variables: s.Variables, Declared: s.Secrets, Header: s.Header, URL: s.URL,
 		Command: slices.Concat(s.Command, s.Setup), Env: s.Env, Inherited: os.Environ(),

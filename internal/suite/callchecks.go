@@ -57,9 +57,12 @@ func (o *Outcome) checkAdded(pass *check.Pass) (findings []contract.Finding) {
 	return slices.DeleteFunc(findings, func(f contract.Finding) bool { return f.Tool == "" })
 }
 
-// FailCall reports that a test's own check of a call has failed, which stops an update.
-func (o *Outcome) FailCall(call contract.Call, message string) {
-	o.Findings = append(o.Findings, calls.ExpectFailed.At(contract.Place{Tool: call.Name, Label: call.Label, In: contract.InResult}, message))
+// FailCall reports that a test's own check of a call has failed in the named
+// subtest, which stops an update.
+func (o *Outcome) FailCall(call contract.Call, subtest string) {
+	f := calls.ExpectFailed.At(contract.Place{Tool: call.Name, Label: call.Label, In: contract.InResult}, "the test's own check of the result failed")
+	f.Detail = subtest
+	o.Findings = append(o.Findings, f)
 }
 
 // withKeptShapes returns the server once each call that records a shape has that

@@ -96,7 +96,7 @@ type plan struct {
 
 // plan checks all that can be checked before a server is started.
 func (j Job) plan() (*plan, error) {
-	p := &plan{Job: j, secrets: secret.New(j.withoutVariables().Sources())}
+	p := &plan{Job: j, secrets: secret.New(j.Sources())}
 	var counterErr, clientsErr error
 	if p.builtinCounter = p.Counter == nil; p.builtinCounter {
 		p.Counter, counterErr = tokens.Encoding(j.Encoding)

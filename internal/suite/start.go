@@ -5,13 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -96,17 +92,6 @@ func (j Job) fixesPort(port string) bool {
 	return j.Key != "" && slices.ContainsFunc(j.texts(), has) && !slices.ContainsFunc(slices.Collect(maps.Values(j.Variables)), has)
 }
 
-// withoutVariables returns the job with a zero for each of the run's variables.
-// Its URLs then parse, and no secret that is found in it holds such a variable.
-func (j Job) withoutVariables() Job {
-	zeros := runvar.Values{}
-	for _, name := range runvar.In(slices.Concat(j.Command, j.Env, j.Setup, []string{j.URL})...) {
-		zeros[name] = "0"
-	}
-	j.Command, j.Env, j.Setup, j.URL = zeros.FillAll(j.Command), zeros.FillAll(j.Env), zeros.FillAll(j.Setup), zeros.Fill(j.URL)
-	return j
-}
-
 // hide returns text as reports may show it: without the secrets, and with the
 // run's own values named.
 func (p *plan) hide(text string) string { return p.starts.names.Text(p.secrets.Text(text)) }
@@ -117,7 +102,7 @@ func (p *plan) target() capture.Target {
 	if p.starts.used == nil && p.Setup == nil && (p.Command == nil || p.URL == "") {
 		return p.reach(nil)
 	}
-	return capture.Prepared(p.withoutVariables().reach(nil).Name(), p.start)
+	return capture.Prepared(p.reach(runvar.Values{runvar.Port: "0"}).Name(), p.start)
 }
 
 // reach returns the way to a server whose start has the given values.
@@ -181,55 +166,6 @@ func (p *plan) startAnew(ctx context.Context) (runvar.Values, error) {
 	return values, nil
 }
 
-// choose returns the values of one start.
-func (s *starts) choose() (values runvar.Values, err error) {
-	values = maps.Clone(s.given)
-	if slices.Contains(s.used, runvar.Port) {
-		if values[runvar.Port], err = freePort(); err != nil {
-			return nil, fmt.Errorf("cannot find a free port for ${mcpsnap.port}: %w", err)
-		}
-	}
-	if slices.Contains(s.used, runvar.Tmp) {
-		if values[runvar.Tmp], err = s.newFolder(); err != nil {
-			return nil, fmt.Errorf("cannot make a folder for ${mcpsnap.tmp}: %w", err)
-		}
-	}
-	s.names.Add(values)
-	return values, nil
-}
-
-// newFolder returns an empty folder. Its last name is always the same, and its
-// path has no links, since a server may show that name or the resolved path.
-func (s *starts) newFolder() (string, error) {
-	parent, err := os.MkdirTemp("", "mcpsnap-")
-	if err != nil {
-		return "", err
-	}
-	s.atEnd(func() { _ = os.RemoveAll(parent) }) // what a server has made undeletable is left to the system
-	resolved, err := filepath.EvalSymlinks(parent)
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(resolved, "tmp")
-	return dir, os.Mkdir(dir, 0o700)
-}
-
-// portsGiven keeps two servers that start side by side from getting one port.
-var portsGiven sync.Map
-
-func freePort() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	defer listener.Close() //nolint:errcheck // it has accepted nothing
-	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-	if _, given := portsGiven.LoadOrStore(port, true); given {
-		return freePort() // while this one is held, so that the system offers another
-	}
-	return port, nil
-}
-
 func (s *starts) atEnd(cleanup func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -245,3 +181,6 @@ func (s *starts) end() {
 	}
 	s.cleanups = nil
 }
+
+// withoutVariables returns the job, whose Sources leave the variables out.
+func (j Job) withoutVariables() Job { return j }

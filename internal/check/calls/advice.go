@@ -34,7 +34,8 @@ func hideMost(call contract.Call, masks []store.Mask) bool {
 	masks = slices.DeleteFunc(slices.Clone(masks), func(m store.Mask) bool { return m.Path == "" })
 	wide := false // a mask takes a whole list, object or block of text
 	for _, m := range masks {
-		if slices.Contains([]string{"$", "result.structuredContent", "result.content", "result.contents", "result.messages"}, m.Path) {
+		// Python's SDKs wrap a plain value as {"result": value}.
+		if slices.Contains([]string{"$", "result", "result.structuredContent", "result.content", "result.contents", "result.messages"}, m.Path) {
 			return true
 		}
 		v, _ := masking.Pick(answer, m.Path) // nil for a path to several values

@@ -18,6 +18,7 @@ func TestNoAdviceMasksMostOfAResult(t *testing.T) {
 		{weather, []string{"high", "low", "wind"}, false},
 		{weather, []string{"days"}, false},
 		{`{"structuredContent":{"items":["a"]}}`, []string{"items"}, true},
+		{`{"structuredContent":{"result":"Mild."}}`, []string{"result"}, true},
 		{`{"structuredContent":{"id":"a"}}`, []string{"id"}, false},
 		{`{"content":[{"type":"text","text":"Mild."}]}`, []string{"content[0].text"}, true},
 	} {

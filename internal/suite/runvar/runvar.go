@@ -56,6 +56,11 @@ func (v Values) FillJSON(value *jsonv.Value) *jsonv.Value {
 	return value.Map(v.FillJSON)
 }
 
+// Zeroed returns the texts with a 0 for each variable.
+func Zeroed(texts ...string) []string {
+	return each(texts, func(text string) string { return expand(text, func(string) string { return "0" }) })
+}
+
 // In returns the names of the variables in the texts, sorted.
 func In(texts ...string) (names []string) {
 	for _, text := range texts {

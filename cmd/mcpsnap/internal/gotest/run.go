@@ -48,6 +48,9 @@ func Run(ctx context.Context, patterns []string, mode suite.Mode, request handof
 	}
 	var runs []suite.Result
 	for _, a := range answers {
+		if err := quoteOwnChecks(a.Run, found.byDir[a.Dir], events, request); err != nil {
+			return nil, err
+		}
 		if a.Run.Name = found.qualify(found.byDir[a.Dir], a.Run.Name); !a.Run.Skipped {
 			runs = append(runs, a.Run)
 		}
