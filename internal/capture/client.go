@@ -130,7 +130,22 @@ func (c *client) answer(method string, params json.RawMessage) json.RawMessage {
 	if q.Answer != nil || c.sample.Answers != nil && len(c.questions) < most {
 		c.questions = append(c.questions, q)
 	}
-	return q.Answer
+	return withDefaults(q.Answer, params)
+}
+
+// withDefaults fills in what an accepted form leaves out and its schema has a
+// default for, as a client that shows the form does.
+func withDefaults(answer, params json.RawMessage) json.RawMessage {
+	form := jsonv.Of(answer)
+	if form.Get("action").Text() != "accept" {
+		return answer
+	}
+	for _, field := range jsonv.Of(params).Get("requestedSchema").Get("properties").Members() {
+		if value := field.Value.Get("default"); value.Kind() > jsonv.Null && form.Get("content").Get(field.Key) == nil {
+			form = form.With("content", form.Get("content").With(field.Key, value))
+		}
+	}
+	return form.Raw()
 }
 
 func (c *client) next(method string) int {

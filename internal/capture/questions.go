@@ -42,7 +42,7 @@ func (s *Session) Ask(ctx context.Context, snap *contract.Snapshot, q Questions)
 	a := s.asker(ctx)
 	a.askBasics()
 	a.askCapabilities(snap)
-	a.askUnknownNames()
+	a.askUnknownNames(snap)
 	a.repeat(q.Repeatable)
 	if q.Fetch {
 		a.fetchOffered(snap, q)
@@ -136,11 +136,11 @@ func (a *asker) askToListen() {
 	}
 }
 
-func (a *asker) askUnknownNames() {
+func (a *asker) askUnknownNames(snap *contract.Snapshot) {
 	if a.declares("tools") {
 		a.askUnknown(a.about(transcript.UnknownTool, contract.CallTool, unknownName, json.RawMessage("{}")))
 	}
-	if a.declares("prompts") {
+	if len(snap.Prompts) > 0 { // SDKs declare prompts even for none, and Python's is slow to refuse one.
 		a.askUnknown(a.about(transcript.UnknownPrompt, contract.GetPrompt, unknownName, json.RawMessage("{}")))
 	}
 	if a.declares("resources") {
