@@ -20,6 +20,8 @@ import (
 )
 
 // addAsking adds a tool that asks for a confirmation and a sampled reply at once.
+//
+//nolint:staticcheck // sampling is deprecated, and still served
 func addAsking(s *mcp.Server) {
 	hints := &mcp.ToolAnnotations{Title: "Title", DestructiveHint: new(bool), OpenWorldHint: new(bool)}
 	mcp.AddTool(s, &mcp.Tool{Name: "publish", Description: "Does it.", Annotations: hints},
@@ -37,6 +39,7 @@ func addAsking(s *mcp.Server) {
 		})
 }
 
+//nolint:staticcheck // sampling is deprecated, and still served
 func TestFixtureQuestions(t *testing.T) {
 	fixture(t)
 	newServer := func() *mcp.Server {

@@ -181,6 +181,3 @@ func (s *starts) end() {
 	}
 	s.cleanups = nil
 }
-
-// withoutVariables returns the job, whose Sources leave the variables out.
-func (j Job) withoutVariables() Job { return j }

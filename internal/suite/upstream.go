@@ -173,7 +173,7 @@ func (p *plan) usePlaceholders(stored store.Files) map[string]string {
 		}
 	}
 	p.Variables = hidden
-	p.secrets = secret.New(p.withoutVariables().Sources())
+	p.secrets = secret.New(p.Sources())
 	maps.Copy(all, p.Secrets)
 	maps.Copy(all, hidden)
 	return all

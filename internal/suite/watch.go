@@ -22,12 +22,12 @@ type folderState map[string]string
 func stateOf(dir string) folderState {
 	state, root := folderState{}, os.DirFS(dir)
 	_ = fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
-			return nil //nolint:nilerr // what cannot be read cannot be compared
+		var info fs.FileInfo
+		if err == nil && entry.Type().IsRegular() {
+			info, _ = entry.Info() // nil for a file that is gone by now
 		}
-		info, err := entry.Info()
 		switch {
-		case err != nil:
+		case info == nil:
 		case strings.HasSuffix(name, "-shm"), strings.HasSuffix(name, "-wal") && info.Size() == 0:
 			// SQLite writes these for a mere query.
 		case info.Size() > largestRead:

@@ -64,11 +64,12 @@ func (s Syntax) Calls(server string, drafts []suite.Draft) string {
 func escapeUnseen(line string) string {
 	var out strings.Builder
 	for _, r := range line {
-		if unicode.IsGraphic(r) && text.Classify(r) == text.Visible {
+		switch {
+		case unicode.IsGraphic(r) && text.Classify(r) == text.Visible:
 			out.WriteRune(r)
-		} else if r > 0xFFFF {
+		case r > 0xFFFF:
 			fmt.Fprintf(&out, `\U%08x`, r)
-		} else {
+		default:
 			fmt.Fprintf(&out, `\u%04x`, r)
 		}
 	}
