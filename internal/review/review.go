@@ -62,7 +62,8 @@ type Options struct {
 // a server that was added or deleted.
 func Compare(name string, before, after Version, opts Options) (Diff, error) {
 	d := Diff{Name: name, Dir: after.Dir, File: after.File, FailOn: opts.FailOn}
-	a, b := store.Align(orNothing(before.Snapshot, after.Snapshot), orNothing(after.Snapshot, before.Snapshot))
+	a, b := orNothing(before.Snapshot, after.Snapshot), orNothing(after.Snapshot, before.Snapshot)
+	a, b = store.Align(store.Restate(a, b, nil), b)
 	var (
 		beside   errgroup.Group
 		findings []contract.Finding

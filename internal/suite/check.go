@@ -95,12 +95,21 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 		o.Fresh.KeepCalls(o.Stored)
 	}
 	o.recordTokens(public)
-	o.mismatches = slices.DeleteFunc(store.Compare(o.Stored, o.Fresh), o.plan.upstreams.judges)
+	stored := o.Stored
+	if o.mismatches = store.Compare(stored, o.Fresh); o.mismatches != nil {
+		if restated, ok := stored.Restated(o.Fresh, o.plan.secrets); ok {
+			stored, o.mismatches = restated, store.Compare(restated, o.Fresh)
+		}
+	}
+	o.mismatches = slices.DeleteFunc(o.mismatches, o.plan.upstreams.judges)
 	// What the server has lost needs no entry in accepted.txt once its golden is gone.
 	if len(o.mismatches) > 0 && o.plan.Mode != Accept {
-		o.recorded, _ = o.Stored.Snapshot() // if they do not read back, a mismatch says why
+		o.recorded, _ = stored.Snapshot() // if they do not read back, a mismatch says why
 	}
 	if o.recorded != nil && !o.plan.Mode.Writes() {
+		// A golden may hold what has since become known as a secret.
+		o.recorded = o.plan.secrets.Snapshot(o.recorded)
+		o.recorded.Calls = secret.HideCarried(o.recorded.Calls)
 		if now, err := o.Fresh.Snapshot(); err == nil {
 			o.Changes = grade.Diff(o.recorded, now)
 		}
