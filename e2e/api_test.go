@@ -85,12 +85,12 @@ func tunnel(w http.ResponseWriter, address string) {
 	if err != nil {
 		return
 	}
-	defer client.Close()
+	defer client.Close() //nolint:errcheck // the other side may have left
 	server, err := net.Dial("tcp", address)
 	if err != nil {
 		return
 	}
-	defer server.Close()
+	defer server.Close() //nolint:errcheck // the other side may have left
 	fmt.Fprint(client, "HTTP/1.1 200 OK\r\n\r\n")
 	go io.Copy(server, client) //nolint:errcheck // either side may hang up
 	_, _ = io.Copy(client, server)
@@ -125,7 +125,7 @@ func serveIssues(w http.ResponseWriter, r *http.Request) {
 	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
 		w.Header().Set("Content-Encoding", "gzip")
 		zipped := gzip.NewWriter(w)
-		defer zipped.Close()
+		defer zipped.Close() //nolint:errcheck // the other side may have left
 		out = zipped
 	}
 	_ = json.NewEncoder(out).Encode(body)

@@ -83,7 +83,8 @@ func Repeat(repeat bool) CallOption { return callOption(func(c *sampleCall) { c.
 
 // Probe varies sample calls at the edges of their input schemas, to find where a
 // handler and its schema disagree. Given to the suite it covers read-only tools.
-// Given to a call it covers that tool, whatever the tool does.
+// Given to a call it covers that tool, whatever the tool does. With [Upstreams], it
+// also makes those fail, for every call that has a recording.
 func Probe() SharedOption {
 	return sharedOption{func(s *settings) { s.Probe = true }, func(c *sampleCall) { c.Probe = true }}
 }

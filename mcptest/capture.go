@@ -14,7 +14,8 @@ import (
 //
 // It makes the sample calls that the options list, and applies their masks and
 // secrets. It judges nothing, and neither reads nor writes a golden. If the
-// server cannot be listed or a call gets no answer, it ends the test.
+// server cannot be listed or a call gets no answer, it ends the test. With
+// [Upstreams], it replays the recordings in the folder that [Dir] names.
 func Capture[S Constructor | Target](t *testing.T, server S, options ...Option) *contract.Snapshot {
 	t.Helper()
 	target, isTarget := any(server).(Target)

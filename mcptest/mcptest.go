@@ -4,8 +4,8 @@
 //
 // The server is captured once, as a client sees it, and each check becomes a
 // subtest: snapshot, nullability, annotations, schema-equivalence, token-budget,
-// compatibility, protocol and calls. Where it applies, each has a subtest for
-// each tool.
+// compatibility, protocol, calls and, with [Upstreams], upstream. Where it applies,
+// each has a subtest for each tool.
 //
 // Goldens live in the package's testdata/mcpsnap/<test name>. To write them, run
 // mcpsnap -update, or go test -update, or go test with MCPSNAP_UPDATE=1.

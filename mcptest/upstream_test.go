@@ -26,7 +26,7 @@ func relay(client *http.Client, address, key string) func() *mcp.Server {
 			if err != nil {
 				return nil, nil, err
 			}
-			defer response.Body.Close()
+			defer response.Body.Close() //nolint:errcheck // only read from
 			body, err := io.ReadAll(response.Body)
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(body)}}}, nil, err
 		})

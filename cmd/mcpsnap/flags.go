@@ -60,7 +60,7 @@ func (inv *invocation) flagSet() *flag.FlagSet {
 	set.BoolVar(&inv.NoCalls, "no-calls", false, "leave out the sample calls, and leave their goldens alone")
 	set.BoolVar(&inv.Draft, "calls", false, "with init, print sample calls for the tools that have none")
 	set.Func("mask", "a `MASK` for results: uuid, timestamp, path=P, pattern=RE or unordered=P (repeatable)", inv.addMask)
-	set.BoolVar(&inv.Probe, "probe", false, "vary the sample calls of read-only tools at the edges of their schemas")
+	set.BoolVar(&inv.Probe, "probe", false, "vary the sample calls of read-only tools at the edges of their schemas, and probe every call that has a recording")
 	set.Func("probe-tool", "vary the sample calls of this `TOOL`, whatever it does (repeatable)", list(&inv.probeTools))
 	set.Func("budget", "at most `N` tokens for the tools and instructions", positive(&inv.Budget))
 	set.Func("result-tokens", "warn of a result past `N` tokens (default 10000)", positive(&inv.ResultTokens))

@@ -64,13 +64,14 @@ func wrapperMain() {
 		if err != nil {
 			return nil, err
 		}
-		defer response.Body.Close()
+		defer response.Body.Close() //nolint:errcheck // only read from
 		if response.StatusCode != http.StatusOK {
 			return nil, errors.New("the API answered " + response.Status)
 		}
 		return data, json.NewDecoder(response.Body).Decode(&data)
 	}
 	api := os.Getenv("API_URL")
+	_ = os.WriteFile("secret.txt", []byte(os.Getenv("SECRET")), 0o666) // a script would miss it
 	issued, err := send("POST", api+"/token", "grant_type=client_credentials&client_secret="+os.Getenv("SECRET"))
 	if err != nil {
 		log.Fatal(err)
@@ -108,6 +109,8 @@ func wrapperMain() {
 		}
 		data, err := send("POST", api+"/items", "name="+url.QueryEscape(in.Name))
 		switch {
+		case err != nil && bug("hang"):
+			time.Sleep(time.Hour)
 		case err != nil && bug("swallow"):
 			return nil, nil
 		case err != nil && bug("echo"):

@@ -27,6 +27,9 @@ type observations struct {
 	values  runvar.Values // of the start that had the calls
 }
 
+// notMade starts the failure of a call whose arguments could not be filled in.
+const notMade = "the call was not made: "
+
 // A recorder makes the sample calls on one fresh server.
 type recorder struct {
 	*plan
@@ -99,7 +102,7 @@ func (r *recorder) call(ctx context.Context, index int) contract.Call {
 		r.seen.samples, r.seen.scripts = append(r.seen.samples, sample), append(r.seen.scripts, script)
 	}()
 	if err != nil {
-		c.Failure = fmt.Sprintf("the call was not made: %v", err)
+		c.Failure = notMade + err.Error()
 		return c
 	}
 	c.Sent = sample.Arguments

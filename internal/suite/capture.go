@@ -21,7 +21,7 @@ func (o *Outcome) capture(ctx context.Context) (*contract.Snapshot, error) {
 	s, err := p.record(ctx, func(r *recorder) {
 		o.Name = p.secrets.Text(r.snapshot.Name)
 		o.probed, o.Variations = r.probe(ctx)
-		r.probeUpstreams(ctx)
+		o.Variations += r.probeUpstreams(ctx)
 		r.askQuestions(ctx)
 		olderErr = r.tryOlder(ctx, p.Mode.Writes())
 		_ = r.session.Close() // How the server ends is in the transcript.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/capture"
@@ -57,10 +58,10 @@ func (r *recorder) makeExtra(ctx context.Context, like int, sample capture.Sampl
 }
 
 // probeUpstreams probes the calls whose requests have all been replayed. If that
-// kills the server, a new one takes its place in r.session.
-func (r *recorder) probeUpstreams(ctx context.Context) {
+// kills the server, a new one takes its place in r.session. It returns how many calls it made.
+func (r *recorder) probeUpstreams(ctx context.Context) (variations int) {
 	if r.upstreams == nil || !r.probes() || unanswered(r.snapshot) != nil {
-		return
+		return 0
 	}
 	alive := true
 	tools, tries := map[string]*check.Tool{}, make([]upcheck.Try, len(r.Calls))
@@ -73,6 +74,7 @@ func (r *recorder) probeUpstreams(ctx context.Context) {
 			if !alive || ctx.Err() != nil {
 				return answer, trial, false
 			}
+			variations++
 			sample := r.seen.samples[i]
 			sample.Arguments = arguments
 			if trial = r.upstreams.Try(i+1, arguments, fault, func() { answer = r.make(ctx, sample) }); answer.Failure != "" {
@@ -82,6 +84,7 @@ func (r *recorder) probeUpstreams(ctx context.Context) {
 		}
 	}
 	r.upstreams.found.Probed = upcheck.Probe(tools, r.snapshot.Calls, tries)
+	return variations
 }
 
 func (r *recorder) probesUpstreamOf(call int) bool {
@@ -145,6 +148,11 @@ func (o *Outcome) withoutEffects(findings []contract.Finding) []contract.Finding
 	for _, f := range findings {
 		if upcheck.Explains(f) && o.plan.severity(f.Rule, f.Severity) == contract.Error {
 			explained[f.Subject()] = true
+		}
+	}
+	for _, c := range o.Made {
+		if len(explained) > 0 && strings.HasPrefix(c.Failure, notMade) {
+			explained[c.ID()] = true // it takes a value from one of those
 		}
 	}
 	isEffect := func(place contract.Place) bool { return place.In == contract.InResult && explained[place.Subject()] }

@@ -98,7 +98,7 @@ func fetch(t *testing.T, client *http.Client, method, url, body string, headers 
 	if err != nil {
 		return err.Error()
 	}
-	defer response.Body.Close()
+	defer response.Body.Close() //nolint:errcheck // only read from
 	data, _ := io.ReadAll(response.Body)
 	return response.Status[:4] + string(data)
 }

@@ -21,7 +21,7 @@ type outgoing struct {
 }
 
 // record sends a request to its upstream, and adds the exchange to a step.
-func (s *Session) record(st *step, req *sent, p *pass, out outgoing) reply {
+func (s *Session) record(st *step, req *sent, p *hider, out outgoing) reply {
 	e := &exchange{sent: req, matched: true}
 	st.add(e) // now, so that equal requests keep their order
 	var answer reply
@@ -35,14 +35,14 @@ func (s *Session) record(st *step, req *sent, p *pass, out outgoing) reply {
 //
 // The reply is made from the recorded form too, but for its credentials. So the
 // server sees today what it will see in every replay, and gives the same result.
-func (s *Session) forward(st *step, req *sent, p *pass, out outgoing) (reply, *jsonv.Value) {
+func (s *Session) forward(st *step, req *sent, p *hider, out outgoing) (reply, *jsonv.Value) {
 	s.underWay++
 	s.mu.Unlock()
 	got, failure := s.fetch(out, req.method+" "+req.path)
 	s.mu.Lock()
 	s.underWay, s.lastHeard = s.underWay-1, time.Now()
 	if failure.What != "" {
-		failure.What = s.keeper.known.Text(failure.What)
+		failure.What = s.credentials.known.Text(failure.What)
 		st.noteRefusal(failure)
 		return refusal(failure.What), nil
 	}

@@ -166,7 +166,7 @@ func (st *step) noteRefusal(r Refusal) {
 	}
 }
 
-func (st *step) noteMisdirected(req *sent, k *keeper) {
+func (st *step) noteMisdirected(req *sent, k *credentials) {
 	for _, standIn := range k.misdirected(req.request) {
 		known := func(m Misdirection) bool { return m.Credential == standIn && m.Request.Upstream == req.upstream }
 		if !slices.ContainsFunc(st.misdirected, known) {

@@ -94,7 +94,7 @@ func (s *Session) End() Traffic {
 // are sent side by side arrive in any order; equal ones keep theirs.
 func (s *Session) recorded(st *step, sentBack func(string) bool) (exchanges []contract.Exchange) {
 	// A value may have shown itself to be a credential only after it was first seen.
-	hide := s.keeper.known.Known
+	hide := s.credentials.known.Known
 	sorted := make([]exchange, len(st.exchanges))
 	for i, e := range st.exchanges {
 		sorted[i].sent = newSent(request{e.upstream, e.method, hide(e.path), mapTexts(e.rest, hide)})

@@ -63,9 +63,9 @@ func (s *Session) Try(step int, arguments json.RawMessage, fault Fault, call fun
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.trial = &trial{step: s.steps[0]}
-	for _, name := range slices.Sorted(maps.Keys(s.keeper.variables)) {
+	for _, name := range slices.Sorted(maps.Keys(s.credentials.variables)) {
 		if secret.MeansCredential(name) { // it may be in a path, where no name shows it
-			t.Credentials = append(t.Credentials, s.keeper.variables[name])
+			t.Credentials = append(t.Credentials, s.credentials.variables[name])
 		}
 	}
 	slices.Sort(t.keys)
@@ -73,10 +73,10 @@ func (s *Session) Try(step int, arguments json.RawMessage, fault Fault, call fun
 	return t.Trial
 }
 
-func (t *trial) answer(s *Session, req *sent, credentials []string, local bool) reply {
+func (t *trial) answer(s *Session, req *sent, carried []string, local bool) reply {
 	if len(t.keys) < MaxExchanges {
 		t.Requests, t.keys = append(t.Requests, req.exchange(nil)), append(t.keys, req.key)
-		t.Credentials = append(t.Credentials, credentials...)
+		t.Credentials = append(t.Credentials, carried...)
 	}
 	var found *exchange
 	if key, same := s.candidates(t.step, req); same != nil {

@@ -55,7 +55,8 @@ func Probe(tools map[string]*check.Tool, calls []contract.Call, tries []Try) (fi
 		if tries[i] == nil {
 			continue
 		}
-		p, ok := &prober{tool: tools[call.Name], call: call, try: tries[i]}, false
+		p := &prober{tool: tools[call.Name], call: call, try: tries[i]}
+		var ok bool
 		if p.usual, p.usualTrial, ok = p.try(call.Sent, upstream.NoFault); p.usual.Failure != "" {
 			p.usual, p.usualTrial, ok = p.try(call.Sent, upstream.NoFault) // another probe had left the server dead
 		}

@@ -154,8 +154,8 @@ func (s step) unrecorded() []contract.Finding {
 }
 
 func (s step) unsent() []contract.Finding {
-	// A call that got our error has stopped short, and one finding says so already.
-	if s.Unrecorded != nil || s.Refusals != nil && s.failedUnexpectedly() || s.Updating && !s.failedUnexpectedly() {
+	// A call that got our error, or gave no answer, has stopped short. One finding says so already.
+	if s.Unrecorded != nil || s.call.Failure != "" || s.Refusals != nil && s.failedUnexpectedly() || s.Updating && !s.failedUnexpectedly() {
 		return nil
 	}
 	return each(s.Unsent, func(c upstream.Change) contract.Finding {
