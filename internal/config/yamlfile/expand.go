@@ -42,6 +42,9 @@ func (r *reader) variable(at *jsonv.Value, reference string) string {
 	name, fallback, hasFallback := strings.Cut(reference, ":-")
 	value, set := os.LookupEnv(name)
 	if hasFallback {
+		if r.defaults == nil {
+			r.defaults = map[string]string{}
+		}
 		r.defaults[name] = fallback
 	}
 	switch {

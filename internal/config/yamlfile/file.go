@@ -58,7 +58,7 @@ func Load(file string, names []string, noCalls bool) ([]config.Server, error) {
 	owners := map[string]string{}
 	for _, m := range d.root.Get("servers").Members() {
 		known = append(known, m.Key)
-		r := reader{document: d, variables: map[string]string{}, defaults: map[string]string{}, noCalls: noCalls}
+		r := reader{document: d, variables: map[string]string{}, noCalls: noCalls}
 		server := r.server(m.Key, m.Value)
 		folder := strings.ToLower(server.Goldens) // as some file systems see it
 		if owner, taken := owners[folder]; taken {
@@ -96,7 +96,6 @@ func (r *reader) server(name string, v *jsonv.Value) config.Server {
 		Name:      name,
 		Goldens:   r.goldens(name, v),
 		Variables: r.variables,
-		Defaults:  r.defaults,
 		Upstreams: r.upstreams(v),
 		Settings:  r.settings(v),
 	}
@@ -129,6 +128,7 @@ func (r *reader) server(name string, v *jsonv.Value) config.Server {
 	s.Calls, s.ReadOnly = r.calls(v.Get("calls")), v.Get("readOnly").IsTrue()
 	s.CallsOnly = v.Get("callsOnly").IsTrue()
 	r.decode(v.Get("annotations"), &s.Annotations)
+	s.Defaults = r.defaults
 	return s
 }
 
