@@ -118,9 +118,9 @@ func (c *calling) run(ctx context.Context) (json.RawMessage, error) {
 		if r.get("resultType").text() != "input_required" {
 			return r.raw, nil
 		}
-		state := jsonv.Of(r.get("requestState").raw)
-		responses, ok := c.conn.client.answerAll(jsonv.Of(r.get("inputRequests").raw))
-		if input = nil; !ok || responses == nil && state.Kind() != jsonv.String {
+		state, requests := jsonv.Of(r.get("requestState").raw), jsonv.Of(r.get("inputRequests").raw)
+		responses, ok := c.conn.client.answerAll(requests)
+		if input = nil; !ok || requests.Kind() != jsonv.Object && state.Kind() != jsonv.String {
 			return r.raw, nil
 		}
 		if state.Kind() == jsonv.String {
@@ -129,7 +129,7 @@ func (c *calling) run(ctx context.Context) (json.RawMessage, error) {
 		if responses != nil {
 			input = append(input, param("inputResponses", responses.Raw()))
 		} else if within(min(time.Duration(round)*pollInterval, longestPause), ctx.Done()) {
-			// With a state and no question, the server only says to come back.
+			// With no question, the server only says to come back.
 			return nil, fmt.Errorf("%w; the server kept asking for the call to be sent again", stopped(ctx))
 		}
 	}

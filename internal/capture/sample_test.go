@@ -47,6 +47,10 @@ func TestABareStateIsFollowed(t *testing.T) {
 	if string(got.Result) != `{"content":[]}` {
 		t.Errorf("got %+v", got)
 	}
+	const busy = `"result":{"resultType":"input_required","inputRequests":{}}`
+	if got = makeOn(t, 0, nil, step{"tools/call", "", busy}, step{"tools/call", "", `"result":{}`}); string(got.Result) != `{}` {
+		t.Errorf("a server that sheds load gives %+v", got)
+	}
 	if got = makeOn(t, time.Second, nil, step{"tools/call", "", later}); !strings.Contains(got.Failure, "no answer within the timeout") {
 		t.Errorf("a server that never gets further gives %+v", got)
 	}
