@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -119,15 +120,19 @@ func (s *Session) list(ctx context.Context, kind listKind) (*listing, error) {
 			step = fmt.Sprintf("%s, page %d", step, l.pages+1)
 			params = []string{param("cursor", []byte(l.cursor))}
 		}
-		page, err := s.request(ctx, &outgoing{method: kind.method, purpose: transcript.Listing}, params...)
+		page, err := s.request(ctx, &outgoing{method: kind.method, purpose: cmp.Or(s.listingFor, transcript.Listing)}, params...)
 		if err == nil {
 			more, err = l.add(page)
 		} else if l.endsWith(err) {
+			l.endedEmpty = l.cursor == emptyCursor
 			break
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", step, err)
 		}
+	}
+	if l.endedEmpty {
+		s.record.slip(transcript.EmptyCursor)
 	}
 	return l, nil
 }
@@ -139,10 +144,11 @@ type listing struct {
 	entries             []part
 	pages, size, values int
 
-	cursor  string // for the next page, as JSON
-	cursors map[string]bool
-	known   map[string]bool // the identities of entries[:indexed]
-	indexed int
+	cursor     string // for the next page, as JSON
+	cursors    map[string]bool
+	known      map[string]bool // the identities of entries[:indexed]
+	indexed    int
+	endedEmpty bool // the server meant an empty cursor as the end
 }
 
 // endsWith reports whether an error is a server's way to say that there is
@@ -163,6 +169,7 @@ func (l *listing) add(page result) (more bool, err error) {
 	}
 	next := page.get("nextCursor").raw
 	if l.cursor == emptyCursor && l.startsOver(array.parts, string(next)) {
+		l.endedEmpty = true
 		return false, nil
 	}
 	l.entries = append(l.entries, array.parts...)

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // Known is what [Session.TryOlder] may rely on.
@@ -90,6 +91,7 @@ func (t *trial) tryUsed(ctx context.Context, version string) bool {
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.patience())
 	defer cancel()
+	s.listingFor = transcript.Retry
 	agreed, err := t.initialize(ctx, version)
 	switch {
 	case err != nil:

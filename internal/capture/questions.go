@@ -40,6 +40,10 @@ func (s *Session) Ask(ctx context.Context, snap *contract.Snapshot, q Questions)
 		s.spent = true
 	}
 	a := s.asker(ctx)
+	// It may be the last call's very job to end the server.
+	if q.Changed && a.ready() && !a.survives(&outgoing{}) {
+		return
+	}
 	a.askBasics()
 	a.askCapabilities(snap)
 	a.askUnknownNames(snap)

@@ -3,6 +3,7 @@ package capture
 import (
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -46,7 +47,7 @@ func (r *recorder) exchange(m *outgoing, answer message, err error) {
 			e.Purpose = transcript.Sample
 		}
 	}
-	if e.Purpose == transcript.Listing {
+	if strings.HasSuffix(e.Method, "/list") && e.Purpose != transcript.Undeclared {
 		e.Result = answer.result.emptied(isList)
 	}
 	if e.Answer == nil && err != nil {

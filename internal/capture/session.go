@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // clientInfo is the same in every release, as servers may echo it in goldens.
@@ -31,7 +32,8 @@ type Session struct {
 	instructions string
 	tools        []contract.Tool // of the latest listing
 
-	spent bool // a question may have left the server busy or confused
+	listingFor transcript.Purpose // if not that of an ordinary listing
+	spent      bool               // a question may have left the server busy or confused
 
 	progressTokens int // how many were given out
 

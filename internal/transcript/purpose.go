@@ -11,7 +11,8 @@ const (
 	GivingUp  Purpose = "the cancellation of an open request"
 	// Fence follows a notification or a silence, to see that the server still answers.
 	Fence Purpose = "a request that it had answered before"
-	// Retry is a second initialize on one connection, which a server may refuse.
+	// Retry is a second initialize on one connection, or the listing after it. A
+	// server may refuse them.
 	Retry Purpose = "a second initialize"
 )
 

@@ -31,7 +31,7 @@ type Transcript struct {
 	// Unasked are the messages that answered no open request. Of very many, only
 	// the first are kept.
 	Unasked []Message
-	// Slips are the faults in framing that capture passed over, each once.
+	// Slips are the further faults that capture passed over, each once.
 	Slips []Slip
 	// Lingered says that a command had to be stopped, well after its stdin was closed.
 	Lingered bool
@@ -50,7 +50,7 @@ type Exchange struct {
 
 	// Answer is the whole response with nothing inside its result, or nil.
 	Answer json.RawMessage
-	// Result is the result. That of a Listing has nothing inside its list.
+	// Result is the result. A list in it is emptied, unless it is Undeclared.
 	Result json.RawMessage
 	// HTTP is nil on other transports, and if there was no response.
 	HTTP *Response
@@ -88,7 +88,7 @@ type Message struct {
 	At int64
 }
 
-// A Slip is a fault in how messages are framed.
+// A Slip is a fault that no one message shows.
 type Slip int
 
 // The slips.
@@ -97,4 +97,5 @@ const (
 	NotUTF8                     // bytes that are not UTF-8
 	ByteOrderMark               // before a JSON body
 	UnfinishedEvent             // a last event with no blank line after it
+	EmptyCursor                 // "" as the end of a list
 )

@@ -38,6 +38,8 @@ func wireCases() []faultCase {
 		{"older-era-handshake", "", `-set initialize={"instructions":1}`, "", "error handshake-shape: initialize.instructions: got number, want string"},
 		{"prompts-null", legacy, `-set prompts/list={"prompts":null}`, `-set prompts/list={"prompts":[]}`, "error page-shape: prompts/list.prompts: got null, want array"},
 		{"cursor-null", legacy, `-set tools/list={"nextCursor":null}`, "-page 1", "error page-shape: tools/list.nextCursor: got null, want string"},
+		{"cursor-empty", legacy + " -page 1", "-fault end-empty", "-fault empty-cursor", `warning page-shape: a list ends with the nextCursor ""`},
+		{"cursor-empty-refused", legacy, "-fault end-empty-error", "", `warning page-shape: a list ends with the nextCursor ""`},
 		{"prompts-uncached", modern, "-set prompts/list=" + uncached, "", "error page-shape: prompts/list: missing properties 'ttlMs', 'cacheScope'"},
 		{"read-uncached", modern, "-set resources/read=" + uncached, "", "error cache-hints: resources/read: missing properties 'ttlMs', 'cacheScope'"},
 		{"read-misshapen", legacy, `-set resources/read={"contents":null}`, "", "error result-shape: result contents: got null, want array"},

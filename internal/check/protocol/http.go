@@ -92,6 +92,10 @@ func checkStatus(p *pass, e *exchange) {
 		if !e.modern() && (e.refusal != nil || e.Purpose != transcript.Sample && e.Purpose != transcript.Fetch) && e.status()/100 != 2 {
 			p.report(at(""), "error", "%s gets HTTP %d, and not 200 with a JSON-RPC error", e.describe(), e.status())
 		}
+	case transcript.Handshake:
+		if e.Method == methodDiscover && e.status()/100 == 5 {
+			p.report(at(""), "discover", "%s gets HTTP %d, and not 400 or a JSON-RPC error", e.Method, e.status())
+		}
 	case transcript.LateCancellation, transcript.UnknownNotification:
 		if e.status()/100 == 5 {
 			want(http.StatusAccepted, "notification")

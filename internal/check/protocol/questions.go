@@ -110,6 +110,7 @@ var argumentsRequired = &rule{
 		ID: "arguments-required", Check: checkName, Severity: contract.Error,
 		Reason: `"arguments" is optional in a call, and the Python and TypeScript clients leave it out when they are given none. The call then fails.`,
 		Fix:    "Take missing arguments as {}.",
+		BySDK:  contract.SDKFixes{TypeScript1: "Version 1.32 of the SDK does so."},
 	},
 	exchange: func(p *pass, e *exchange) {
 		if e.Purpose != transcript.NoArguments || e.succeeded() || e.Fatal || !p.find(transcript.Fence, e.Name).succeeded() {
@@ -192,11 +193,12 @@ var capabilityUndeclared = &rule{
 var capabilityUnserved = &rule{
 	Rule: contract.Rule{
 		ID: "capability-unserved", Check: checkName, Severity: contract.Warning,
-		Reason: "The server does not know a method that its capabilities offer. Clients send it, and show an error.",
+		Reason: "The server refuses a method that its capabilities offer. Clients send it, and show an error.",
 		Fix:    "Serve the method, or drop the capability. With resources and no templates, list none.",
 	},
 	exchange: func(p *pass, e *exchange) {
-		if (e.Purpose == transcript.Declared || e.Purpose == transcript.Listing) && e.code() == codeNoMethod {
+		unknown := e.Purpose == transcript.Declared && e.code() == codeNoMethod
+		if unknown || e.Purpose == transcript.Listing && e.refusal != nil && e.params().Get("cursor").String() != `""` {
 			p.report(contract.Place{In: contract.InCapabilities, Path: e.Method}, "", "capabilities offer %s, but it gets %s", e.Method, e.outcome())
 		}
 	},

@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -122,6 +123,12 @@ var pageShape = &rule{
 		Fix:    `Send [] for an empty list, and leave nextCursor out of the last page. From 2026-07-28, send "resultType", "ttlMs" and "cacheScope".`,
 		BySDK:  nullFixes,
 	},
+	server: func(p *pass) {
+		if slices.Contains(p.Transcript.Slips, transcript.EmptyCursor) {
+			f := p.warn(at("nextCursor"), "empty", `a list ends with the nextCursor ""`)
+			f.Reason = "To the spec, that is a cursor like any other, so a client that follows it gets the list again, or an error."
+		}
+	},
 	exchange: func(p *pass, e *exchange) {
 		if !e.isPage() {
 			return
@@ -136,7 +143,7 @@ var pageShape = &rule{
 
 // isPage reports whether the exchange brought a page of a declared list.
 func (e *exchange) isPage() bool {
-	asked := e.Purpose == transcript.Listing || e.Purpose == transcript.Declared
+	asked := e.Purpose == transcript.Listing || e.Purpose == transcript.Retry || e.Purpose == transcript.Declared
 	return asked && strings.HasSuffix(e.Method, "/list") && e.Result != nil && e.refusal == nil
 }
 
@@ -161,7 +168,7 @@ var answerShape = &rule{
 }
 
 func checkAnswer(p *pass, e *exchange) {
-	if e.Garbled && !e.aboutID() && e.Purpose != transcript.Handshake && e.Purpose != transcript.Sample && e.Purpose != transcript.Ping {
+	if e.Garbled && !e.aboutID() && e.Purpose != transcript.Handshake && e.Purpose != transcript.Sample && e.Purpose != transcript.Ping && e.Purpose != transcript.Retry {
 		p.report(at("response"), "none", "%s gets no JSON-RPC answer", e.describe()).Detail = e.Failure
 	}
 	if e.answer == nil {
