@@ -109,8 +109,16 @@ func rerender(name string, stored []byte) ([]byte, error) {
 	return files[name], err
 }
 
+// maxReparsed is the largest golden that is parsed again for a better message.
+const maxReparsed = 4 << 20
+
 func mismatch(name string, stored, fresh []byte) Mismatch {
 	place := placeOf(name, fresh, 1)
+	if len(stored) > maxReparsed && checkMerged(stored) == nil {
+		m := Changed.at(place, name+" differs")
+		m.Detail, m.Line = diff(stored, fresh)
+		return m
+	}
 	rerendered, err := rerender(name, stored)
 	if err != nil {
 		place.Line = max(1, textform.ConflictLine(stored))
@@ -151,7 +159,7 @@ func placeOf(name string, data []byte, line int) contract.Place {
 	case toolsDir:
 		place.Tool = textform.Unfold(jsonv.Of(data).Get("name")).Text()
 	case callsDir:
-		call, _ := readCall(jsonv.Of(data)) // a damaged file names no call
+		call, _ := readCall(jsonv.Of(data).With("result", nil)) // a damaged file names no call
 		place.Tool, place.Label, place.In = call.Name, call.Label, contract.InResult
 	default:
 		if i := slices.IndexFunc(serverParts, func(p serverPart) bool { return p.file == name }); i >= 0 {

@@ -41,3 +41,10 @@ func TestATextOfVeryManyLinesStaysOneString(t *testing.T) {
 	equal(t, "mismatches", summaries(Compare(stored, fresh)), nil)
 	equal(t, "mismatches after a change", len(Compare(stored, renderCalls(call("t", textResult(text+"y"))))), 1)
 }
+
+func TestAHugeMismatchStillShowsItsPlace(t *testing.T) {
+	text := strings.Repeat("x", maxReparsed)
+	found := Compare(renderCalls(call("t", textResult(text+"before"))), renderCalls(call("t", textResult(text+"after"))))
+	equal(t, "mismatches", summaries(found), []string{"changed|t|result|calls/t.json:7|calls/t.json differs"})
+	equal(t, "the diff has the change", strings.Contains(found[0].Detail, `xbefore"`) && strings.Contains(found[0].Detail, `xafter"`), true)
+}

@@ -205,5 +205,9 @@ func canonical(s *contract.Snapshot) (tools []string) {
 func load(dir string) (Files, error) { return Folder{Dir: dir}.Load(context.Background()) }
 
 func update(dir string, fresh Files) (Written, error) {
-	return Folder{Dir: dir}.Update(context.Background(), func(Files) (Files, error) { return fresh, nil })
+	return Folder{Dir: dir}.Update(context.Background(), always(fresh))
+}
+
+func always(fresh Files) func(Files) (Files, error) {
+	return func(Files) (Files, error) { return fresh, nil }
 }

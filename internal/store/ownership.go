@@ -25,13 +25,13 @@ func (c *contents) checkSafe(w Written) error {
 		data := c.files[name]
 		_, removed := slices.BinarySearch(w.Removed, name)
 		var safe bool
-		switch {
-		case name == AcceptedFile:
+		switch name {
+		case AcceptedFile:
 			if err := checkMerged(data); err != nil {
 				return fmt.Errorf("%s has %w; it holds your decisions, so resolve them by hand", name, err)
 			}
 			safe = ours || listsRules(data) // it may be all that the user has kept
-		case name == ServerFile:
+		case ServerFile:
 			safe = isServerFile(data) || ours && isDamagedServerFile(data)
 		default:
 			safe = ours && (!removed || looksGenerated(name, data))

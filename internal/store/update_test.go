@@ -124,16 +124,15 @@ func TestAWaitForTheLockIsToldAndEnds(t *testing.T) {
 	dir, fresh := t.TempDir(), must(render(named("a")))
 	other := lockFor(dir)
 	equal(t, "error", other.Lock(), nil)
-	decide := func(Files) (Files, error) { return fresh, nil }
 	for _, use := range []func(context.Context, Folder) error{
 		func(ctx context.Context, f Folder) error { _, err := f.Load(ctx); return err },
-		func(ctx context.Context, f Folder) error { _, err := f.Update(ctx, decide); return err },
+		func(ctx context.Context, f Folder) error { _, err := f.Update(ctx, always(fresh)); return err },
 	} {
 		wantError(t, use(t.Context(), Folder{Dir: dir, Timeout: time.Millisecond}), "did not free it within 1ms")
 		ctx, cancel := context.WithCancelCause(t.Context())
 		wantError(t, use(ctx, Folder{Dir: dir, Notify: func(notice string) { cancel(errors.New(notice)) }}), "waiting for "+filepath.ToSlash(dir))
 	}
-	written := must(Folder{Dir: dir, Notify: func(string) { _ = other.Close() }}.Update(t.Context(), decide))
+	written := must(Folder{Dir: dir, Notify: func(string) { _ = other.Close() }}.Update(t.Context(), always(fresh)))
 	equal(t, "added once the lock is free", len(written.Added), 2)
 }
 

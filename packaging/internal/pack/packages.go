@@ -88,16 +88,16 @@ License-File: %s
 Description-Content-Type: text/markdown
 
 %s`, b.version.python, summary, homepage, b.license.name, b.notices.name, readme)
-	tags := "Wheel-Version: 1.0\nGenerator: mcpsnap packaging/build\nRoot-Is-Purelib: false\n"
+	tags := []byte("Wheel-Version: 1.0\nGenerator: mcpsnap packaging/build\nRoot-Is-Purelib: false\n")
 	for _, tag := range b.wheelTags {
-		tags += "Tag: py3-none-" + tag + "\n"
+		tags = fmt.Appendf(tags, "Tag: py3-none-%s\n", tag)
 	}
 	files := []file{
 		b.binary.in(stem + ".data/scripts"),
 		b.license.in(info + "/licenses"),
 		b.notices.in(info + "/licenses"),
 		{name: info + "/METADATA", data: []byte(metadata)},
-		{name: info + "/WHEEL", data: []byte(tags)},
+		{name: info + "/WHEEL", data: tags},
 	}
 	record := file{name: info + "/RECORD"}
 	for _, f := range files {
