@@ -65,6 +65,7 @@ servers:
 		Command:   []string{"node", "server.js", "0x1F", "--key=s3cret", "${KEY} $1"},
 		Env:       []string{"PORT=8080", "MODE=dev"},
 		Variables: map[string]string{"KEY": "s3cret"},
+		Defaults:  map[string]string{"EMPTY": "dev"},
 		Settings: config.Settings{
 			Protocol: "2025-11-25", Timeout: 2 * time.Minute, Budget: 1000,
 			Rules: map[string]contract.Severity{"untyped-field": contract.Off},
@@ -124,7 +125,7 @@ func TestErrors(t *testing.T) {
 		head + "    protocol: 2025-6-18":                                     `c.yaml:4: servers.a.protocol must be one of "` + strings.Join(capture.Protocols(), `", "`) + `"`,
 		head + "    timeout: 30":                                             `must be text, not a whole number; for example "30s"`,
 		head + "    env: [A=b]":                                              `must be a map, not a list; for example {"NAME":"value"}`,
-		head + "    cwd: .":                                                  `unknown key "cwd" in servers.a; it takes command, args, setup, env, dir,`,
+		head + "    cwd: .":                                                  `unknown key "cwd" in servers.a; it takes command, args, setup, upstreams, env, dir,`,
 		head + "    dir: ${env:HOME}":                                        "c.yaml:4: write a variable as ${NAME}",
 		head + "    <<: defaults":                                            "c.yaml:4: << merges a map",
 		head + "\tbudget: 5":                                                 "(line 4: YAML is indented with spaces, not tabs)",
