@@ -227,8 +227,10 @@ func (d detector) value(i int, name string, m meaning, sure bool) Match {
 		return Match{}
 	case d.setting && strings.Contains(d.text, ";"):
 		end = d.beforeNextPair(i, d.until(i, ";&\r\n")) // in a connection string, a password may have spaces
-	case d.setting:
+	case d.setting && d.text[i-1] == '=':
 		end = d.beforeNextPair(i, d.until(i, " \t\r\n&\"'"))
+	case d.setting:
+		end = d.beforeNextPair(i, d.until(i, " \t\r\n\"'"))
 	}
 	// In "Authorization: Bearer abc" the credential is the last word.
 	if scheme, _, ok := strings.Cut(d.text[i:min(len(d.text), i+len("bearer "))], " "); ok && has(" bearer basic token bot apikey ", strings.ToLower(scheme)) {

@@ -53,6 +53,7 @@ func checkCredentials(call *check.Call, secrets *secret.Set, origin contract.Ori
 				}
 			}
 		})
+		answer = jsonv.Of(secrets.JSON(raw)) // or a part of one would be found again
 	}
 	secret.Walk(answer, func(keys []string, kind, value string) {
 		if !strings.Contains(sent, value) && secrets.Known(value) == value {
