@@ -133,8 +133,8 @@ func HideCarried(calls []contract.Call) []contract.Call {
 		return v.With("questions", jsonv.NewArray(each(a.Questions, func(q contract.Question) *jsonv.Value { return jsonv.Of(q.Params) })...))
 	}
 	for _, c := range calls {
-		if given := carried.Note(parse(c.Answer)); c.Again != nil {
-			carried.note(parse(*c.Again), given)
+		if given := carried.Note(inKeyOrder(parse(c.Answer))); c.Again != nil {
+			carried.note(inKeyOrder(parse(*c.Again)), given)
 		}
 	}
 	hide := carried.Hider()
@@ -147,6 +147,21 @@ func HideCarried(calls []contract.Call) []contract.Call {
 		}
 		return c
 	})
+}
+
+// inKeyOrder returns what v holds with its keys sorted, so that the numbers of
+// stand-ins do not depend on the server's order. JSON in a string comes twice:
+// sorted, and then as it is spelt.
+func inKeyOrder(v *jsonv.Value) *jsonv.Value {
+	if text := v.Text(); strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+		if inner := jsonv.Of([]byte(text)); inner != nil {
+			return jsonv.NewArray(inKeyOrder(inner), v)
+		}
+	}
+	if v = v.Map(inKeyOrder); v.Kind() != jsonv.Object {
+		return v
+	}
+	return jsonv.NewObject(slices.SortedFunc(slices.Values(v.Members()), func(a, b jsonv.Member) int { return strings.Compare(a.Key, b.Key) })...)
 }
 
 // WithCarried returns a set whose messages also hide the credentials that the

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -71,6 +72,18 @@ func TestHideCarried(t *testing.T) {
 	for i, got := range []contract.Answer{calls[0].Answer, *calls[0].Again, calls[1].Answer} {
 		if want := answer([]string{"<token>", "<token>", "<token 2>"}[i]); string(got.Result) != string(want.Result) {
 			t.Errorf("got %s, want %s", got.Result, want.Result)
+		}
+	}
+}
+
+func TestStandInsDoNotDependOnTheOrderOfKeys(t *testing.T) {
+	a, b := `"a":{"token":"a`+random+`"}`, `"b":{"token":"b`+random+`"}`
+	for _, data := range []string{"{" + a + "," + b + "}", "{" + b + "," + a + "}"} {
+		for _, result := range []string{`{"structuredContent":` + data + `}`, `{"text":` + strconv.Quote(data) + `}`} {
+			got := string(HideCarried([]contract.Call{{Answer: contract.Answer{Result: []byte(result)}}})[0].Result)
+			if !strings.Contains(strings.ReplaceAll(got, `\`, ""), `"b":{"token":"<token 2>"}`) {
+				t.Errorf("got %s", got)
+			}
 		}
 	}
 }
