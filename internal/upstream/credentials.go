@@ -9,7 +9,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/secret"
 )
 
-// credentials is what is known of those in the traffic. Each is recorded as a stand-in:
+// credentials holds what a session knows of them. Each is recorded as a stand-in:
 // ${NAME} for the value of a variable, and else a name such as <access_token>.
 //
 // A replay sends placeholders, which do not look like credentials. So in a request
