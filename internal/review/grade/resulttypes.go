@@ -53,7 +53,9 @@ func (d *resultDiff) compareFields(path string, was, now []*jsonv.Value, sameIte
 		} else if after.optional[name] && !before.optional[name] {
 			d.broke(resultFieldRemoved, jsonv.FieldPath(path, name), "is now missing at times")
 		}
-		d.compareTypes(jsonv.FieldPath(path, name), a, b, sameItems)
+		if !slices.EqualFunc(a, b, sameScalar) { // most fields are, and in a deep result each path is long
+			d.compareTypes(jsonv.FieldPath(path, name), a, b, sameItems)
+		}
 	}
 	for _, name := range after.names {
 		if before.values[name] == nil {
@@ -68,6 +70,8 @@ func (d *resultDiff) compareFields(path string, was, now []*jsonv.Value, sameIte
 		}
 	}
 }
+
+func sameScalar(a, b *jsonv.Value) bool { return a.Kind() < jsonv.Array && jsonv.Equal(a, b) }
 
 func (d *resultDiff) broke(rule Rule, path, words string) {
 	place := d.place
