@@ -85,7 +85,7 @@ func (t *trial) unused() bool { return t.now.protocol == "" && t.now.usable() }
 func (t *trial) tryUsed(ctx context.Context, version string) bool {
 	s := t.now
 	// A server of both eras keeps a connection to one, so it would only look modern.
-	mayBeBoth := modern(s.protocol) && len(t.Protocols) != 1
+	mayBeBoth := modern(s.protocol) && !slices.Equal(t.Protocols, []string{s.protocol})
 	if !s.usable() || t.unused() || t.now.overHTTP() || mayBeBoth || t.Thorough && !t.restarted {
 		return false
 	}

@@ -163,7 +163,7 @@ func (s *Session) about(purpose transcript.Purpose, method contract.Method, name
 	if i := slices.IndexFunc(s.tools, func(t contract.Tool) bool { return t.Name == name }); i >= 0 && method == contract.CallTool {
 		m.call.tool = s.tools[i].Raw
 	}
-	if args != nil {
+	if args != nil && method != contract.ReadResource {
 		params += "," + param("arguments", args)
 	}
 	return m, params

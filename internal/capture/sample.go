@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
 // A Sample is a call, with all that the client does on the way to its end.
@@ -54,16 +55,8 @@ func (s *Session) Make(ctx context.Context, sample Sample) (answer contract.Answ
 	if err := context.Cause(s.conn.alive); err != nil {
 		return contract.Answer{Failure: "not sent, as the connection had ended: " + err.Error()}
 	}
-	c := &calling{Session: s, method: string(sample.Method), call: &call{name: sample.Name, args: args}, capabilities: s.opts.Capabilities}
-	c.params = []string{param("name", quote(sample.Name)), param("arguments", args)}
-	switch sample.Method {
-	case contract.ReadResource:
-		c.params = []string{param("uri", quote(sample.Name))}
-	case contract.CallTool:
-		if i := slices.IndexFunc(s.tools, func(t contract.Tool) bool { return t.Name == sample.Name }); i >= 0 {
-			c.call.tool = s.tools[i].Raw
-		}
-	}
+	m, params := s.about(transcript.Sample, sample.Method, sample.Name, args)
+	c := &calling{Session: s, method: m.method, call: m.call, params: []string{params}, capabilities: s.opts.Capabilities}
 
 	ctx, cancel := s.bound(ctx)
 	defer cancel()

@@ -32,7 +32,7 @@ var appResource = &rule{
 			if uri == "" {
 				continue
 			}
-			switch read := p.fetched(contract.ReadResource, uri); {
+			switch read := p.read(uri); {
 			case !strings.HasPrefix(uri, "ui://"):
 				p.report(place, "scheme", "the app %s is not at a ui:// URI", quoted(uri))
 			case p.denies(read):
@@ -89,7 +89,7 @@ func (p *pass) readApp(uri string) *jsonv.Value {
 	if uri == "" {
 		return nil
 	}
-	return p.fetched(contract.ReadResource, uri).result()
+	return p.read(uri).result()
 }
 
 func checkPage(p *pass, uri string, result *jsonv.Value) {

@@ -89,7 +89,7 @@ func checkURI(p *pass, e entry) {
 	switch {
 	case !scheme().MatchString(e.id):
 		p.report(e.place, "scheme", "the URI %s has no scheme", quoted(e.id))
-	case strings.Contains(e.id, "{") && p.fetched(contract.ReadResource, e.id).result() == nil:
+	case strings.Contains(e.id, "{") && p.read(e.id).result() == nil:
 		p.report(e.place, "template", "the resource %s is a template", quoted(e.id))
 	case strings.ContainsFunc(e.id, func(c rune) bool { return c <= ' ' || strings.ContainsRune("\"<>\\^`{|}", c) }):
 		p.warn(e.place, "character", "the URI %s has a character that must be percent-encoded", quoted(e.id))

@@ -29,11 +29,11 @@ func (p *pass) denies(e *exchange) bool {
 	})
 }
 
-// fetched returns how a resource was read or a prompt got, or nil if it was not.
+// read returns how a resource was read, or nil if it was not.
 // A sample call counts only if it succeeded: the calls check has the others.
-func (p *pass) fetched(method contract.Method, name string) *exchange {
+func (p *pass) read(uri string) *exchange {
 	for _, e := range p.exchanges {
-		if e.Method == string(method) && e.Name == name && (e.Purpose == transcript.Fetch || e.Purpose == transcript.Sample && e.refusal == nil) {
+		if e.Method == string(contract.ReadResource) && e.Name == uri && (e.Purpose == transcript.Fetch || e.Purpose == transcript.Sample && e.refusal == nil) {
 			return e
 		}
 	}
@@ -83,7 +83,7 @@ var linkBroken = &rule{
 	server: func(p *pass) {
 		for _, call := range p.Calls {
 			for _, uri := range transcript.Links(call.Result) {
-				if read := p.fetched(contract.ReadResource, uri); p.denies(read) && p.listed(contract.InResources, uri) == nil {
+				if read := p.read(uri); p.denies(read) && p.listed(contract.InResources, uri) == nil {
 					p.report(call.Place(contract.InResult), "", "the result links to %s, which cannot be read: %s", quoted(uri), read.outcome())
 				}
 			}

@@ -2,6 +2,7 @@ package fakeserver
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -60,7 +61,7 @@ func (s *server) serveStdio() error {
 	for lines.Scan() {
 		r, ok := s.parse(lines.Bytes())
 		if r.Method != "" && r.Method == s.edits.exitOn {
-			os.Exit(3)
+			return errors.New("told to exit")
 		}
 		if r.ID == nil && s.has("answer-notifications") {
 			fmt.Printf(`{"jsonrpc":"2.0","id":null,"error":%s}`+"\n", rpcError(codeNoMethod, "Method not found"))
