@@ -15,9 +15,8 @@ import (
 
 // How much is fetched beside the sample calls. docs/protocol.md states it.
 const (
-	maxFetches     = 20 // each of apps, links, resources and prompts
-	maxFetchedSize = 1 << 20
-	maxFetchBytes  = 16 << 20
+	maxFetches    = 20 // each of apps, links, resources and prompts
+	maxFetchBytes = 16 << 20
 )
 
 // fetchOffered reads the resources that tools, results and the list point to, and
@@ -101,7 +100,7 @@ func listedURIs(resources []json.RawMessage) (uris []string) {
 	for _, raw := range resources {
 		resource := jsonv.Of(raw)
 		size, _ := strconv.ParseFloat(resource.Get("size").String(), 64)
-		if uri := resource.Get("uri").Text(); size <= maxFetchedSize && !onTheWeb(uri) {
+		if uri := resource.Get("uri").Text(); size <= largeResult && !onTheWeb(uri) {
 			uris = append(uris, uri)
 		}
 	}

@@ -55,7 +55,7 @@ func TestNegotiation(t *testing.T) {
 		args := strings.Fields(flags)
 		for name, target := range map[string]Target{"stdio": fakeCommand(args...), "http": URL(serve(t, fakeHandler(t, args...)), nil)} {
 			cases.Go(func() {
-				t.Run(name+" "+flags, func(t *testing.T) { equal(t, open(t, target, o).Protocol(), want) })
+				t.Run(name+" "+flags, func(t *testing.T) { equal(t, open(t, target, o).protocol, want) })
 			})
 		}
 	}
@@ -64,7 +64,7 @@ func TestNegotiation(t *testing.T) {
 		"-fault stall-on-discover -delay 500ms": lastLegacy,
 	} {
 		cases.Go(func() {
-			t.Run(flags, func(t *testing.T) { equal(t, open(t, fakeCommand(strings.Fields(flags)...), o).Protocol(), want) })
+			t.Run(flags, func(t *testing.T) { equal(t, open(t, fakeCommand(strings.Fields(flags)...), o).protocol, want) })
 		})
 	}
 	cases.Wait()

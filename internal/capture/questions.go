@@ -173,7 +173,7 @@ func (s *Session) about(purpose transcript.Purpose, method contract.Method, name
 // at once. With no such call, two requests of another kind overlap.
 func (a *asker) repeat(calls []contract.Call) {
 	calls = slices.DeleteFunc(slices.Clone(calls), func(c contract.Call) bool {
-		return c.Method != contract.CallTool || c.Failed() || a.record.longest(c.Name) > a.patience()/4
+		return c.Method != contract.CallTool || len(c.Result) > largeResult || c.Failed() || a.record.longest(c.Name) > a.patience()/4
 	})
 	if i := slices.IndexFunc(calls, func(c contract.Call) bool { return len(jsonv.Of(c.Sent).Members()) == 0 }); i >= 0 {
 		m, params := a.about(transcript.NoArguments, contract.CallTool, calls[i].Name, nil)

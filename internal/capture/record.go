@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
@@ -16,6 +17,9 @@ const (
 	maxUnasked      = 10_000
 	maxUnaskedBytes = 8 << 20
 )
+
+// largeResult is the size past which a result is not worth having twice.
+const largeResult = 1 << 20
 
 // A recorder fills one transcript for all the connections of a session.
 type recorder struct {
@@ -49,6 +53,9 @@ func (r *recorder) exchange(m *outgoing, answer message, err error) {
 	}
 	if strings.HasSuffix(e.Method, "/list") && e.Purpose != transcript.Undeclared {
 		e.Result = answer.result.emptied(isList)
+	}
+	if e.Purpose == transcript.Sample && e.Method == string(contract.CallTool) && len(e.Result) > largeResult {
+		e.Result = nil
 	}
 	if e.Answer == nil && err != nil {
 		refusal, ok := as[*httpError](err)

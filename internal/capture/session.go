@@ -69,9 +69,6 @@ func Open(ctx context.Context, t Target, o Options) (*Session, error) {
 	return s, nil
 }
 
-// Protocol returns the version that was agreed on.
-func (s *Session) Protocol() string { return s.protocol }
-
 // Close ends the session and stops what Open started. It takes a few seconds at
 // most, whatever the server does, and may be called again.
 func (s *Session) Close() error {

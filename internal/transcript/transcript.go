@@ -50,7 +50,8 @@ type Exchange struct {
 
 	// Answer is the whole response with nothing inside its result, or nil.
 	Answer json.RawMessage
-	// Result is the result. A list in it is emptied, unless it is Undeclared.
+	// Result is the result. A list in it is emptied, unless it is Undeclared. A
+	// very large one of a sample tool call is left to the snapshot.
 	Result json.RawMessage
 	// HTTP is nil on other transports, and if there was no response.
 	HTTP *Response
