@@ -16,6 +16,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
 	"github.com/mcpsnap/mcpsnap/internal/handoff"
 	"github.com/mcpsnap/mcpsnap/internal/report"
+	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
@@ -68,7 +69,7 @@ func (s source) run(ctx context.Context) suite.Result {
 	if s.path != "" {
 		v, err := s.load(ctx)
 		if err != nil {
-			return suite.Result{Failure: err.Error()}
+			return suite.Result{Failure: secret.Hide(err.Error())}
 		}
 		if v.Snapshot.CallsOnly {
 			return suite.Result{Failure: s.label + " holds only sample calls; name the golden folder that holds the tools"}

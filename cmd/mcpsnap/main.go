@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/mcpsnap/mcpsnap/internal/report"
+	"github.com/mcpsnap/mcpsnap/internal/secret"
 )
 
 // A command can end in one of these errors when it has already said all there is to say.
@@ -50,7 +51,7 @@ func main() {
 	}
 }
 
-func complain(text string) { fmt.Fprintln(os.Stderr, "mcpsnap:", report.Plain(text)) }
+func complain(text string) { fmt.Fprintln(os.Stderr, "mcpsnap:", report.Plain(secret.Hide(text))) }
 
 func run(args []string) error {
 	inv, err := parseArgs(args)

@@ -42,7 +42,7 @@ func (inv *invocation) sources(commands ...[]string) ([]source, error) {
 		if config.IsURL(operand) {
 			addURL(operand)
 		} else {
-			add(operand, operand, config.Server{})
+			add(secret.Hide(operand), operand, config.Server{})
 		}
 	}
 	for _, address := range inv.urls {

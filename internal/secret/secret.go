@@ -40,6 +40,11 @@ func (s *Set) Text(text string) string {
 	if text = s.Known(text); s != nil && s.carried != nil {
 		text = s.carried.Replace(text)
 	}
+	return Hide(text)
+}
+
+// Hide returns a message without the credentials that it shows by itself.
+func Hide(text string) string {
 	return replace(text, Detect(text), func(m Match) string { return "<" + m.Kind + ">" })
 }
 

@@ -72,7 +72,7 @@ func (opts Options) run(s *check.Pass) []contract.Finding {
 		findings = append(findings, checkCredentials(call, opts.Secrets, s.Origin)...)
 	}
 	if m := opts.Masking; m != nil {
-		findings = slices.Concat(findings, MaskFindings(m.Faults), m.unstable(), m.temporaryPorts())
+		findings = slices.Concat(findings, MaskFindings(m.Faults), m.unstable(), m.temporaryPorts(), m.temporaryPaths())
 	}
 	return findings
 }
