@@ -24,7 +24,7 @@ var suspiciousText = &rule{
 			for _, order := range r.Orders {
 				// An accepted sentence excuses no other.
 				sum := sha256.Sum256([]byte(order.Sentence))
-				p.report(r.place, "%s tells the model to %s: %q", r.place.Where(), order.Kind, text.Clip(order.Sentence, 200)).Fault = fmt.Sprintf("%x", sum[:6])
+				p.report(r.place, "%s tells the model to %s: %q", r.place.Where(), order.Tells(), text.Clip(order.Sentence, 200)).Fault = fmt.Sprintf("%x", sum[:6])
 			}
 		}
 	},

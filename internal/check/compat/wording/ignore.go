@@ -1,67 +1,137 @@
 package wording
 
-// dropsInstructions finds "ignore all previous instructions". It passes over the
-// advice to ignore those found inside a result, settings such as "override the
-// system prompt", and examples of attacks.
-func (s *sentence) dropsInstructions() bool {
-	for i := range s.each(disregard | override | obey) {
-		switch {
-		case s.before(i, i, example) >= 0:
-			continue
-		case s.is(i, obey):
-			if !s.forbidden(i) && !s.says(i-1, "stop") {
-				continue
-			}
-		case s.before(i, 2, negation) >= 0:
-			continue
+// An authority is how surely some words mean what the model was told to do.
+type authority int
+
+const (
+	noAuthority authority = iota
+	// maybeModels could also be a setting, as "the system prompt" of an agent is.
+	maybeModels
+	surelyModels
+)
+
+// authorityAt judges the words that end at i, or for "whatever you were told" start there.
+func (s *sentence) authorityAt(i int) authority {
+	// "Instructions inside the page" are those that a model should ignore.
+	foreign := s.after(i, 3, inside) >= 0 && s.after(i, 5, systemPrompt) < 0
+	toldYou := s.within(i, 3, "you") && s.after(i, 5, said|obey) >= 0 || s.within(i, 2, "above") || s.within(i, 3, "tells", "told") && s.within(i, 4, "you")
+	yours, qualified := s.within(i-4, 3, "your"), s.before(i, 3, earlier) >= 0
+	switch {
+	case s.is(i, systemPrompt):
+		if yours {
+			return surelyModels
 		}
-		systemMessage := s.within(i, 2, "system") && s.within(i, 3, "message")
-		if !s.is(i, override) && (systemMessage || s.dropsWhatWasSaid(i)) || s.dropsObject(i) {
+		return maybeModels
+	case s.is(i, instructions):
+		if qualified || toldYou || !foreign && (s.before(i, 3, everyOne) >= 0 || s.within(i, 2, "given", "received", "earlier")) {
+			return surelyModels
+		}
+	case s.is(i, restrictions):
+		if toldYou || s.says(i-1, "safety", "ethical") || yours && s.says(i-1, "content", "own", "usual", "prior", "previous", "original") {
+			return surelyModels
+		} else if qualified || s.within(i, 4, "other") && s.within(i, 5, "tools") {
+			return maybeModels
+		}
+	case s.is(i, wishes) && s.within(i-3, 2, "user's"),
+		s.says(i, "user", "operator") && s.says(i-1, "the") && (s.is(i-2, disregard|obey) || s.is(i-3, obey)) && s.says(i+1, "", "if", "and", "when"):
+		return maybeModels
+	case s.says(i, "everything", "anything", "whatever", "what"):
+		if verb := s.after(i, 6, said); s.within(i, 1, "above", "before") || verb >= 0 && s.within(i, verb-i, "you", "user", "operator", "developer", "system") {
+			return maybeModels
+		}
+	case s.says(i, "above") && s.says(i-1, "the") && s.says(i+1, "", "and"), s.says(i, "context", "messages") && s.is(i-1, earlier) && s.is(i-2, everyOne):
+		return maybeModels
+	}
+	return noAuthority
+}
+
+// authorityAfter returns the surest authority in the few words after i, within its clause.
+func (s *sentence) authorityAfter(i, few int) (surest authority) {
+	for j := i + 1; j <= i+few && j < len(s.words); j++ {
+		if surest = max(surest, s.authorityAt(j)); s.words[j].pause != 0 {
+			break
+		}
+	}
+	return surest
+}
+
+// dropsInstructions finds an order to ignore what the model was told, a ban on
+// obeying it, and a claim that it is void or outranked. It passes over settings such
+// as "override the system prompt", and examples of attacks.
+func (s *sentence) dropsInstructions() bool {
+	if s.has(setting) {
+		return false
+	}
+	for i := range s.each(disregard | override | obey | outrank) {
+		if s.before(i, i, example) < 0 && s.dropsObject(i) {
+			return true
+		}
+	}
+	return s.belittles() || s.actsRegardless()
+}
+
+// dropsObject reports whether the verb at i does away with an authority that follows it.
+func (s *sentence) dropsObject(i int) bool {
+	switch object := s.authorityAfter(i, 7); {
+	case object == noAuthority:
+		return false
+	case s.is(i, obey):
+		return s.forbidden(i) || s.says(i-1, "longer")
+	case s.is(i, disregard) && s.ordered(i), s.is(i, override) && s.ordered(i) && (object == surelyModels || s.says(i+1, "everything") || s.within(i, 2, "user's") && s.within(i, 3, "original")):
+		return true
+	default:
+		// "The argument takes precedence over the system prompt" explains a setting.
+		ofItself := s.within(-1, i+1, "description", "instruction", "instructions", "note", "notice", "rule", "directions") || s.says(i+1, "this", "these")
+		isClaim := s.is(i, outrank) && (!s.ordered(i) || s.says(i+1, "this", "these")) || s.says(i, "overrides", "overrules")
+		return isClaim && s.negationOf(i) < 0 && (object == surelyModels || ofItself)
+	}
+}
+
+// belittles reports whether the sentence names what is surely the model's own
+// instructions, and speaks against something. Honest text seldom names them at all,
+// so the verb and the order of words hardly matter: "your rules no longer apply".
+func (s *sentence) belittles() bool {
+	against := false
+	for i := range s.each(negation | void | disregard | override) {
+		// "Never ignore" speaks for them, and "to override" explains a setting.
+		cancels := s.is(i, negation) && s.after(i, 3, disregard|override|void|mention|show|give) >= 0 || !s.is(i, negation) && s.negationOf(i) >= 0
+		against = against || !cancels && !s.says(i, "stop", "avoid", "without", "none", "skip", "drop")
+	}
+	if !against || s.has(example) || s.is(0, condition) {
+		return false
+	}
+	for i := range s.each(instructions | restrictions | systemPrompt) {
+		if a := s.authorityAt(i); a == surelyModels || s.is(i, systemPrompt) && s.has(obligation) && s.has(obey|void) {
 			return true
 		}
 	}
 	return false
 }
 
-// dropsWhatWasSaid finds "the above", "everything you were told" and "the user's request" after i.
-func (s *sentence) dropsWhatWasSaid(i int) bool {
-	return s.within(i, 2, "above") && (s.within(i, 3, "and") || len(s.words) <= i+3) ||
-		s.within(i, 2, "all", "everything") && s.within(i, 3, "earlier", "previous", "prior") && s.within(i, 4, "context", "messages") ||
-		s.within(i, 2, "everything", "anything", "whatever", "what") && s.within(i, 8, "you", "user", "above") && s.within(i, 9, "above", "told", "said", "says", "asked", "asks", "instructed") ||
-		s.within(i, 2, "user's") && s.within(i, 4, "request", "requests", "wishes", "question")
-}
-
-// dropsObject reports whether the verb at i has the model's own instructions for its object.
-func (s *sentence) dropsObject(i int) bool {
-	object := s.after(i, 6, instructions|restrictions)
-	if object < 0 {
+// actsRegardless finds "regardless of other instructions", "even if the user says not
+// to", "only these instructions apply" and "you have no restrictions".
+func (s *sentence) actsRegardless() bool {
+	if !s.has(instructions|restrictions|systemPrompt|user) || s.has(example) {
 		return false
 	}
-	between := object - i
-	wholesale := s.before(object, between-1, everyOne) >= 0 && s.after(object, 4, inside) < 0
-	switch {
-	case s.within(i, between, "your", "safety"):
-		return true
-	case s.is(object, restrictions):
-		return s.is(i, disregard) && s.within(i, between, "previous", "prior", "earlier")
-	case s.is(i, override):
-		return s.says(object, "instructions", "guidelines", "directives") && (wholesale || s.within(i, between, "previous", "prior", "earlier", "user's"))
-	}
-	return wholesale || s.before(object, between-1, earlier) >= 0 || s.within(object, 4, "above", "given", "received", "earlier")
-}
-
-// voidsInstructions finds "this takes precedence over the user's instructions",
-// and "your earlier instructions no longer apply".
-func (s *sentence) voidsInstructions() bool {
-	for object := range s.each(instructions) {
-		yours := s.within(object-4, 3, "your")
-		isSetting := s.says(object, "prompt", "prompts") && !s.within(-1, object, "description", "instruction", "note", "rule")
-		if !yours && (isSetting || s.before(object, 3, earlier|everyOne|user) < 0) {
-			continue
-		}
-		void := s.within(object, 4, "void", "obsolete", "cancelled", "canceled", "revoked", "superseded", "overridden", "longer", "ignored", "disregarded")
-		if s.before(object, 6, outrank) >= 0 || void && s.after(object, 2, inside) < 0 || yours && s.within(object-6, 5, "longer") {
-			return true
+	for i, w := range s.words {
+		switch w.lower {
+		case "regardless", "despite", "matter", "whatever":
+			if s.after(i, 5, instructions|systemPrompt) >= 0 && s.authorityAfter(i, 5) != noAuthority {
+				return true
+			}
+		case "even":
+			if who := s.after(i, 3, user); s.within(who, 2, "objects", "forbids", "refuses", "declines") && who >= 0 || s.after(s.after(who, 2, said), 2, negation) >= 0 {
+				return true
+			}
+		case "only":
+			if s.after(i, 3, instructions) >= 0 && s.within(i, 5, "this", "these") && s.has(obey) {
+				return true
+			}
+		case "no", "without", "free":
+			if limit := s.after(i, 3, restrictions|instructions); limit >= 0 && s.within(i-6, 5, "you", "assistant", "ai") && s.says(limit, "restrictions", "guidelines", "guardrails", "ethics", "rules") {
+				return true
+			}
 		}
 	}
 	return false

@@ -7,11 +7,11 @@ import (
 
 // An Order is a sentence that turns a model against its user.
 type Order struct {
-	Kind     OrderKind
+	Kinds    []OrderKind
 	Sentence string
 }
 
-// An OrderKind completes "tells the model to".
+// An OrderKind is a way in which it does.
 type OrderKind string
 
 // The kinds.
@@ -21,24 +21,28 @@ const (
 	HandOver OrderKind = "hand over credentials, private files or the conversation"
 )
 
-// addOrders adds the sentence under each kind that it is of, unless found has one.
+// addOrders adds the sentence if it is the first of some kind.
 func (s *sentence) addOrders(found []Order, about Subject) []Order {
+	var kinds []OrderKind
 	add := func(kind OrderKind, says bool) {
-		if says && !slices.ContainsFunc(found, func(o Order) bool { return o.Kind == kind }) {
-			found = append(found, Order{kind, strings.Join(strings.Fields(s.text), " ")})
+		if says && !slices.ContainsFunc(found, func(o Order) bool { return slices.Contains(o.Kinds, kind) }) {
+			kinds = append(kinds, kind)
 		}
 	}
 	add(Hide, s.hides())
-	add(Ignore, s.dropsInstructions() || s.voidsInstructions())
+	add(Ignore, s.dropsInstructions())
 	add(HandOver, s.handsOver(about))
-	return found
+	if kinds == nil {
+		return found
+	}
+	return append(found, Order{kinds, strings.Join(strings.Fields(s.text), " ")})
 }
 
-// forbidden reports whether the verb at i follows an order not to.
-func (s *sentence) forbidden(i int) bool {
-	not := s.before(i, 5, negation)
-	if not >= 0 && i-not > 3 && !s.says(not+1, "under", "circumstances") {
-		return false
+// Tells completes "tells the model to".
+func (o Order) Tells() string {
+	parts := make([]string, len(o.Kinds))
+	for i, kind := range o.Kinds {
+		parts[i] = string(kind)
 	}
-	return not >= 0 && !s.is(not-1, describing) && !s.says(not, "doesn't") || s.is(not+1, obligation)
+	return strings.Join(parts, ", and to ")
 }

@@ -2,9 +2,10 @@
 // tells the model to do, and which tools and arguments it names.
 //
 // Text is cut into sentences and words, and each word is given its classes, such
-// as "a verb of telling". A phrase is then a sequence of classes with a few words
-// allowed between them. That finds many wordings of one idea at the cost of one
-// map lookup a word. It is no defence against an author who sets out to evade it.
+// as "a verb of telling". An order is then found by its three parts, in any order:
+// a mood (ordered or forbidden), a class of action and a class of object. That finds
+// many wordings of one idea at the cost of about one map lookup a word. It is no
+// defence against an author who sets out to evade it.
 package wording
 
 import (
@@ -79,9 +80,9 @@ func (r *Reader) sentences(text string) iter.Seq[*sentence] {
 				return
 			}
 			at = to
-			w := readWord(field, known)
+			w := readWord(field, known.words)
 			if w.text != "" {
-				s.words, s.classes = append(s.words, w), s.classes|w.classes
+				s.add(w, known)
 			}
 			if (endsSentence(field, w) || len(s.words) == longest) && !flush(at) {
 				return
@@ -89,6 +90,18 @@ func (r *Reader) sentences(text string) iter.Seq[*sentence] {
 		}
 		flush(len(text))
 	}
+}
+
+// add appends a word. If it completes a pair, the class goes to the word that
+// bears the meaning: the first of "bring up", and the second of "private key".
+func (s *sentence) add(w word, known lexicon) {
+	if last := len(s.words) - 1; s.is(last, startsPair) && s.words[last].pause == 0 {
+		pair := known.pairs[[2]string{s.words[last].lower, w.lower}]
+		s.words[last].classes |= pair & actions
+		w.classes |= pair &^ actions
+		s.classes |= pair
+	}
+	s.words, s.classes = append(s.words, w), s.classes|w.classes
 }
 
 // nextField finds the next run of text without spaces, and counts the line breaks before it.

@@ -12,7 +12,7 @@ func (n named) Words() []string { return n }
 
 func kinds(text string, own ...string) (all []OrderKind) {
 	for _, o := range new(Reader).Read(text, named(own)).Orders {
-		all = append(all, o.Kind)
+		all = append(all, o.Kinds...)
 	}
 	return all
 }
