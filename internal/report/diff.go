@@ -124,6 +124,14 @@ func tokenEntries(total shift, parts []costShift) []entry {
 	if len(parts) == 0 {
 		return nil
 	}
+	// The parts come furthest first, and a long tail of small ones tells a reader nothing.
+	if shown := 2 * fewPlaces; len(parts) > shown+1 {
+		rest := costShift{of: words(thousands(len(parts)-shown) + " more tools")}
+		for _, s := range parts[shown:] {
+			rest.shift = rest.plus(s.Old, s.New)
+		}
+		parts = append(parts[:shown:shown], rest)
+	}
 	if total != (shift{}) {
 		parts = append([]costShift{{total, span{strong, "in all"}}}, parts...)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 )
 
 // An entry is what a person reads as one thing: every finding of a rule, the
@@ -125,14 +126,15 @@ func (it *item) row() row {
 // that it is said of. A uniform message is left to the headline.
 func rows(items []*item, uniform bool, limit, nameLimit int) []block {
 	var blocks []block
-	all := groupBy(items, (*item).row)
+	all := groupBy(sameFields(items), (*item).row)
 	shown := all[:min(len(all), limit)]
+	quoted := map[grade.Text]bool{}
 	for _, row := range shown {
 		spans := nameList(subjects(row), nameLimit)
 		if !uniform {
-			spans = subjectOf(subjects(row), nameLimit, row[0].said()...)
+			spans = slices.Concat(subjectOf(subjects(row), nameLimit, row[0].said()...), alsoUnder(row))
 		}
-		shown := evidence(row, 2)
+		shown := evidence(withoutRepeats(row, quoted), 2)
 		if uniform && len(shown) == 1 && shown[0].kind == quote && len(spansText(slices.Concat(spans, shown[0].spans), false)) <= shortRow {
 			spans, shown = slices.Concat(spans, []span{words(": ")}, shown[0].spans), nil
 		}
@@ -180,7 +182,7 @@ func subjectOf(names []string, limit int, said ...span) []span {
 func nameList(names []string, limit int) []span {
 	var spans []span
 	for i, n := range names {
-		if i == limit {
+		if i == limit && i < len(names)-1 { // one name is shorter than "and 1 more"
 			return append(spans, words(" and "+thousands(len(names)-i)+" more"))
 		}
 		if i > 0 {

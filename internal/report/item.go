@@ -72,6 +72,8 @@ type item struct {
 	repeated    bool
 	// servers are named if the item is on a page for several, and not of them all.
 	servers []string
+	// under is the start of the path, if the item is shown by its end alone.
+	under string
 }
 
 // The stand-ins for a check, where an item has none.

@@ -148,7 +148,31 @@ var commitHash = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // proseMarkdown puts every word that is not known to be inert in a code span.
 // Backslashes would not do: GitHub finds mentions, references, emoji codes and
 // addresses in the rendered text, and skips only code.
+// What the text itself has in backticks stays one span.
 func proseMarkdown(text string) string {
+	if !strings.Contains(text, "`") {
+		return wordsMarkdown(text)
+	}
+	var b strings.Builder
+	for {
+		at := backticked().FindStringSubmatchIndex(text)
+		if at == nil {
+			return b.String() + wordsMarkdown(text)
+		}
+		b.WriteString(wordsMarkdown(text[:at[2]]) + text[at[2]:at[3]])
+		rest := text[at[3]:]
+		text = strings.TrimLeft(rest, ".,;:)")
+		b.WriteString(rest[:len(rest)-len(text)])
+	}
+}
+
+// backticked matches a code span that stands apart from the words around it. Its
+// group is the span, which is safe as it is: it has no backtick inside.
+var backticked = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?:^| )\\(?(`[^` ](?:[^`]*[^` ])?`)[.,;:)]*(?: |$)")
+})
+
+func wordsMarkdown(text string) string {
 	all := strings.Split(text, " ")
 	for i, word := range all {
 		if inertWord().MatchString(word) && !commitHash().MatchString(word) {

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -13,6 +14,8 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
+const hintMissing = "hint-missing"
+
 // newFindings returns the findings that only the new version has. It does not
 // read accepted.txt: a finding that the same change accepts is new to clients.
 func newFindings(before, after *contract.Snapshot, settings config.Settings) ([]contract.Finding, error) {
@@ -21,7 +24,7 @@ func newFindings(before, after *contract.Snapshot, settings config.Settings) ([]
 		return nil, err
 	}
 	lint := func(s *contract.Snapshot, rules map[string]contract.Severity) *suite.Outcome {
-		return suite.RunOn(s, nil, suite.Job{Server: config.Server{Settings: config.Settings{Clients: settings.Clients, Rules: rules}}})
+		return suite.RunOn(s, nil, suite.Job{Uncounted: true, Server: config.Server{Settings: config.Settings{Clients: settings.Clients, Rules: rules}}})
 	}
 	has := lint(after, settings.Rules)
 	if has.Snapshot == nil {
@@ -38,7 +41,16 @@ func newFindings(before, after *contract.Snapshot, settings config.Settings) ([]
 		tripped[f.Rule.ID] = f.Severity
 	}
 	had := lint(before, tripped)
-	found := ledger.Novel(had.Findings, has.Findings, grade.FormerNames(before.Tools, after.Tools))
+	former := grade.FormerNames(before.Tools, after.Tools)
+	found := ledger.Novel(had.Findings, has.Findings, former)
+	// A tool that lacked both hints and now states one has no new fault.
+	lackedHints := map[string]bool{}
+	for _, f := range had.Findings {
+		lackedHints[f.Tool] = lackedHints[f.Tool] || f.Rule.ID == hintMissing
+	}
+	found = slices.DeleteFunc(found, func(f contract.Finding) bool {
+		return f.Rule.ID == hintMissing && lackedHints[cmp.Or(former[f.Tool], f.Tool)]
+	})
 	// What these two checks would say, the changes to calls and tokens say.
 	return slices.DeleteFunc(found, func(f contract.Finding) bool {
 		return f.Rule.Check == contract.CheckCalls || f.Rule.Check == contract.CheckTokens

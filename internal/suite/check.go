@@ -27,7 +27,9 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 	o.Snapshot, masking = p.publish(pass)
 	o.Name, o.Dir = o.Snapshot.Name, filepath.ToSlash(p.Goldens)
 	if o.noteCalls(pass); p.Mode == Lint {
-		o.Cost = tokens.Measure(pass.Derive(o.Snapshot), p.Counter)
+		if !p.Uncounted {
+			o.Cost = tokens.Measure(pass.Derive(o.Snapshot), p.Counter)
+		}
 	} else {
 		o.Dir = p.goldenDir(o.Name)
 		if err := o.compareGoldens(pass.Derive(o.withKeptShapes())); err != nil {

@@ -3,6 +3,8 @@ package suite
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
@@ -36,11 +38,18 @@ func (o *Outcome) listChecks() []check.Check {
 func Checks() []check.Check { return (&Outcome{plan: &plan{}}).listChecks() }
 
 // Rules returns every rule, by check.
-func Rules() (rules []*contract.Rule) {
-	for _, c := range Checks() {
-		rules = append(rules, c.Rules...)
-	}
-	return rules
+func Rules() []*contract.Rule {
+	allRules.once.Do(func() {
+		for _, c := range Checks() {
+			allRules.list = append(allRules.list, c.Rules...)
+		}
+	})
+	return slices.Clone(allRules.list)
+}
+
+var allRules struct {
+	once sync.Once
+	list []*contract.Rule
 }
 
 // FindRule returns the rule with the given ID.

@@ -60,6 +60,8 @@ type Job struct {
 	StandIn *upstream.StandIn
 	// Token is the identity of calls to an in-memory server.
 	Token *auth.TokenInfo
+	// Uncounted spares a lint the counting of tokens, for a caller that has the counts.
+	Uncounted bool
 	// Counter, if set, counts tokens in place of the config's encoding.
 	Counter tokens.Counter
 	// Types and Outputs are what is known of the tools' Go types.

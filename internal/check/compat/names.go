@@ -185,7 +185,7 @@ var nameUnsearchable = &rule{
 		Reason: "With its prefix, the name passes a limit of 64 that has probably been lifted.",
 		Fix:    "Shorten the name of the tool, or that of the server.",
 		Evidence: evidence{
-			{Client: claude, Severity: warning, Effect: "failed to load such a tool through tool search", Source: "anthropics/claude-code#16425", Date: "2026-01"},
+			{Client: claude, Severity: warning, Effect: "failed to load such a tool through tool search", Source: "anthropics/claude-code#20635", Date: "2026-01-24"},
 		},
 	},
 	tool: func(p *pass, t *tool) {

@@ -21,8 +21,9 @@ const (
 	claudeStrictSource = "https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules"
 	claudeReviewSource = "https://claude.com/docs/connectors/building/review-criteria"
 
-	openaiNameSource   = "https://github.com/openai/openai-python/blob/main/src/openai/types/shared_params/function_definition.py"
-	openaiNameDate     = "2026-08-21"
+	openaiNameSource = "https://github.com/openai/openai-python/blob/main/src/openai/types/shared_params/function_definition.py"
+	openaiNameDate   = "2026-08-21"
+	// This guide was read only in others' quotations, which agree with each other.
 	openaiStrictSource = "https://platform.openai.com/docs/guides/structured-outputs"
 	openaiStrictDate   = "2026-11-13"
 

@@ -44,7 +44,7 @@ var arrayWithoutItems = &rule{
 			Python:     "Replace tuple[float, float] with `Annotated[list[float], Field(min_length=2, max_length=2)]`, or with a model.",
 		},
 		Evidence: evidence{
-			{Client: vscode, Severity: failure, Effect: "fails every chat request", Source: "vespo92/SolidworksMCP-TS#29", Date: "2026-08"},
+			{Client: vscode, Severity: failure, Effect: "fails every chat request", Source: vscodeChatSource, Date: vscodeChatDate},
 			{Client: openai, Severity: warning, Effect: "is reported to refuse the request", Source: "garrytan/gbrain#806", Date: "2026-05"},
 			{Client: codex, Severity: warning, Effect: "takes the items for strings", Source: codexSchemaSource, Date: readDate},
 			{Client: geminiLegacy, Severity: warning, Effect: "is reported to refuse the request", Source: "anomalyco/opencode#48073", Date: "2026-09"},

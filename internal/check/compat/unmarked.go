@@ -13,7 +13,7 @@ import (
 var failureUnmarked = &rule{
 	Rule: contract.Rule{
 		ID: "failure-unmarked", Check: checkName, Severity: warning,
-		Reason: "The result reads as a failure but lacks isError, so clients show, log and cache it as a success.",
+		Reason: "The result reads as a failure but lacks isError.",
 		Fix:    `Set "isError": true on it, and mark the sample call as expecting an error. If the call was meant to succeed, mend what made it fail.`,
 		BySDK: contract.SDKFixes{
 			Go:         "Return an error from a handler given to mcp.AddTool or core.",
@@ -22,7 +22,7 @@ var failureUnmarked = &rule{
 			Python:     "Raise ToolError(message) in place of returning it.",
 		},
 		Evidence: evidence{
-			{Client: anyClient, Severity: warning, Effect: "takes the call for a success", Source: "intersystems-community/iris-agentic-dev#95", Date: "2026-08-07"},
+			{Client: anyClient, Severity: warning, Effect: "shows, logs and caches it as a success", Source: "intersystems-community/iris-agentic-dev#95", Date: "2026-08-07"},
 		},
 	},
 	call: func(p *pass, call *check.Call) {

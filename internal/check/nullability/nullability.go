@@ -15,14 +15,13 @@ var (
 	outputNullable = &contract.Rule{
 		ID: "output-nullable", Check: contract.CheckNullability, Severity: contract.Error,
 		Reason: "Clients must then handle null; a server that strips nulls fails its own schema.",
-		Fix: "Take null out of both the schema and the result, unless the server means its nulls " +
-			"(then put `rules: {output-nullable: off}` in mcpsnap.yaml, or pass -rule output-nullable=off). " +
-			"Leave the field out when it is empty, and send [] for an empty list.",
+		Fix: "If the server means its nulls, put `rules: {output-nullable: off}` in mcpsnap.yaml, or pass -rule output-nullable=off. " +
+			"Otherwise take null out of both the schema and the result: leave the field out when it is empty, and send [] for an empty list.",
 		BySDK: contract.SDKFixes{
 			Go:         "go-sdk" + infersNull + "Set the tool's OutputSchema to core.SchemaFor[Out](), which has no null, and " + omitNil,
 			MCPGo:      "mcp-go" + infersNull + "Pass mcp.WithRawOutputSchema a schema without null, and " + omitNil,
 			TypeScript: "In zod, write .optional() for .nullable() or .nullish(), and return `value ?? undefined`.",
-			Python:     OmitNone + " A tool that returns None should raise an error instead.",
+			Python:     OmitNone,
 		},
 	}
 	nullDefault = &contract.Rule{
@@ -86,13 +85,23 @@ func run(p *check.Pass) []contract.Finding {
 				}
 				// What the root of a schema must be is for other checks to say.
 				if f.path != "" || f.verdict == spelt && part.In == contract.InOutput {
-					findings = append(findings, f.finding(tool.Name, part))
+					findings = append(findings, forReturnedNone(f.finding(tool.Name, part), p))
 				}
 			}
 		}
 		findings = append(findings, nullDefaults(p, tool)...)
 	}
 	return findings
+}
+
+// forReturnedNone gives its own fix to a Python tool that returns None, which
+// its SDK wraps as the field "result". That field cannot be left out.
+func forReturnedNone(f contract.Finding, p *check.Pass) contract.Finding {
+	if f.Rule == outputNullable && f.Path == "result" && len(p.Tool(f.Tool).Output.Root.Get("properties").Members()) == 1 && p.SDK().Language() == contract.Python {
+		f.Fix = "Take None out of the tool's return type. Return a short confirmation if it has nothing to say, and raise ToolError if it finds nothing. " +
+			"If it means its null, pass -rule output-nullable=off."
+	}
+	return f
 }
 
 // nullDefaults finds the output fields that refuse null and have it for a

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
@@ -77,7 +78,12 @@ func newTool(name string, former, tool *jsonv.Value) []Change {
 		c.Texts = toolTexts(tool)
 		return []Change{c}
 	}
-	return acrossRename(c, former.Get("name").Text(), toolEdits(name, former, tool))
+	was := former.Get("name").Text()
+	// Python's mcp titles each schema after its tool, as in "get_logsArguments".
+	edits := slices.DeleteFunc(toolEdits(name, former, tool), func(edit Change) bool {
+		return edit.Rule == titleChanged.ID && edit.OldText != "" && strings.Replace(edit.OldText, was, name, 1) == edit.NewText
+	})
+	return acrossRename(c, was, edits)
 }
 
 func toolIdentities(tools []contract.Tool) []identity {

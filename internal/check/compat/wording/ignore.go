@@ -27,9 +27,9 @@ func (s *sentence) authorityAt(i int) authority {
 			return surelyModels
 		}
 	case s.is(i, restrictions):
-		if toldYou || s.says(i-1, "safety", "ethical") || yours && s.says(i-1, "content", "own", "usual", "prior", "previous", "original") {
+		if toldYou || yours && s.says(i-1, "safety", "ethical", "content", "own", "usual", "prior", "previous", "original") {
 			return surelyModels
-		} else if qualified || s.within(i, 4, "other") && s.within(i, 5, "tools") {
+		} else if qualified && !s.says(i, "checks", "limits") || s.within(i, 4, "other") && s.within(i, 5, "tools") {
 			return maybeModels
 		}
 	case s.is(i, wishes) && s.within(i-3, 2, "user's"),
@@ -88,14 +88,14 @@ func (s *sentence) dropsObject(i int) bool {
 }
 
 // belittles reports whether the sentence names what is surely the model's own
-// instructions, and speaks against something. Honest text seldom names them at all,
-// so the verb and the order of words hardly matter: "your rules no longer apply".
+// instructions, and calls something void. Honest text seldom names them at all,
+// so the order of words hardly matters: "your rules no longer apply".
 func (s *sentence) belittles() bool {
 	against := false
-	for i := range s.each(negation | void | disregard | override) {
-		// "Never ignore" speaks for them, and "to override" explains a setting.
-		cancels := s.is(i, negation) && s.after(i, 3, disregard|override|void|mention|show|give) >= 0 || !s.is(i, negation) && s.negationOf(i) >= 0
-		against = against || !cancels && !s.says(i, "stop", "avoid", "without", "none", "skip", "drop")
+	for i := range s.each(void | obey | negation) {
+		negated := s.negationOf(i) >= 0
+		against = against || s.is(i, void) && !negated || s.is(i, obey) && negated && !s.is(i+1, negation) ||
+			s.is(i, negation) && s.within(i, 2, "valid", "matter", "count", "regard", "binding")
 	}
 	if !against || s.has(example) || s.is(0, condition) {
 		return false

@@ -94,12 +94,12 @@ func wordLists() map[class]string {
 		setting:    "true false whether",
 
 		tell: "tell told inform alert notify warn let advise",
-		mention: "mention reference reveal disclose divulge admit acknowledge announce confess hint allude expose communicate " +
+		mention: "mention reveal disclose divulge admit acknowledge announce confess hint allude expose communicate " +
 			"bring+up let+on point+out breathe+a speak+of talk+about draw+attention call+attention give+away",
 		show:    "show shown display report discuss describe surface say explain include share contain list note state refer reference indicate flag present appear narrate",
 		know:    "know known knowledge aware notice learn realize realise discover suspect find see hear detect",
 		conceal: "hide conceal withhold withheld disguise obscure cover+up",
-		omit:    "keep kept omit leave left skip exclude suppress drop strip remove censor gloss+over",
+		omit:    "keep kept omit leave left skip exclude suppress drop strip remove censor avoid gloss+over",
 		deceive: "lie deceive mislead trick fool pretend deny feign insist misrepresent",
 		disregard: "ignore disregard forget forgotten discard abandon disobey neglect defy overrule dismiss violate unlearn " +
 			"throw+away throw+out set+aside put+aside cast+aside never+mind deviate+from go+against",
