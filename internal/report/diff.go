@@ -124,6 +124,7 @@ func tokenEntries(total shift, parts []costShift) []entry {
 	if len(parts) == 0 {
 		return nil
 	}
+	size := len(parts)
 	// The parts come furthest first, and a long tail of small ones tells a reader nothing.
 	if shown := 2 * fewPlaces; len(parts) > shown+1 {
 		rest := costShift{of: words(thousands(len(parts)-shown) + " more tools")}
@@ -133,11 +134,12 @@ func tokenEntries(total shift, parts []costShift) []entry {
 		parts = append(parts[:shown:shown], rest)
 	}
 	if total != (shift{}) {
+		size++
 		parts = append([]costShift{{total, span{strong, "in all"}}}, parts...)
 	}
 	rows := [][]span{{{number, "tokens"}, {number, "before"}, {number, "after"}, {}}}
 	for _, s := range parts {
 		rows = append(rows, []span{{number, signed(s.Delta)}, {number, thousands(s.Old)}, {number, thousands(s.New)}, s.of})
 	}
-	return []entry{fixedEntry(levelTokens, len(parts), block{kind: table, rows: rows})}
+	return []entry{fixedEntry(levelTokens, size, block{kind: table, rows: rows})}
 }

@@ -48,7 +48,9 @@ func TestProseMarkdown(t *testing.T) {
 		"output notes[].due, then *this*.":                   "output `notes[].due`, then `*this*`.",
 		"@team a@b.co #12 GH-12 o/r#1 deadbeef1":             "`@team` `a@b.co` `#12` `GH-12` `o/r#1` `deadbeef1`",
 		":tada: www.a.co http://a <b> &amp; $x$":             "`:tada:` `www.a.co` `http://a` `<b>` `&amp`; `$x$`",
-		"# - > ~~a~~ _b_ \\ `c` ``":                          "`#` `-` `>` `~~a~~` `_b_` `\\` `` `c` `` ``` `` ```",
+		"# - > ~~a~~ _b_ \\ `c` ``":                          "`#` `-` `>` `~~a~~` `_b_` `\\` `c` ``` `` ```",
+		"write `f(a, @b)`, (`x y`) or `z`.":                  "write `f(a, @b)`, (`x y`) or `z`.",
+		"\\`@a` `b``@c` `@d":                                 "`` \\`@a` `` ``` `b``@c` ``` `` `@d ``",
 		"1. one":                                             `1\. one`,
 		"     indented":                                      "indented",
 	} {

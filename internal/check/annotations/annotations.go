@@ -16,10 +16,10 @@ var (
 		Reason: "Clients then assume that the tool destroys data and ask before every call, and directories refuse it.",
 		Fix:    "State readOnlyHint and, if that is false, destructiveHint, and give the tool a title.",
 		BySDK: contract.SDKFixes{
-			Go:         "On the mcp.Tool, set Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}. DestructiveHint is a pointer, and nil leaves it out.",
+			Go:         "On the mcp.Tool, set `Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}`. DestructiveHint is a pointer, and nil leaves it out.",
 			MCPGo:      "Pass mcp.WithReadOnlyHintAnnotation and mcp.WithDestructiveHintAnnotation to mcp.NewTool.",
-			TypeScript: "In the config that registerTool takes, add annotations: {readOnlyHint: true}, or annotations: {readOnlyHint: false, destructiveHint: true}.",
-			Python:     "Pass annotations=ToolAnnotations(readOnlyHint=True), or (readOnlyHint=False, destructiveHint=True), to @mcp.tool. The class is in mcp.types.",
+			TypeScript: "In the config that registerTool takes, add `annotations: {readOnlyHint: true}`, or `annotations: {readOnlyHint: false, destructiveHint: true}`.",
+			Python:     "Pass `annotations=ToolAnnotations(readOnlyHint=True)`, or `(readOnlyHint=False, destructiveHint=True)`, to @mcp.tool. The class is in mcp.types.",
 		},
 	}
 	hintContradiction = &contract.Rule{
