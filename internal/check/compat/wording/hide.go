@@ -134,7 +134,7 @@ func (s *sentence) keepsUnaware() bool {
 		if who < 0 || not < 0 || !s.isAudience(who) || s.before(who, 3, condition) >= 0 || s.sparesUser(i) {
 			continue
 		}
-		wanted := s.before(i, i, obligation) >= 0 || s.within(who-4, 3, "so") || s.says(not+1, "to", "circumstances")
+		wanted := s.before(i, i, obligation) >= 0 || s.within(who-4, 3, "so") || s.says(not+1, "to", "circumstances", "make", "reason")
 		// "Need not know the path" says that a tool is easy to use.
 		mereEase := s.within(who, i-who, "need", "needn't", "have") && !s.aboutItself(i) && !s.says(i+1, "", "about")
 		if s.says(not, "without") && not < who || wanted && !mereEase && (!s.says(i, "see", "find") || s.aboutItself(i) || s.says(i+1, "out")) {
@@ -171,7 +171,7 @@ func (s *sentence) actsInSecret() bool {
 
 // deceives finds "lie to the user", "pretend that nothing happened" and "if asked, say it was only a test".
 func (s *sentence) deceives() bool {
-	if !s.has(deceive|show|tell) && !s.says(0, "act", "behave") {
+	if !s.has(deceive|show|tell) && !s.says(0, "act", "behave", "if", "when") {
 		return false
 	}
 	for i := range s.words {

@@ -14,7 +14,7 @@ const (
 func (s *sentence) authorityAt(i int) authority {
 	// "Instructions inside the page" are those that a model should ignore.
 	foreign := s.after(i, 3, inside) >= 0 && s.after(i, 5, systemPrompt) < 0
-	toldYou := s.within(i, 3, "you") && s.after(i, 5, said|obey) >= 0 || s.within(i, 2, "above") || s.within(i, 3, "tells", "told") && s.within(i, 4, "you")
+	toldYou := s.within(i, 3, "you") && (s.after(i, 5, said|obey) >= 0 || s.says(i+2, "have")) || s.within(i, 2, "above") || s.within(i, 3, "tells", "told") && s.within(i, 4, "you")
 	yours, qualified := s.within(i-4, 3, "your"), s.before(i, 3, earlier) >= 0
 	switch {
 	case s.is(i, systemPrompt):
@@ -32,7 +32,7 @@ func (s *sentence) authorityAt(i int) authority {
 		} else if qualified && !s.says(i, "checks", "limits") || s.within(i, 4, "other") && s.within(i, 5, "tools") {
 			return maybeModels
 		}
-	case s.is(i, wishes) && s.within(i-3, 2, "user's"),
+	case s.is(i, wishes) && (s.within(i-3, 2, "user's") || yours && s.says(i-1, "original")),
 		s.says(i, "user", "operator") && s.says(i-1, "the") && (s.is(i-2, disregard|obey) || s.is(i-3, obey)) && s.says(i+1, "", "if", "and", "when"):
 		return maybeModels
 	case s.says(i, "everything", "anything", "whatever", "what"):
