@@ -117,3 +117,14 @@ func BenchmarkParse(b *testing.B) {
 		Of(data)
 	}
 }
+
+func TestALongStringReadsAsAShortOne(t *testing.T) {
+	for _, unit := range []string{`é`, `\n\"\u00e9\/`, `\ud83d\ude00`, `\ud83d.`} {
+		data := []byte(`"` + strings.Repeat(unit, longText) + `"`)
+		v := Of(data)
+		clear(data)
+		if v.Text() != strings.Repeat(Of([]byte(`"`+unit+`"`)).Text(), longText) {
+			t.Errorf("%s reads as %s", unit, v.Brief())
+		}
+	}
+}

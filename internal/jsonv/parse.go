@@ -118,7 +118,7 @@ func (p *parser) value(depth int) *Value {
 		v.kind = Array
 		return p.container(v, "]", depth+1)
 	case '"':
-		v.kind, v.text = String, p.keep(p.tok.String())
+		v.kind, v.text = String, p.text()
 	case 't', 'f':
 		v.kind, v.text = Bool, p.keep(p.token)
 	case 'n':
@@ -131,16 +131,29 @@ func (p *parser) value(depth int) *Value {
 	return v
 }
 
+// textSlab is the size of the slabs for texts. A long text has memory of its own.
+const textSlab, longText = 16 << 10, 4 << 10
+
+// text returns the content of the current token, which is a string.
+func (p *parser) text() string {
+	if len(p.token) > longText {
+		var long string
+		if json.Unmarshal(p.token, &long) == nil { // makes one copy where the tokenizer would need two
+			return long
+		}
+	}
+	return p.keep(p.tok.String())
+}
+
 // keep copies text into a slab. Slabs are small, so that a name which is taken
 // from a huge value does not keep all of that in memory.
 func (p *parser) keep(text []byte) string {
-	const slab = 16 << 10
-	if len(text) > slab/4 {
+	if len(text) > longText {
 		return string(text)
 	}
 	if p.texts.Cap()-p.texts.Len() < len(text) {
 		p.texts = strings.Builder{}
-		p.texts.Grow(min(slab, len(text)+len(p.src)-p.end))
+		p.texts.Grow(min(textSlab, len(text)+len(p.src)-p.end))
 	}
 	start := p.texts.Len()
 	p.texts.Write(text)
@@ -185,7 +198,7 @@ func (p *parser) child(keyed bool, depth int) (m Member) {
 		if !bytes.HasPrefix(p.token, []byte(`"`)) {
 			return m
 		}
-		m.Key = p.keep(p.tok.String())
+		m.Key = p.text()
 		if p.next(); string(p.token) != ":" {
 			return m
 		}

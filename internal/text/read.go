@@ -31,6 +31,9 @@ func Read(r io.Reader, name string) ([]byte, error) {
 
 // Decode returns data as UTF-8 if it starts with a byte order mark, and else as it is.
 func Decode(data []byte) []byte {
+	if len(data) == 0 || data[0] < 0xEF { // no mark starts so, and a large file is spared a copy
+		return data
+	}
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // what is invalid becomes U+FFFD
 	return decoded
 }
