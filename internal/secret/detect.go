@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"unicode"
 )
 
 // A Match is a credential in a text, which is text[Start:End].
@@ -117,9 +115,11 @@ func (d detector) at(start, end int) Match {
 		return d.value(end+1, word, password, true)
 	case d.setting && word[0] == '-' && strings.HasPrefix(rest, " "):
 		return d.afterFlag(word, end+1)
+	case d.setting && word[0] == '-' && strings.HasPrefix(rest, `",`): // in a JSON list of arguments
+		return d.afterFlag(word, d.skip(end+len(`",`), func(c byte) bool { return c == ' ' }))
 	}
 	m := d.afterName(word, end)
-	if m.End == 0 && d.setting && (start == 0 || strings.ContainsRune(" =:", rune(d.text[start-1]))) {
+	if m.End == 0 && d.setting && (start == 0 || strings.ContainsRune(" =:", rune(d.text[start-1])) || strings.Contains(d.text[end:d.until(end, " ")], "@tcp(")) {
 		return d.inLogin(end)
 	}
 	return m
@@ -161,7 +161,7 @@ func (d detector) privateKey(start int) Match {
 func (d detector) afterFlag(flag string, i int) Match {
 	if word := d.text[i:d.until(i, " ")]; isUserFlag(flag) && strings.Contains(word, ":") {
 		return d.value(i+strings.IndexByte(word, ':')+1, "password", password, true)
-	} else if strings.HasPrefix(word, "-") || strings.HasPrefix(flag, "--no-") {
+	} else if strings.HasPrefix(strings.TrimPrefix(word, `"`), "-") || strings.HasPrefix(flag, "--no-") {
 		return Match{}
 	}
 	if flag == "-p" && strings.HasSuffix(d.text[:i], "sshpass -p ") {
@@ -170,10 +170,10 @@ func (d detector) afterFlag(flag string, i int) Match {
 	return d.value(i, strings.TrimLeft(flag, "-"), meaningOf(flag), true)
 }
 
-// takesPasswordAsP reports whether a command line, so far, is that of a MySQL
-// client, which takes -pPASSWORD.
+// takesPasswordAsP reports whether a command line, so far, is that of a
+// program that takes -pPASSWORD.
 func takesPasswordAsP(line string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '=' }), func(word string) bool { return has(" mysql mysqldump mysqladmin mariadb ", path.Base(word)) })
+	return slices.ContainsFunc(strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '=' }), func(word string) bool { return has(" mysql mysqldump mysqladmin mariadb sshpass ", path.Base(word)) })
 }
 
 // inElement finds the value in <name>value</name>, given where it starts.
@@ -200,101 +200,14 @@ func (d detector) afterName(name string, i int) Match {
 	m := meaningOf(name)
 	// A signed URL is a credential, where a commit's signature is none.
 	inQuery := i > len(name) && strings.ContainsRune("?&", rune(d.text[i-len(name)-1]))
-	if inQuery && (m == unsure || m == perhaps) {
+	isFunctionKey := func() bool { return d.setting && name == "code" && LooksGenerated(d.text[start:d.until(start, "& ")]) }
+	if inQuery && (m == unsure || m == perhaps || isFunctionKey()) {
 		m = token
 	}
 	// After "name: ", one word up to the end of the line is a value, and more are a sentence.
 	endsLine := func() bool { return d.until(start, " ") >= d.until(start, "\r\n") }
 	return d.value(start, strings.TrimLeft(name, "-"), m, inQuery || d.setting && m != harmless && (d.text[sign] == '=' || start > sign+1 && endsLine()))
 }
-
-// value reads the value that starts at i, under a name of the given meaning.
-// Sure says that it is a value, and no word of a sentence or of a program.
-func (d detector) value(i int, name string, m meaning, sure bool) Match {
-	if m == harmless || m <= perhaps && !d.setting {
-		return Match{}
-	}
-	open := d.skip(i, func(c byte) bool { return c == '\\' })
-	end := d.until(i, " \t\r\n;&,\"'`\\<>)]}")
-	switch {
-	case open == len(d.text):
-		return Match{}
-	case d.text[open] == '"' || d.text[open] == '\'':
-		i, end, sure = open+1, d.closing(open+1, d.text[i:open+1]), true
-	case d.setting && d.text[i] == '{' && !strings.HasPrefix(d.text[i:], `{"`):
-		i, end = i+1, d.until(i, "}")
-	case strings.ContainsRune("{[", rune(d.text[i])) || strings.HasPrefix(d.text[i:], "${"):
-		return Match{}
-	case d.setting && strings.Contains(d.text, ";"):
-		end = d.beforeNextPair(i, d.until(i, ";&\r\n")) // in a connection string, a password may have spaces
-	case d.setting && d.text[i-1] == '=':
-		end = d.beforeNextPair(i, d.until(i, " \t\r\n&\"'"))
-	case d.setting:
-		end = d.beforeNextPair(i, d.until(i, " \t\r\n\"'"))
-	}
-	// In "Authorization: Bearer abc" the credential is the last word.
-	if scheme, _, ok := strings.Cut(d.text[i:min(len(d.text), i+len("bearer "))], " "); ok && has(" bearer basic token bot apikey ", strings.ToLower(scheme)) {
-		return d.value(i+len(scheme)+1, name, max(m, token), sure)
-	}
-	return d.accept(Match{i, end, name}, m, sure)
-}
-
-// beforeNextPair ends the value text[i:end] at a comma that another name=value follows.
-func (d detector) beforeNextPair(i, end int) int {
-	for ; i < end; i++ {
-		if d.text[i] == ',' {
-			if sign := d.skip(i+1, isWordByte); sign > i+len(",ab") && sign+1 < end && d.text[sign] == '=' {
-				return i
-			}
-		}
-	}
-	return end
-}
-
-// closing returns where the quoted text that starts at i ends, given its quote.
-func (d detector) closing(i int, quote string) int {
-	for end := i; ; end++ {
-		if end = d.until(end, quote[len(quote)-1:]+"\n"); end == len(d.text) || d.text[end] != quote[len(quote)-1] {
-			return end
-		}
-		if escapes := end - i - len(strings.TrimRight(d.text[i:end], `\`)); escapes%(2*len(quote)) == len(quote)-1 {
-			return end - (len(quote) - 1)
-		}
-	}
-}
-
-// accept returns the match if its value could be what its name says.
-func (d detector) accept(match Match, m meaning, sure bool) Match {
-	if !fits(d.text[match.Start:match.End], m, d.setting, sure) {
-		return Match{}
-	}
-	return match
-}
-
-// fits reports whether a value could be a credential of the given meaning.
-func fits(value string, m meaning, setting, sure bool) bool {
-	const shortestKey = 12
-	switch {
-	case m == harmless || !CouldBe(value) || isStandIn(value) || IsPath(value) || isKeyFile(value):
-		return false
-	case setting && m <= perhaps:
-		return len(value) >= distinctive && !isPlain(value) && !strings.Contains(value, "://") && (m == perhaps || !isLabel(value) || NamedBy(value) || strings.HasPrefix(value, "sk"))
-	case setting:
-		return sure || !isPlain(value)
-	case m <= perhaps || strings.ContainsAny(value, " \n") || strings.Contains(value, "://") || !sure && strings.ContainsAny(value, `([\`):
-		return false
-	case isLabel(value) && (m == abbreviated || m == token && !sure):
-		return false
-	case m >= abbreviated:
-		return sure || !isPlain(value) && strings.ContainsFunc(value, notInName)
-	}
-	// The address of a token on a blockchain is public.
-	isAddress := strings.HasPrefix(value, "0x") && len(value) == 42
-	return len(value) >= shortestKey && !isPlain(value) && (hasDigit(value) || LooksGenerated(value)) && !isAddress
-}
-
-// notInName tells a password from the name of a variable in source code.
-func notInName(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '.' }
 
 // replace returns text with what standIn gives in place of each match.
 func replace(text string, matches []Match, standIn func(Match) string) string {

@@ -113,7 +113,7 @@ func TestCredentialsInWhatAServerIsHanded(t *testing.T) {
 		"Authorization: Bearer PW", "X-Api-Key: PW", "serve --api-key PW --port 1", "GITHUB_PAT=PW", "curl -u app:PW x",
 		"cache.test:6380,password=PW,ssl=True", "api-key=PW,team=notes", "mysql -uroot -pPW app", "sshpass -p PW ssh db.test",
 		"<db><password>PW</password></db>", "smtp://ada@mail.test:PW@mail.test:587", "https://rpc.test/v3/PW", "app:PW@10.0.0.1",
-		"machine db.test login app password PW",
+		"machine db.test login app password PW", "first.last:PW@tcp(db.test)/app", `{"args": ["--token", "PW"]}`, "https://fn.test/api/f?code=PW",
 	} {
 		value := strings.Replace(form, "PW", pw, 1)
 		for name, from := range map[string]Sources{
@@ -172,5 +172,26 @@ func TestOrdinarySettingsAreNoCredentials(t *testing.T) {
 	})
 	if got, want := s.Known("hunter22 neo4j/pass123 sesame2031 test-key-123 "+random), "<--password> ${NEO4J_AUTH} ${DB_PASSWORD_PROD} ${MAPS_KEY} <argument 5 path>"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestPasswordsWithPunctuation(t *testing.T) {
+	for value, password := range map[string]string{
+		"postgres://app:12/k9Tz4W@db.test/app":         "12/k9Tz4W",
+		"postgres://app:20312031@db.test/app":          "20312031",
+		"postgres://app:a;'<k9Tz4W@db.test/app":        "a;'<k9Tz4W",
+		"host=db.test password=a&k9Tz4W sslmode=off":   "a&k9Tz4W",
+		"Server=db.test;Password=a&k9Tz4W;User Id=app": "a&k9Tz4W",
+		"grant=password&password=k9Tz4W&user=app":      "k9Tz4W",
+		"postgres://db.test:5432/app?user=ada@corp":    "",
+		"https://host.test:8080/people/ada@corp":       "",
+	} {
+		var found string
+		for _, m := range DetectInSetting(value) {
+			found += value[m.Start:m.End]
+		}
+		if found != password {
+			t.Errorf("found %q in %s, want %q", found, value, password)
+		}
 	}
 }

@@ -5,9 +5,15 @@ import "strings"
 // inURL finds the password in the URL whose host starts at i, or the key in the
 // path of a webhook. Its query is read as any other names and values are.
 func (d detector) inURL(i int) Match {
-	address := d.text[i:d.until(i, " \t\r\n\"'<>`\\")]
+	stops := " \t\r\n\"'<>`\\"
+	scheme := d.text[max(0, i-furthest):i]
+	if d.setting && !strings.ContainsAny(scheme, stops) {
+		stops = " \t\r\n" // it is in no quotes, so these may be in its password
+	}
+	address := d.text[i:d.until(i, stops)]
 	host, _, _ := strings.Cut(address, "/")
-	if start, end := d.passwordIn(address, host); start < end {
+	isWeb := strings.HasSuffix(scheme, "http://") || strings.HasSuffix(scheme, "https://")
+	if start, end := d.passwordIn(address, host, isWeb); start < end {
 		return d.accept(Match{i + start, i + end, "password"}, password, true)
 	}
 	if name, _, ok := strings.Cut(host, "@"); ok && LooksGenerated(name) {
@@ -40,11 +46,19 @@ func isVersion(text string) bool {
 }
 
 // passwordIn returns where the password is in a URL without its scheme.
-func (d detector) passwordIn(address, host string) (start, end int) {
+func (d detector) passwordIn(address, host string, isWeb bool) (start, end int) {
 	user, afterColon, _ := strings.Cut(host, ":")
-	isPort := strings.Trim(afterColon, "0123456789") == ""
+	if !strings.HasPrefix(address[len(user):], ":") {
+		return 0, 0
+	}
 	first := len(user) + strings.IndexByte(address[len(user):], '@') // the user may be an email address
-	if isPort || first <= len(user) || strings.ContainsAny(user, "[?") || strings.Contains(address[:first], ";") {
+	if first <= len(user) || strings.ContainsAny(user, "[?;") {
+		return 0, 0
+	}
+	// Digits after the colon are a port, unless they start a password with a slash
+	// in it. Only a web address is likely to have an @ in its path.
+	port, _, _ := strings.Cut(afterColon, ";")
+	if strings.Trim(port, "0123456789") == "" && (!d.setting || isWeb || strings.ContainsAny(address[:first], "?;")) {
 		return 0, 0
 	}
 	// People leave a slash or an @ in a password as it is. In a setting, that is

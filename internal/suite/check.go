@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -69,6 +70,9 @@ func (p *plan) publish(pass *check.Pass) (*contract.Snapshot, *calls.Masking) {
 	var answers []*jsonv.Value
 	for _, c := range pass.Calls {
 		answers = append(answers, c.Result, jsonv.Of(c.Call.Error))
+		for _, q := range c.Call.Questions {
+			answers = append(answers, jsonv.Of(q.Params))
+		}
 	}
 	var carried bool
 	if p.secrets, carried = p.secrets.WithCarried(answers); carried {
@@ -104,6 +108,12 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 		}
 	}
 	o.mismatches = slices.DeleteFunc(o.mismatches, o.plan.upstreams.judges)
+	for i, m := range o.mismatches {
+		// The diff shows the stand-in on both sides, which would look like no difference.
+		if held := o.plan.secrets.CredentialsIn(string(stored[m.File])); held != nil {
+			o.mismatches[i].Message += "; the file holds the real value of " + strings.Join(held, ", ")
+		}
+	}
 	// What the server has lost needs no entry in accepted.txt once its golden is gone.
 	if len(o.mismatches) > 0 && o.plan.Mode != Accept {
 		o.recorded, _ = stored.Snapshot() // if they do not read back, a mismatch says why

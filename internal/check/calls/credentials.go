@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -35,35 +36,49 @@ func checkCredentials(call *check.Call, secrets *secret.Set, origin contract.Ori
 	var findings []contract.Finding
 	sent := call.Call.Name + call.Arguments.String()
 	// The structured content and its text often hold the same, which is one fault.
-	reported := map[string]bool{}
+	reported, asking := map[string]bool{}, false
 	report := func(rule *contract.Rule, keys []string, identity, fault, what string) {
 		if !reported[identity] {
 			reported[identity] = true
 			place := call.Place(contract.InResult, keys...)
 			f := rule.At(place, place.Where()+" holds "+what)
+			if asking {
+				f = rule.At(call.Place(contract.InResult), "a question of the server holds "+what)
+			}
 			f.Fault = faultOf(fault)
 			findings = append(findings, f)
 		}
 	}
-	if echoed := secrets.CredentialsIn(sent); secrets.MayBeIn(raw) {
-		answer.Walk(func(keys []string, v *jsonv.Value) {
-			for _, standIn := range secrets.CredentialsIn(v.Text()) {
-				if !slices.Contains(echoed, standIn) {
-					report(credentialLeaked, keys, standIn, standIn, "the server's own credential, "+standIn)
+	echoed := secrets.CredentialsIn(sent)
+	search := func(v *jsonv.Value, raw []byte) {
+		if secrets.MayBeIn(raw) {
+			v.Walk(func(keys []string, v *jsonv.Value) {
+				own := secrets.CredentialsIn(v.Text())
+				for _, m := range v.Members() {
+					own = append(own, secrets.CredentialsIn(m.Key)...)
 				}
+				for _, standIn := range own {
+					if !slices.Contains(echoed, standIn) {
+						report(credentialLeaked, keys, standIn, standIn, "the server's own credential, "+standIn)
+					}
+				}
+			})
+		}
+		secret.Walk(v, func(keys []string, kind, value string) {
+			if !strings.Contains(sent, value) && secrets.Known(value) == value {
+				report(credentialInResult, keys, value, kind, "a credential ("+kind+")")
 			}
 		})
-		answer = jsonv.Of(secrets.JSON(raw)) // or a part of one would be found again
 	}
-	secret.Walk(answer, func(keys []string, kind, value string) {
-		if !strings.Contains(sent, value) && secrets.Known(value) == value {
-			report(credentialInResult, keys, value, kind, "a credential ("+kind+")")
-		}
-	})
+	search(answer, raw)
+	for _, q := range call.Call.Questions {
+		asking = true
+		search(jsonv.Of(q.Params), q.Params)
+	}
 	return check.Fold(findings)
 }
 
-// checkListedCredentials finds the server's own in its tools and instructions.
+// checkListedCredentials finds the server's own in its instructions and lists.
 func checkListedCredentials(p *check.Pass, secrets *secret.Set) (findings []contract.Finding) {
 	report := func(place contract.Place, subject, text string) {
 		if found := secrets.CredentialsIn(text); found != nil {
@@ -77,6 +92,18 @@ func checkListedCredentials(p *check.Pass, secrets *secret.Set) (findings []cont
 		if secrets.MayBeIn(tool.Raw) {
 			report(contract.Place{Tool: tool.Name}, "the tool's definition holds", tool.String())
 		}
+	}
+	for _, list := range []struct {
+		in      contract.Part
+		entries []json.RawMessage
+	}{{contract.InPrompts, p.Prompts}, {contract.InResources, p.Resources}, {contract.InTemplates, p.Templates}} {
+		var texts []string
+		for _, entry := range list.entries {
+			if secrets.MayBeIn(entry) {
+				texts = append(texts, jsonv.Of(entry).String())
+			}
+		}
+		report(contract.Place{In: list.in}, "the list of "+string(list.in)+" holds", strings.Join(texts, "\n"))
 	}
 	return findings
 }
