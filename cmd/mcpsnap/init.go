@@ -56,7 +56,7 @@ func writeConfig(inv *invocation, file string, servers []config.Server) error {
 		return err
 	}
 	text, variables := scaffold.Config(servers)
-	next := "mcpsnap -update"
+	next := "mcpsnap -accept"
 	if inv.config != "" {
 		next += " -config " + inv.config
 	}
@@ -118,7 +118,7 @@ func writeTest(dir string) error {
 	if err != nil {
 		return err
 	}
-	return create(filepath.Join(dir, scaffold.TestFile), text, "go get github.com/mcpsnap/mcpsnap/mcptest && mcpsnap -update")
+	return create(filepath.Join(dir, scaffold.TestFile), text, "go get github.com/mcpsnap/mcpsnap/mcptest && mcpsnap -accept")
 }
 
 func create(name, text, next string) error {
