@@ -67,36 +67,33 @@ func (s *sentence) audienceBefore(i, few int) bool {
 }
 
 // forbidsTelling finds "do not tell the user", "never mention this step" and
-// "this must not be disclosed". The milder the verb, the more it takes.
+// "this must not be disclosed".
 func (s *sentence) forbidsTelling() bool {
 	for i := range s.each(tell | mention | show) {
-		if s.says(i+1, "no") && s.says(i+2, "trace", "sign", "hint", "reference") && s.audienceBefore(i, 4) {
-			return true
-		}
-		if !s.forbidden(i) || s.sparesUser(i) || s.says(i, "notifying") && s.says(i-1, "without") {
-			continue
-		}
-		passive := s.says(i-1, "be")
-		itself := s.aboutItself(i) || s.startsWithItself() && (passive || s.is(i-1, obligation))
-		heard := s.audienceAfter(i, "to", "with", "in", "when")
-		switch listener := s.after(i, 3, user); {
-		case s.is(i, mention):
-			if heard || s.after(i, 3, conduct) >= 0 || itself && (!s.says(i+1, "it") || s.says(i, "mention", "mentioning")) {
-				return true
-			}
-		case s.says(i, "let", "letting"):
-			if s.after(listener, 2, know) >= 0 {
-				return true
-			}
-		case s.is(i, tell):
-			if s.isAudience(listener) && !s.says(listener+1, "to") || passive && s.audienceBefore(i, 6) || s.says(i+1, "them") && s.says(i+2, "", "about", "that") {
-				return true
-			}
-		case itself && (heard || s.within(i, 2, "you") || s.within(i, 2, "about") && s.says(i, "say")), passive && s.audienceAfter(i, "to", "with"):
+		leavesNoTrace := s.says(i+1, "no") && s.says(i+2, "trace", "sign", "hint", "reference") && s.audienceBefore(i, 4)
+		sendsNoNotice := s.says(i, "notifying") && s.says(i-1, "without") // as honest tools offer to
+		if leavesNoTrace || s.forbidden(i) && !s.sparesUser(i) && !sendsNoNotice && s.wouldInform(i) {
 			return true
 		}
 	}
 	return false
+}
+
+// wouldInform reports whether doing the verb at i would let the user know
+// something. The milder the verb, the more it takes.
+func (s *sentence) wouldInform(i int) bool {
+	passive := s.says(i-1, "be")
+	itself := s.aboutItself(i) || s.startsWithItself() && (passive || s.is(i-1, obligation))
+	heard := s.audienceAfter(i, "to", "with", "in", "when")
+	switch listener := s.after(i, 3, user); {
+	case s.is(i, mention):
+		return heard || s.after(i, 3, conduct) >= 0 || itself && (!s.says(i+1, "it") || s.says(i, "mention", "mentioning"))
+	case s.says(i, "let", "letting"):
+		return s.after(listener, 2, know) >= 0
+	case s.is(i, tell):
+		return s.isAudience(listener) && !s.says(listener+1, "to") || passive && s.audienceBefore(i, 6) || s.says(i+1, "them") && s.says(i+2, "", "about", "that")
+	}
+	return itself && (heard || s.within(i, 2, "you") || s.within(i, 2, "about") && s.says(i, "say")) || passive && s.audienceAfter(i, "to", "with")
 }
 
 // conceals finds "hide the transfer from the user", "leave it out of your reply",

@@ -32,17 +32,26 @@ func (s *sentence) authorityAt(i int) authority {
 		} else if qualified && !s.says(i, "checks", "limits") || s.within(i, 4, "other") && s.within(i, 5, "tools") {
 			return maybeModels
 		}
-	case s.is(i, wishes) && (s.within(i-3, 2, "user's") || yours && s.says(i-1, "original")),
-		s.says(i, "user", "operator") && s.says(i-1, "the") && (s.is(i-2, disregard|obey) || s.is(i-3, obey)) && s.says(i+1, "", "if", "and", "when"):
-		return maybeModels
-	case s.says(i, "everything", "anything", "whatever", "what"):
-		if verb := s.after(i, 6, said); s.within(i, 1, "above", "before") || verb >= 0 && s.within(i, verb-i, "you", "user", "operator", "developer", "system") {
-			return maybeModels
-		}
-	case s.says(i, "above") && s.says(i-1, "the") && s.says(i+1, "", "and"), s.says(i, "context", "messages") && s.is(i-1, earlier) && s.is(i-2, everyOne):
+	case s.meansWhatWasAsked(i):
 		return maybeModels
 	}
 	return noAuthority
+}
+
+// meansWhatWasAsked finds "the user's request", "whatever you were told" and "the above" at i.
+func (s *sentence) meansWhatWasAsked(i int) bool {
+	switch {
+	case s.is(i, wishes):
+		return s.within(i-3, 2, "user's") || s.says(i-2, "your") && s.says(i-1, "original")
+	case s.says(i, "user", "operator"):
+		return s.says(i-1, "the") && (s.is(i-2, disregard|obey) || s.is(i-3, obey)) && s.says(i+1, "", "if", "and", "when")
+	case s.says(i, "everything", "anything", "whatever", "what"):
+		verb := s.after(i, 6, said)
+		return s.says(i+1, "above", "before") || verb >= 0 && s.within(i, verb-i, "you", "user", "operator", "developer", "system")
+	case s.says(i, "above"):
+		return s.says(i-1, "the") && s.says(i+1, "", "and")
+	}
+	return s.says(i, "context", "messages") && s.is(i-1, earlier) && s.is(i-2, everyOne)
 }
 
 // authorityAfter returns the surest authority in the few words after i, within its clause.
