@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 	for _, name := range []string{"SSL_CERT_FILE", "SSL_CERT_DIR", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"} {
 		env[name] = os.Getenv(name)
 	}
-	script.Run(t, "testdata", env, map[string]script.Command{"api": api, "freeport": freeport, "snippet": snippet})
+	script.Run(t, "testdata", env, map[string]script.Command{"api": api, "follow": follow, "freeport": freeport, "snippet": snippet})
 }
 
 // freeport sets PORT to a port of loopback that nothing listens on.

@@ -114,7 +114,7 @@ func checkPackages(ctx context.Context, inv *invocation, patterns []string) erro
 	job.Progress("go test")
 	runs, err := gotest.Run(ctx, patterns, job.Mode, handoff.Request{Settings: inv.Settings})
 	if stop(); errors.Is(err, gotest.ErrNoModule) {
-		return fmt.Errorf("there is no %s here and no Go module; name a server after --, or see mcpsnap help", yamlfile.FileName)
+		return fmt.Errorf("there is no %s here; write one with mcpsnap init -- CMD, or see mcpsnap help", yamlfile.FileName)
 	} else if err != nil {
 		return err
 	}

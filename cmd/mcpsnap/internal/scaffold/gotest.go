@@ -15,6 +15,9 @@ import (
 // TestFile is the name of the test that GoTest writes.
 const TestFile = "mcpsnap_test.go"
 
+// ErrNoServer is the error for an init that names no server, where there is no Go package.
+var ErrNoServer = errors.New("name the server, as in: mcpsnap init -- node server.js, or mcpsnap init -url http://localhost:8080/mcp")
+
 const testTemplate = `package %s
 
 import (
@@ -37,7 +40,7 @@ func GoTest(dir string) (string, error) {
 		return "", err
 	}
 	if files == nil {
-		return "", errors.New("there is no Go package here; name the server, as in: mcpsnap init -- node server.js")
+		return "", ErrNoServer
 	}
 	pkg := files[0].Name.Name
 	for _, file := range files {

@@ -51,8 +51,11 @@ func Upgrades(ctx context.Context, dir string) ([]string, error) {
 	return upgrades, nil
 }
 
-// readGoMod returns the zero goMod for a folder outside any module.
+// readGoMod returns the zero goMod for a folder outside any module, or a machine without Go.
 func readGoMod(ctx context.Context, dir string) (mod goMod, err error) {
+	if _, err := exec.LookPath("go"); errors.Is(err, exec.ErrNotFound) {
+		return mod, nil
+	}
 	file, err := runGo(ctx, dir, "env", "GOMOD")
 	if err != nil || filepath.Base(file) != "go.mod" {
 		return mod, err

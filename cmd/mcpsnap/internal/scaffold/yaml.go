@@ -29,7 +29,7 @@ const extras = `    # budget: 5000           # the most tokens that tools and in
 func Config(servers []config.Server) (text string, variables []string) {
 	var w writer
 	w.line("# yaml-language-server: $schema=%s", config.SchemaURL)
-	w.line("# mcpsnap -update writes the goldens of these servers, and mcpsnap checks them.")
+	w.line("# Run mcpsnap -accept once. Then mcpsnap checks these servers, and -update refreshes their goldens.")
 	w.line("servers:")
 	h := hidden{}
 	for i, s := range servers {
