@@ -143,7 +143,8 @@ func (r restater) same(old, now string) bool {
 		return hiding, showing[end:], !strings.Contains(value, mark) && (r.set == nil || r.set.Known(value) != value)
 	}
 	old, now = marked(old), marked(now)
-	for ok := true; old != "" || now != ""; {
+	for old != "" || now != "" {
+		var ok bool
 		switch oldHides, nowHides := strings.HasPrefix(old, mark), strings.HasPrefix(now, mark); {
 		case oldHides && nowHides:
 			var a, b string

@@ -56,9 +56,14 @@ func (o *Outcome) parseAccepted(dir string, data []byte) (*ledger.Accepted, erro
 	if err != nil {
 		return nil, fmt.Errorf("%s/%w", dir, err)
 	}
-	if len(data) > 0 && len(o.mismatches) > 0 {
+	if len(data) > 0 && (len(o.mismatches) > 0 || o.restated) {
 		if recorded, err := o.Stored.Snapshot(); err == nil {
 			file.FormerNames = grade.FormerNames(recorded.Tools, o.Snapshot.Tools)
+			for i, tool := range store.Restate(recorded, o.Snapshot, o.plan.secrets).Tools {
+				if former := recorded.Tools[i].Name; former != tool.Name {
+					file.FormerNames[tool.Name] = former // which had a stand-in
+				}
+			}
 		}
 	}
 	return file, nil

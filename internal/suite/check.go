@@ -104,7 +104,7 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 	stored := o.Stored
 	if o.mismatches = store.Compare(stored, o.Fresh); o.mismatches != nil {
 		if restated, ok := stored.Restated(o.Fresh, o.plan.secrets); ok {
-			stored, o.mismatches = restated, store.Compare(restated, o.Fresh)
+			stored, o.mismatches, o.restated = restated, store.Compare(restated, o.Fresh), true
 		}
 	}
 	o.mismatches = slices.DeleteFunc(o.mismatches, o.plan.upstreams.judges)

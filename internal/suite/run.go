@@ -33,6 +33,7 @@ type Outcome struct {
 	probed     []contract.Finding
 	masking    *calls.Masking
 	lines      contract.Tokens    // today's counts for tokens.tsv
+	restated   bool               // Stored is of format 1, and was compared as [store.Restate] has it
 	mismatches []store.Mismatch   // between Stored and Fresh
 	recorded   *contract.Snapshot // Stored, read back if there is a mismatch
 	checks     []check.Check

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,12 +37,21 @@ func orphans(patterns []string, found packages, tests transcript, answers []hand
 				continue
 			}
 			runs = append(runs, suite.Orphaned(found.qualify(pkg, name), folder,
-				"no test uses the goldens in "+path.Join(config.GoldenRoot, name),
+				"no test uses the goldens in "+fromHere(folder),
 				"Delete the folder, or move it to where its test now looks. A test that only at times runs its suite should call t.Skip at the others.",
 				settings)...)
 		}
 	}
 	return runs
+}
+
+// fromHere names a folder from the current one, as two packages may have a folder of one name.
+func fromHere(folder string) string {
+	here, _ := os.Getwd() // without it, Rel fails and the path stays whole
+	if way, err := filepath.Rel(here, folder); err == nil {
+		folder = way
+	}
+	return filepath.ToSlash(folder)
 }
 
 func isTestName(folder string) bool { return strings.HasPrefix(folder, "Test") }
