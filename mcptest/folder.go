@@ -52,8 +52,7 @@ func goldenFolder(t *testing.T, chosen, pkg string) (string, error) {
 	case pkg == "":
 		return "", errors.New("the test has left its package's folder, and -trimpath hides where that is; give mcptest.Dir an absolute path")
 	}
-	// A subtest's folder lies beside its parent's, and not inside it.
-	dir := filepath.Join(pkg, config.GoldenRoot, store.SafeName(strings.ReplaceAll(t.Name(), "/", ".")))
+	dir := filepath.Join(pkg, config.GoldenRoot, store.FolderOfTest(t.Name()))
 	return dir, claim(t, dir)
 }
 

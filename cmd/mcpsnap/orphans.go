@@ -51,7 +51,7 @@ func (inv *invocation) orphansOfConfig(sources []source) (runs []suite.Result) {
 		owned = append(owned, s.job.Goldens)
 	}
 	for _, parent := range parents {
-		if suite.FoldersIn(parent, owned) == nil {
+		if store.FoldersIn(parent, owned) == nil {
 			continue // as is usual, and no other file need be read
 		}
 		for _, folder := range unowned(home, parent, slices.Concat(owned, yamlfile.Folders(file))) {
@@ -67,7 +67,7 @@ func (inv *invocation) orphansOfConfig(sources []source) (runs []suite.Result) {
 // unowned returns the golden folders in parent that are neither among the owned
 // ones, nor those of a config or a Go test in home.
 func unowned(home, parent string, owned []string) []string {
-	return slices.DeleteFunc(suite.FoldersIn(parent, slices.Concat(owned, yamlfile.FoldersOfConfigs(home))), func(folder string) bool {
+	return slices.DeleteFunc(store.FoldersIn(parent, slices.Concat(owned, yamlfile.FoldersOfConfigs(home))), func(folder string) bool {
 		return gotest.MayUse(home, filepath.Base(folder))
 	})
 }

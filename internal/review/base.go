@@ -14,7 +14,6 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/config"
-	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/review/gitbase"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/text"
@@ -167,7 +166,7 @@ func versionsOf(ctx context.Context, base *gitbase.Base, dir string, onDisk stor
 	return before, after, err
 }
 
-// isGoldenFolder looks for a format number, as the MCP registry has a server.json too.
+// isGoldenFolder reports whether dir holds goldens on either side.
 func isGoldenFolder(ctx context.Context, base *gitbase.Base, dir string) (bool, error) {
 	old, err := base.Folder(ctx, dir, func(name string) bool { return name == store.ServerFile })
 	if err != nil {
@@ -176,7 +175,7 @@ func isGoldenFolder(ctx context.Context, base *gitbase.Base, dir string) (bool, 
 	return slices.ContainsFunc([]fs.FS{old, os.DirFS(base.Path(dir))}, func(side fs.FS) bool {
 		data, _ := fs.ReadFile(side, store.ServerFile)
 		data, _ = text.Read(bytes.NewReader(data), store.ServerFile)
-		return jsonv.Of(data).Get("format").Kind() == jsonv.Number
+		return store.MarksGoldens(data)
 	}), nil
 }
 

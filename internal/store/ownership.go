@@ -57,7 +57,7 @@ func (f Files) isGoldenFolder() bool {
 
 func isServerFile(data []byte) bool {
 	v := jsonv.Of(data)
-	return v.Get("format").Kind() == jsonv.Number && v.Get("name").Kind() == jsonv.String && hasOnly(v, serverOrder...)
+	return MarksGoldens(data) && v.Get("name").Kind() == jsonv.String && hasOnly(v, serverOrder...)
 }
 
 // isDamagedServerFile reports whether data could be ours after a merge, a bad

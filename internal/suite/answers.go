@@ -3,14 +3,12 @@ package suite
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 )
 
@@ -83,16 +81,4 @@ func (p *plan) roots(values map[string]string) json.RawMessage {
 		}
 	}
 	return nil
-}
-
-// checkExpect makes sure that what a call expects can be looked for.
-func checkExpect(c config.Call, earlier history) error {
-	expect := jsonv.Of(c.Expect)
-	errs := []error{earlier.checkReferences(expect)}
-	for _, m := range expect.Members() {
-		if err := (store.Mask{Path: m.Key}).Validate(); err != nil {
-			errs = append(errs, fmt.Errorf("expect: %w", err))
-		}
-	}
-	return errors.Join(errs...)
 }

@@ -3,10 +3,12 @@ package suite
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/check/protocol"
 )
 
 // capture records the server, probes it if the user asked for that, asks it what
@@ -27,7 +29,7 @@ func (o *Outcome) capture(ctx context.Context) (*contract.Snapshot, error) {
 		_ = r.session.Close() // How the server ends is in the transcript.
 		o.seen = r.session.Transcript()
 	})
-	if err != nil || unanswered(s) != nil { // a call that took an HTTP server down is the better news
+	if err != nil || unanswered(s) != nil { // a call that took an HTTP server down is the cause to report
 		return s, err
 	}
 	return s, p.starts.server.Explain(olderErr)
@@ -60,4 +62,39 @@ func Capture(ctx context.Context, job Job) (*contract.Snapshot, error) {
 	}
 	public, _ := p.publish(check.NewPass(s))
 	return public, nil
+}
+
+// askQuestions makes the requests of the protocol check, after the sample calls.
+func (r *recorder) askQuestions(ctx context.Context) {
+	if !slices.ContainsFunc(protocol.New(protocol.Options{}).Rules, r.wants) {
+		return
+	}
+	q, asked := capture.Questions{Fetch: slices.ContainsFunc(protocol.FetchRules(), r.wants)}, *r.snapshot
+	asked.Calls = slices.Clone(asked.Calls)
+	for i, planned := range r.Calls {
+		c := &asked.Calls[i]
+		c.Name = r.seen.values.Fill(c.Name)
+		if c.Method == contract.CallTool && !check.NewTool(r.tools[c.Name]).ReadOnly() {
+			q.Unchanged, q.Changed = nil, true
+		} else if (planned.Repeat == nil || *planned.Repeat) && !planned.OwnToken && planned.Answers == nil && !r.Record {
+			q.Repeatable = append(q.Repeatable, *c)
+		}
+		if !planned.OwnToken { // a call with its own token may see what this session cannot
+			q.Unchanged = append(q.Unchanged, *c)
+		}
+	}
+	r.upstreams.duringQuestions(func() { r.session.Ask(ctx, &asked, q) })
+}
+
+// tryOlder finds the older protocol versions that the server serves, unless one
+// version is pinned. It ends the session.
+func (r *recorder) tryOlder(ctx context.Context, thorough bool) error {
+	if r.Protocol != "" {
+		return nil
+	}
+	known := capture.Known{Thorough: thorough}
+	if r.Mode != Lint {
+		known.Protocols = r.Folder(r.goldenDir(r.hide(r.snapshot.Name))).Protocols()
+	}
+	return r.session.TryOlder(ctx, r.snapshot, known)
 }

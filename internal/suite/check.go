@@ -1,18 +1,17 @@
 package suite
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
-	"github.com/mcpsnap/mcpsnap/internal/check/snapshot"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat/probe"
+	"github.com/mcpsnap/mcpsnap/internal/check/compat/zerovalue"
+	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
@@ -27,7 +26,8 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 	var masking *calls.Masking
 	o.Snapshot, masking = p.publish(pass)
 	o.Name, o.Dir = o.Snapshot.Name, filepath.ToSlash(p.Goldens)
-	if o.noteCalls(pass); p.Mode == Lint {
+	o.noteCalls(pass)
+	if p.Mode == Lint {
 		if !p.Uncounted {
 			o.Cost = tokens.Measure(pass.Derive(o.Snapshot), p.Counter)
 		}
@@ -51,7 +51,8 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 		running.Go(func() { found[i] = c.Apply(pass) })
 	}
 	running.Wait()
-	return p.starts.names.Findings(o.withoutEffects(append(p.ownFindings(slices.Concat(found...)), o.checkAdded(pass)...))), nil
+	findings := append(p.ownFindings(slices.Concat(found...)), o.checkAdded(pass)...)
+	return p.starts.names.Findings(o.withoutUnrecorded(findings)), nil
 }
 
 // publish returns the server as goldens and reports may show it: without its secrets,
@@ -66,7 +67,7 @@ func (p *plan) publish(pass *check.Pass) (*contract.Snapshot, *calls.Masking) {
 	if m.Faults = slices.DeleteFunc(m.Faults, p.upstreams.usesMask); p.NoCalls {
 		m.Faults = nil
 	}
-	// What results carry comes after the masks, which may be written for it.
+	// Credentials that results carry are hidden after masking, since a mask may be written for one.
 	var answers []*jsonv.Value
 	for _, c := range pass.Calls {
 		answers = append(answers, c.Result, jsonv.Of(c.Call.Error))
@@ -82,61 +83,51 @@ func (p *plan) publish(pass *check.Pass) (*contract.Snapshot, *calls.Masking) {
 	return &public, m
 }
 
-// compareGoldens counts and renders the server, and compares that with the
-// goldens. Several checks, and the update, share the results.
-func (o *Outcome) compareGoldens(public *check.Pass) error {
-	var loadErr, renderErr error
-	var beside sync.WaitGroup
-	beside.Go(func() {
-		o.Stored, loadErr = o.plan.Folder(o.Dir).Load(o.ctx)
-		o.Cost = tokens.Measure(public, o.plan.Counter)
-	})
-	o.lines = tokens.Lines(store.Canonical(public), o.plan.Counter)
-	o.Fresh, renderErr = store.Render(public)
-	beside.Wait()
-	if err := errors.Join(loadErr, renderErr); err != nil {
-		return err
-	}
-	if o.plan.NoCalls {
-		o.Fresh.KeepCalls(o.Stored)
-	}
-	o.recordTokens(public)
-	stored := o.Stored
-	if o.mismatches = store.Compare(stored, o.Fresh); o.mismatches != nil {
-		if restated, ok := stored.Restated(o.Fresh, o.plan.secrets); ok {
-			stored, o.mismatches, o.restated = restated, store.Compare(restated, o.Fresh), true
+// noteCalls gives the outcome its facts about the sample calls, and gives a call
+// to a tool that was listed late that tool.
+func (o *Outcome) noteCalls(pass *check.Pass) {
+	p := o.plan
+	added := check.ByName(p.seen.added)
+	for _, call := range pass.Calls {
+		if call.Tool == nil && call.Call.Method == contract.CallTool {
+			call.Tool = added[call.Call.Name]
 		}
 	}
-	o.mismatches = slices.DeleteFunc(o.mismatches, o.plan.upstreams.judges)
-	for i, m := range o.mismatches {
-		// The diff shows the stand-in on both sides, which would look like no difference.
-		if held := o.plan.secrets.CredentialsIn(string(stored[m.File])); held != nil {
-			o.mismatches[i].Message += "; the file holds the real value of " + strings.Join(held, ", ")
-		}
-	}
-	// What the server has lost needs no entry in accepted.txt once its golden is gone.
-	if len(o.mismatches) > 0 && o.plan.Mode != Accept {
-		o.recorded, _ = stored.Snapshot() // if they do not read back, a mismatch says why
-	}
-	if o.recorded != nil && !o.plan.Mode.Writes() {
-		// A golden may hold what has since become known as a secret.
-		o.recorded = o.plan.secrets.Snapshot(o.recorded)
-		o.recorded.Calls = secret.HideCarried(o.recorded.Calls)
-		if now, err := o.Fresh.Snapshot(); err == nil {
-			o.Changes = grade.Diff(o.recorded, now)
-		}
-	}
-	return nil
+	o.Made, o.CallsLeftOut, o.Uncalled = pass.Snapshot.Calls, len(p.leftOut), uncalled(o.Snapshot, p.leftOut)
 }
 
-// snapshotOptions returns the mismatches, unless an update is about to end them.
-func (o *Outcome) snapshotOptions() snapshot.Options {
-	if o.plan.Mode.Writes() {
-		return snapshot.Options{}
+// checkAdded holds the tools that a call made the server add to the rules for a
+// tool on its own. They are in no golden, which is what a client first sees.
+func (o *Outcome) checkAdded(pass *check.Pass) (findings []contract.Finding) {
+	if o.plan.seen.added == nil {
+		return nil
 	}
-	opts := snapshot.Options{Mismatches: o.mismatches, UpdateCommand: o.plan.UpdateCommand, First: len(o.Stored) == 0}
-	if o.recorded != nil {
-		opts.Masks = o.masking.AdviceSince(o.recorded)
+	s := &contract.Snapshot{Protocol: pass.Protocol, Protocols: pass.Protocols, Name: pass.Name, Info: pass.Info, Capabilities: pass.Snapshot.Capabilities}
+	for _, tool := range o.plan.seen.added {
+		s.Tools = append(s.Tools, contract.Tool{Name: tool.Name, Raw: tool.Raw})
 	}
-	return opts
+	added, bare := check.NewPass(s), *o.plan
+	added.Language = pass.Language
+	bare.Annotations, bare.Types, bare.Outputs = nil, equivalence.Options{}, nil
+	for _, c := range (&Outcome{plan: &bare}).listChecks() {
+		if slices.Contains([]contract.Check{contract.CheckNullability, contract.CheckAnnotations, contract.CheckEquivalence, contract.CheckCompatibility}, c.Name) {
+			findings = append(findings, c.Apply(added)...)
+		}
+	}
+	return slices.DeleteFunc(findings, func(f contract.Finding) bool { return f.Tool == "" })
+}
+
+// ownFindings returns the findings that are the job's to report. One that exists
+// for its calls leaves the lint of the lists to the suite that records them. It
+// keeps what its own options ask for: probes, and a table of annotations.
+func (p *plan) ownFindings(findings []contract.Finding) []contract.Finding {
+	if !p.CallsOnly {
+		return findings
+	}
+	lints := []contract.Check{contract.CheckNullability, contract.CheckAnnotations, contract.CheckCompatibility}
+	probes := slices.Concat(probe.Rules(), zerovalue.Rules())
+	return slices.DeleteFunc(findings, func(f contract.Finding) bool {
+		ofCall := f.In == contract.InArguments || f.In == contract.InResult
+		return slices.Contains(lints, f.Rule.Check) && !ofCall && !f.Rule.Final && !slices.Contains(probes, f.Rule)
+	})
 }

@@ -10,11 +10,13 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/check/annotations"
 	"github.com/mcpsnap/mcpsnap/internal/check/budget"
+	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/check/compat"
 	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
 	"github.com/mcpsnap/mcpsnap/internal/check/nullability"
 	"github.com/mcpsnap/mcpsnap/internal/check/protocol"
 	"github.com/mcpsnap/mcpsnap/internal/check/snapshot"
+	upcheck "github.com/mcpsnap/mcpsnap/internal/check/upstream"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
@@ -34,6 +36,36 @@ func (o *Outcome) listChecks() []check.Check {
 	}
 }
 
+// callsCheck returns the check of the sample calls.
+func (o *Outcome) callsCheck() check.Check {
+	p := o.plan
+	c := calls.New(calls.Options{
+		Counter: p.Counter, ResultTokens: p.ResultTokens, Masking: o.masking, Secrets: p.secrets,
+		Scripts: p.seen.scripts, Added: p.seen.added, Uncalled: o.Uncalled, ReadOnly: p.ReadOnly,
+	})
+	// A finding of any check may come from a call, so without calls every line of accepted.txt is kept.
+	if p.NoCalls {
+		c.Skipped = Rules()
+	}
+	return c
+}
+
+// upstreamCheck returns the check of the server's traffic.
+func (o *Outcome) upstreamCheck() check.Check {
+	if u := o.plan.upstreams; u != nil {
+		return upcheck.New(u.found)
+	}
+	return upcheck.New(upcheck.Options{})
+}
+
+// leavesOut reports whether a check has nothing to judge in this run.
+func (o *Outcome) leavesOut(c check.Check) bool {
+	if c.Name == contract.CheckUpstream {
+		return o.plan.upstreams == nil && !slices.ContainsFunc(o.Snapshot.Calls, func(c contract.Call) bool { return c.Exchanges != nil })
+	}
+	return o.plan.Mode == Lint && c.Name == contract.CheckSnapshot
+}
+
 // Checks returns the checks with their default options.
 func Checks() []check.Check { return (&Outcome{plan: &plan{}}).listChecks() }
 
@@ -47,6 +79,7 @@ func Rules() []*contract.Rule {
 	return slices.Clone(allRules.list)
 }
 
+// allRules is no sync.OnceValue, as that would be an initialization cycle: callsCheck uses Rules.
 var allRules struct {
 	once sync.Once
 	list []*contract.Rule

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
-// decide keeps the findings that stand once the user's severities and
-// accepted.txt have had their say, and finds their lines in the goldens.
+// decide keeps the findings that stand under the user's severities and
+// accepted.txt, and finds their lines in the goldens.
 // It may be called again, for another accepted.txt.
 func (o *Outcome) decide() error {
 	o.Findings, o.Accepted = nil, 0
@@ -75,4 +76,12 @@ func (o *Outcome) locate() {
 	for i := range o.Changes {
 		locate(&o.Changes[i].Place)
 	}
+}
+
+// FailCall reports that a test's own check of a call has failed in the named
+// subtest, which stops an update.
+func (o *Outcome) FailCall(call contract.Call, subtest string) {
+	f := calls.ExpectFailed.At(contract.Place{Tool: call.Name, Label: call.Label, In: contract.InResult}, "the test's own check of the result failed")
+	f.Detail = subtest
+	o.Findings = append(o.Findings, f)
 }

@@ -5,25 +5,26 @@
 //	check     run the list of checks on that
 //	decide    apply the user's severities and accepted.txt to the findings
 //	write     update the goldens, on request
+//
+// [Run] takes the first three, and [Outcome.Write] the last. Before them, plan.go
+// refuses a [Job] whose settings cannot work. The other files serve one step:
+//
+//	capture   start, variables (starting the server); calls, answers, reference,
+//	          watch (the sample calls); probe; upstream* (the stand-in for its APIs)
+//	check     checks (the list); goldens (rendering and comparing them)
+//	decide    accepted*
 package suite
 
 import (
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strconv"
+	"cmp"
+	"path/filepath"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 
-	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/capture"
-	"github.com/mcpsnap/mcpsnap/internal/check/compat"
 	"github.com/mcpsnap/mcpsnap/internal/check/compat/zerovalue"
 	"github.com/mcpsnap/mcpsnap/internal/check/equivalence"
 	"github.com/mcpsnap/mcpsnap/internal/config"
-	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/tokens"
 	"github.com/mcpsnap/mcpsnap/internal/upstream"
@@ -81,108 +82,12 @@ type Job struct {
 	Notify func(sentence string)
 }
 
-// A plan is a job whose settings have proved usable.
-type plan struct {
-	Job
-	secrets *secret.Set
-	clients compat.Selection
-	starts  *starts
-	// upstreams is set once the capture has begun.
-	upstreams *upstreams
-	// leftOut are the sample calls that NoCalls has taken out of Calls.
-	leftOut []config.Call
-	seen    observations
-	// builtinCounter says that the counter is one of ours.
-	builtinCounter bool
+// Folder returns the golden folder at a slash path, with the job's way of waiting for it.
+func (j Job) Folder(dir string) store.Folder {
+	return store.Folder{Dir: filepath.FromSlash(dir), Timeout: cmp.Or(j.Timeout, capture.DefaultTimeout), Notify: j.Notify}
 }
 
-// plan checks all that can be checked before a server is started.
-func (j Job) plan() (*plan, error) {
-	p := &plan{Job: j, secrets: secret.New(j.Sources())}
-	var counterErr, clientsErr error
-	if p.builtinCounter = p.Counter == nil; p.builtinCounter {
-		p.Counter, counterErr = tokens.Encoding(j.Encoding)
-	}
-	p.clients, clientsErr = compat.Select(j.Clients...)
-	errs := []error{counterErr, clientsErr, checkMasks(j.Masks), p.planStarts(j.upstreamVariables()...), p.planCalls()}
-	p.planRecording()
-	for _, id := range slices.Sorted(maps.Keys(j.Rules)) {
-		if _, err := FindRule(id); err != nil {
-			errs = append(errs, err)
-		} else if !slices.Contains([]contract.Severity{contract.Error, contract.Warning, contract.Off}, j.Rules[id]) {
-			errs = append(errs, fmt.Errorf("the severity of %s must be error, warning or off, not %q", id, j.Rules[id]))
-		}
-	}
-	if j.Capabilities != nil && jsonv.Of(j.Capabilities).Kind() != jsonv.Object {
-		errs = append(errs, errors.New("the client capabilities must be a JSON object"))
-	}
-	return p, errors.Join(errs...)
-}
-
-func checkMasks(masks []store.Mask) error {
-	var errs []error
-	for _, mask := range masks {
-		errs = append(errs, mask.Validate())
-	}
-	return errors.Join(errs...)
-}
-
-// planCalls checks the sample calls, and numbers those that need a label.
-func (p *plan) planCalls() error {
-	type identity struct {
-		method      contract.Method
-		name, label string
-	}
-	p.Calls = slices.Clone(p.Calls)
-	seen, earlier := map[identity]int{}, history{}
-	var errs []error
-	for i := range p.Calls {
-		c := &p.Calls[i]
-		id := identity{c.Method, c.Name, c.Label}
-		if seen[id]++; c.Label == "" && seen[id] > 1 {
-			c.Label = strconv.Itoa(seen[id])
-			id.label = c.Label
-			seen[id]++
-		}
-		err := errors.Join(checkMasks(c.Masks), checkArguments(c.Call, earlier), checkExpect(*c, earlier), p.planAnswers(c))
-		if seen[id] > 1 {
-			err = errors.New("an earlier call has the same label")
-		}
-		if err != nil {
-			errs = append(errs, fmt.Errorf("the sample call %s: %w", c.ID(), err))
-		}
-		earlier.add(c.Call)
-	}
-	if p.NoCalls {
-		p.Calls, p.leftOut, p.Probe = nil, p.Calls, false
-	}
-	return errors.Join(errs...)
-}
-
-func checkArguments(c contract.Call, earlier history) error {
-	if c.Arguments == nil {
-		return nil
-	}
-	args, err := jsonv.Parse(c.Arguments)
-	switch {
-	case err != nil:
-		return err
-	case args.Kind() != jsonv.Object:
-		return errors.New("the arguments must be a JSON object")
-	case c.Method == contract.ReadResource:
-		return errors.New("a resource takes no arguments")
-	}
-	return earlier.checkReferences(args)
-}
-
-// severity returns what the user has made of a rule, or else fallback.
-func (p *plan) severity(rule *contract.Rule, fallback contract.Severity) contract.Severity {
-	if set, ok := p.Rules[rule.ID]; ok {
-		return set
-	}
-	return fallback
-}
-
-func (p *plan) wants(rule *contract.Rule) bool {
-	return p.severity(rule, rule.Severity) != contract.Off
+// goldenDir returns the golden folder of a server with the given name.
+func (j Job) goldenDir(name string) string {
+	return cmp.Or(filepath.ToSlash(j.Goldens), config.GoldenRoot+"/"+store.SafeName(cmp.Or(name, "server")))
 }

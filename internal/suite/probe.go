@@ -3,7 +3,6 @@ package suite
 import (
 	"context"
 	"encoding/json"
-
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"

@@ -3,7 +3,6 @@ package suite
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
@@ -84,5 +83,3 @@ func (o *Outcome) run(capture func(*Outcome) (*contract.Snapshot, error)) error 
 	}
 	return o.decide()
 }
-
-func (p *plan) redact(err error) error { return errors.New(p.hide(err.Error())) }

@@ -92,10 +92,6 @@ func (j Job) fixesPort(port string) bool {
 	return j.Key != "" && slices.ContainsFunc(j.texts(), has) && !slices.ContainsFunc(slices.Collect(maps.Values(j.Variables)), has)
 }
 
-// hide returns text as reports may show it: without the secrets, and with the
-// run's own values named.
-func (p *plan) hide(text string) string { return p.starts.names.Text(p.secrets.Text(text)) }
-
 // target returns the way to the server, which fills in the run's variables and
 // runs the setup when the server starts.
 func (p *plan) target() capture.Target {

@@ -109,22 +109,6 @@ func (r *recorder) restart(ctx context.Context) bool {
 	return err == nil
 }
 
-// upstreamCheck returns the check of the server's traffic.
-func (o *Outcome) upstreamCheck() check.Check {
-	if u := o.plan.upstreams; u != nil {
-		return upcheck.New(u.found)
-	}
-	return upcheck.New(upcheck.Options{})
-}
-
-// leavesOut reports whether a check has nothing to judge in this run.
-func (o *Outcome) leavesOut(c check.Check) bool {
-	if c.Name == contract.CheckUpstream {
-		return o.plan.upstreams == nil && !slices.ContainsFunc(o.Snapshot.Calls, func(c contract.Call) bool { return c.Exchanges != nil })
-	}
-	return o.plan.Mode == Lint && c.Name == contract.CheckSnapshot
-}
-
 // judges reports whether a mismatch is in a recording, of which the upstream check
 // tells request by request.
 func (u *upstreams) judges(m store.Mismatch) bool {
@@ -138,9 +122,9 @@ func (u *upstreams) usesMask(fault store.MaskFault) bool {
 	})
 }
 
-// withoutEffects drops what is said of an answer for which the server got our error in
+// withoutUnrecorded drops what is said of an answer for which the server got our error in
 // place of a response. For a sample call, the finding about its request is the one to act on.
-func (o *Outcome) withoutEffects(findings []contract.Finding) []contract.Finding {
+func (o *Outcome) withoutUnrecorded(findings []contract.Finding) []contract.Finding {
 	u, explained := o.plan.upstreams, map[string]bool{}
 	if u == nil {
 		return findings

@@ -2,14 +2,11 @@ package suite
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
-	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 )
@@ -45,11 +42,6 @@ func (o *Outcome) filesFor(stored store.Files) (store.Files, error) {
 		err = errBlocked
 	}
 	return o.Fresh, err
-}
-
-// Folder returns the golden folder at a slash path, with the job's way of waiting for it.
-func (j Job) Folder(dir string) store.Folder {
-	return store.Folder{Dir: filepath.FromSlash(dir), Timeout: cmp.Or(j.Timeout, capture.DefaultTimeout), Notify: j.Notify}
 }
 
 func (o *Outcome) blocksUpdate(f contract.Finding) bool {

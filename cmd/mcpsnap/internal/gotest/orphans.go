@@ -11,6 +11,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
 	"github.com/mcpsnap/mcpsnap/internal/handoff"
+	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
@@ -61,14 +62,14 @@ func isTestName(folder string) bool { return strings.HasPrefix(folder, "Test") }
 // server on a command line, so it counts only where suites name their own folders.
 func unused(dir string, used []string) []string {
 	root := filepath.Join(dir, config.GoldenRoot)
-	folders := suite.FoldersIn(root, used)
+	folders := store.FoldersIn(root, used)
 	if folders == nil {
 		return nil
 	}
 	namesOwn := slices.ContainsFunc(used, func(folder string) bool {
-		return !isTestName(filepath.Base(folder)) && suite.SameFolder(filepath.Dir(folder), root)
+		return !isTestName(filepath.Base(folder)) && store.SameFolder(filepath.Dir(folder), root)
 	})
-	return slices.DeleteFunc(suite.FoldersIn(root, slices.Concat(used, yamlfile.FoldersOfConfigs(dir))), func(folder string) bool {
+	return slices.DeleteFunc(store.FoldersIn(root, slices.Concat(used, yamlfile.FoldersOfConfigs(dir))), func(folder string) bool {
 		return !namesOwn && !isTestName(filepath.Base(folder))
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/handoff"
 	"github.com/mcpsnap/mcpsnap/internal/store"
-	"github.com/mcpsnap/mcpsnap/internal/suite"
 )
 
 // A skip is a test or subtest that was skipped, with the last that it said.
@@ -37,8 +36,8 @@ func (t transcript) skippedSuites(found packages, answers []handoff.Answer) (ski
 
 // hasGoldens reports whether a test, or one below it, has a golden folder.
 func hasGoldens(dir, test string) bool {
-	own := store.SafeName(strings.ReplaceAll(test, "/", "."))
-	return slices.ContainsFunc(suite.FoldersIn(filepath.Join(dir, config.GoldenRoot), nil), func(folder string) bool {
+	own := store.FolderOfTest(test)
+	return slices.ContainsFunc(store.FoldersIn(filepath.Join(dir, config.GoldenRoot), nil), func(folder string) bool {
 		return strings.HasPrefix(filepath.Base(folder)+".", own+".")
 	})
 }

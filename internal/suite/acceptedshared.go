@@ -14,7 +14,7 @@ import (
 
 // This file is about the accepted.txt that lies beside several golden folders.
 // A suite cannot know what the others need of it, so an update only ever adds to
-// it, under a lock. Lines are dropped by [TidyShared], once all have had their say.
+// it, under a lock. Lines are dropped by [TidyShared], once every suite has run.
 
 // sharedFile is the file as a golden folder's list of written files names it.
 const sharedFile = "../" + store.AcceptedFile
@@ -74,7 +74,7 @@ func TidyShared(ctx context.Context, job Job, runs []Result) {
 	byParent := map[string][]*Result{}
 	for i, r := range runs {
 		if r.Failure != "" || r.Skipped {
-			return // its folder may be unknown, and what it needs is
+			return // there is no telling which lines this server needs
 		} else if r.Written != nil {
 			byParent[parentOf(r.Dir)] = append(byParent[parentOf(r.Dir)], &runs[i])
 		}
@@ -88,7 +88,7 @@ func TidyShared(ctx context.Context, job Job, runs []Result) {
 				votes[entry]++
 			}
 		}
-		if FoldersIn(filepath.FromSlash(parent), dirs) != nil {
+		if store.FoldersIn(filepath.FromSlash(parent), dirs) != nil {
 			continue
 		}
 		if unused := slices.DeleteFunc(slices.Clone(group[0].UnusedShared), func(entry string) bool { return votes[entry] < len(group) }); len(unused) > 0 {
