@@ -82,8 +82,10 @@ func (h hidden) url(name, address string) string {
 
 func (h hidden) command(name string, argv []string) []string {
 	words := slices.Clone(argv)
-	for i := 1; i < len(argv); i++ {
-		words[i] = h.word(name, secret.FlagOf(argv, i), argv[i])
+	for i, word := range argv {
+		if i > 0 || strings.Contains(word, "=") { // a variable may stand before the program
+			words[i] = h.word(name, secret.FlagOf(argv, i), word)
+		}
 	}
 	return words
 }
@@ -107,6 +109,11 @@ func (h hidden) word(name, flag, word string) string {
 	// A connection string, JSON or a line for a shell keeps all but its credentials.
 	for _, m := range slices.Backward(secret.DetectInArgument(flag, word)) {
 		word = word[:m.Start] + h.value(name+"_"+m.Kind, word[m.Start:m.End]) + word[m.End:]
+	}
+	for _, field := range strings.FieldsFunc(word, func(r rune) bool { return strings.ContainsRune(` "'`, r) }) {
+		if u, err := url.Parse(field); err == nil && u.Host != "" && !strings.Contains(field, "${") && secret.LooksGenerated(u.Path) {
+			word = strings.Replace(word, field, h.url(name, field), 1)
+		}
 	}
 	return word
 }

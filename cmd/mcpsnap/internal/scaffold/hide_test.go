@@ -30,3 +30,16 @@ func TestNoPasswordOfACommandIsCopied(t *testing.T) {
 		}
 	}
 }
+
+func TestNoKeyOfALineForAShellIsCopied(t *testing.T) {
+	const key = "Xq7vLm2Rk9Tz4Wd8"
+	for _, command := range [][]string{
+		{"TOKEN=" + key, "srv"},
+		{"sh", "-c", "npx mcp-remote 'https://mcp.test/s/" + key + "/mcp' --debug"},
+		{"sshpass", "-p", key[:9], "ssh", "db.test"},
+	} {
+		if got, variables := Config([]config.Server{{Name: "s", Command: command}}); strings.Contains(got, key[:9]) || len(variables) != 1 {
+			t.Errorf("with the variables %q:\n%s", variables, got)
+		}
+	}
+}
