@@ -47,7 +47,7 @@ func meaningOf(name string) meaning {
 	}
 	words := text.Words(name)
 	for i, word := range slices.Backward(words) {
-		m := meaningOfWord(word, words[:i])
+		m := meaningOfWord(word, words[:i], i == len(words)-1)
 		switch last := i == len(words)-1; {
 		case last && has(describing, word):
 			return harmless
@@ -60,7 +60,7 @@ func meaningOf(name string) meaning {
 	return harmless
 }
 
-func meaningOfWord(word string, before []string) meaning {
+func meaningOfWord(word string, before []string, isLast bool) meaning {
 	// A word may have been written together with the one before, as in PGPASSWORD.
 	for _, end := range [...]string{"password", "passwd", "passphrase", "secret", "token", "key"} {
 		if start, ok := strings.CutSuffix(word, end); ok && start != "" {
@@ -84,6 +84,10 @@ func meaningOfWord(word string, before []string) meaning {
 		return token
 	case "auth", "sig", "signature":
 		return perhaps
+	case "sign", "hmac":
+		if isLast { // unlike that of SIGN_IN_PAGE
+			return perhaps
+		}
 	case "token", "key":
 		switch {
 		case has(notSecret, previous):
@@ -113,7 +117,7 @@ func mayNameCredential(name string) bool {
 	for i := 0; i+1 < len(name); i++ {
 		const lower = 0x20
 		switch pair := [2]byte{name[i] | lower, name[i+1] | lower}; string(pair[:]) {
-		case "ke", "ss", "pw", "cr", "au", "be", "jw", "pa", "ki", "ig":
+		case "ke", "ss", "pw", "cr", "au", "be", "jw", "pa", "ki", "ig", "hm":
 			return true
 		}
 	}

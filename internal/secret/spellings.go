@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -35,6 +36,7 @@ const ellipsis = "…"
 
 func newSecret(text, standIn string) secret {
 	s := secret{text: text, standIn: standIn}
+	text = unescapeSigns(text)
 	for _, run := range strings.FieldsFunc(text, func(c rune) bool { return !isAlphanumeric(c) }) {
 		if len(run) > len(s.anchor) {
 			s.anchor = run
@@ -48,6 +50,21 @@ func newSecret(text, standIn string) secret {
 		return regexp.MustCompile(pattern.String())
 	})
 	return s
+}
+
+// unescapeSigns turns %2B into + and so on. Some APIs hand out their keys escaped
+// for a URL, and whatever reads that URL shows the signs themselves.
+func unescapeSigns(text string) string {
+	pieces := strings.Split(text, "%")
+	for i, piece := range pieces[1:] {
+		code, err := strconv.ParseUint(piece[:min(2, len(piece))], 16, 7)
+		if c := rune(code); err == nil && c >= ' ' && !isAlphanumeric(c) {
+			pieces[i+1] = string(c) + piece[2:]
+		} else {
+			pieces[i+1] = "%" + piece
+		}
+	}
+	return strings.Join(pieces, "")
 }
 
 func isAlphanumeric(c rune) bool {
@@ -70,7 +87,8 @@ func spellings(c rune) string {
 	}
 	forms := []string{percent, hex, units, fmt.Sprintf(`&#0*%d;|&#x0*%[1]x;`, c)}
 	if named, ok := map[rune]string{
-		' ': `\+`, '\n': `\\+n`, '\r': `\\+r`, '\t': `\\+t`,
+		' ': `\+`, '+': " ", // as a query is written, and as it is read
+		'\n': `\\+n`, '\r': `\\+r`, '\t': `\\+t`,
 		'&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;", '\'': "&apos;",
 	}[c]; ok {
 		forms = append(forms, named)

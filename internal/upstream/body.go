@@ -3,6 +3,7 @@ package upstream
 import (
 	"bytes"
 	"cmp"
+	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
 	"encoding/base64"
@@ -64,10 +65,12 @@ func readBody(r io.Reader, encoding string) (data []byte, err error) {
 	switch encoding = strings.ToLower(encoding); {
 	case len(data) == 0 || encoding == "" || encoding == "identity":
 		return data, nil
-	case encoding == "gzip":
+	case encoding == "gzip" || encoding == "x-gzip":
 		r, err = gzip.NewReader(bytes.NewReader(data))
 	case encoding == "deflate":
-		r, err = zlib.NewReader(bytes.NewReader(data))
+		if r, err = zlib.NewReader(bytes.NewReader(data)); err != nil {
+			r, err = flate.NewReader(bytes.NewReader(data)), nil // RFC 9110 notes that some leave out zlib's wrapper
+		}
 	default:
 		return nil, fmt.Errorf("is compressed with %q, and only gzip and deflate can be decoded", encoding)
 	}

@@ -69,11 +69,15 @@ func (p *hider) header(name, value string) string {
 	if !basic {
 		return scheme + p.named(name, rest)
 	}
-	// Some APIs take their key as the user, with no password.
-	if p.learn(rest, name); password == "" {
+	// Some APIs take their key as the user, with no password or one such as "X".
+	if p.learn(rest, name); password == "" || p.isCredentialVariable(user) && !p.isCredentialVariable(password) {
 		password = user
 	}
 	return scheme + p.named(name, password)
+}
+
+func (p *hider) isCredentialVariable(value string) bool {
+	return secret.NamedBy(strings.Trim(p.variableFor(value, p.upstream), "${}"))
 }
 
 // named returns the stand-in for a value that its name shows to be a credential.

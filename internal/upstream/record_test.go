@@ -2,9 +2,12 @@ package upstream_test
 
 import (
 	"bytes"
+	"compress/flate"
 	"compress/gzip"
 	"crypto/rand"
+	"encoding/base64"
 	"fmt"
+	"io"
 	"mime/multipart"
 	"net/http"
 	"strings"
@@ -184,4 +187,50 @@ func TestAQuietStreamIsRefusedByName(t *testing.T) {
 	}
 	r.send("GET /events", "")
 	equal(t, verdict(session.End().Steps[0]), "refused the response to GET /events is an endless stream, or one that takes more than 1s, which is half the timeout")
+}
+
+func TestAMaskDoesNotHideAGivenValueThatChanges(t *testing.T) {
+	const argument, listed, other = "11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222", "33333333-3333-4333-8333-333333333333"
+	r := newRig(t, func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, `["`+listed+`","`+other+`"]`) })
+	r.step.Arguments, r.step.Masks = []byte(`{"id":"`+argument+`"}`), []store.Mask{{Preset: "uuid"}, {Path: "nonce"}}
+	call := func(id, owner string) func() {
+		return func() {
+			r.send("GET /owners", "")
+			r.send("GET /items?nonce="+rand.Text()+"&id="+id+"&owner="+owner, "")
+		}
+	}
+	recorded := r.record(call(argument, listed))
+	equal(t, verdict(r.replay(recorded, call(argument, listed))), "")
+	equal(t, verdict(r.replay(recorded, call(argument, other))), `changed query.owner:"`+listed+`">"`+other+`"`)
+	equal(t, verdict(r.replay(recorded, call("44444444-4444-4444-8444-444444444444", listed))), `changed query.id:"`+argument+`">"<uuid-1>"`)
+}
+
+func TestKeysAsServersSendThem(t *testing.T) {
+	r := newRig(t, func(http.ResponseWriter, *http.Request) {})
+	send := func() {
+		key, escaped := r.variables["API_KEY"], r.variables["SERVICE_KEY"]
+		r.send("GET /raw?appid="+key+"&svc="+escaped, "")
+		r.send("GET /signed", "", "Api-Sign: "+rand.Text(), "X-Hmac: "+rand.Text(), "X-Sign-In: page")
+		r.send("GET /user", "", "Authorization: Basic "+base64.StdEncoding.EncodeToString([]byte(key+":X")))
+	}
+	r.variables = map[string]string{"API_KEY": "k3y+with/s1gns=", "SERVICE_KEY": "h4nded%2Bout%2Fesc4ped%3D"}
+	recorded := r.record(send)
+	equal(t, show(recorded), `GET /raw {"query":{"appid":"${API_KEY}","svc":"${SERVICE_KEY}"}} {"status":200}
+GET /signed {"headers":{"api-sign":"<api-sign>","x-hmac":"<x-hmac>","x-sign-in":"page"}} {"status":200}
+GET /user {"headers":{"authorization":"Basic ${API_KEY}"}} {"status":200}`)
+	r.variables = map[string]string{"API_KEY": "placeholder", "SERVICE_KEY": "another-one"}
+	equal(t, verdict(r.replay(recorded, send)), "")
+}
+
+func TestOlderSpellingsOfCompression(t *testing.T) {
+	r := newRig(t, func(w http.ResponseWriter, req *http.Request) {
+		w.Header().Set("Content-Encoding", req.URL.Path[1:])
+		var packed io.WriteCloser = gzip.NewWriter(w)
+		if req.URL.Path == "/deflate" {
+			packed, _ = flate.NewWriter(w, flate.BestSpeed)
+		}
+		fmt.Fprint(packed, "plain")
+		_ = packed.Close()
+	})
+	r.record(func() { equal(t, r.send("GET /x-gzip", "")+r.send("GET /deflate", ""), "200 plain200 plain") })
 }

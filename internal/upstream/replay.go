@@ -81,7 +81,27 @@ func (s *Session) candidates(st *step, req *sent) (key string, found []*exchange
 			st.byLooseKey[key] = append(st.byLooseKey[key], e)
 		}
 	}
-	return req.looseKey, st.byLooseKey[req.looseKey]
+	return "loose " + req.key, slices.DeleteFunc(slices.Clone(st.byLooseKey[req.looseKey]), func(e *exchange) bool { return !st.differsOnlyInMadeUp(e.sent, req) })
+}
+
+// differsOnlyInMadeUp reports whether two requests agree in the values that the server
+// was given. One that it makes up today must not take the place of an argument.
+func (st *step) differsOnlyInMadeUp(recorded, req *sent) bool {
+	agree := true
+	compare := func(was, now string) {
+		agree = agree && (was == now || placeholder().MatchString(was) || placeholder().MatchString(now) && !holds(st.Arguments, was))
+	}
+	// The two have the same loose key, but a mask may have taken slashes with it.
+	was, now := strings.Split(recorded.path, "/"), strings.Split(req.path, "/")
+	for i := 0; i < len(was) && len(was) == len(now); i++ {
+		compare(was[i], now[i])
+	}
+	eachDifference(recorded.values, req.values, func(was, now field) {
+		if was.path != "" && now.path != "" {
+			compare(strings.Trim(was.value, `"`), now.value)
+		}
+	})
+	return agree
 }
 
 // replay returns the exchange whose response answers a request, or nil.
