@@ -105,6 +105,8 @@ func checkPackages(ctx context.Context, inv *invocation, patterns []string) erro
 		switch {
 		case err == nil && !info.IsDir() && !strings.HasSuffix(pattern, ".go"):
 			return fmt.Errorf("%s is a file; use mcpsnap lint for a saved tool list, and -config for a config", pattern)
+		case err != nil && inv.Record && inv.RecordOnly == nil && !strings.Contains(pattern, "/") && !strings.Contains(pattern, "..."):
+			return fmt.Errorf("%q is no package; to record one call, write -record=%s", pattern, pattern)
 		case err != nil && !strings.ContainsAny(pattern, "./") && commandHint(pattern) != "":
 			return fmt.Errorf("%q is no command%s", pattern, commandHint(pattern))
 		}

@@ -3,7 +3,9 @@ package store
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
@@ -118,4 +120,45 @@ func recordingsFor(place contract.Place) (names []string) {
 		names = append(names, recordingOf(name))
 	}
 	return append(names, calls...)
+}
+
+// RecordingOrigins is [RecordingFiles] for the files that hold those exchanges today.
+// A call that has got another label or number, or whose tool is renamed, keeps its
+// recording: it is that of a stored call with the same arguments, which no call of
+// that name makes any longer.
+func (f Files) RecordingOrigins(calls []contract.Call) []string {
+	origins, files := RecordingFiles(calls), callFiles(calls)
+	left := map[string]contract.Call{}
+	for name, data := range f {
+		if path.Dir(name) == callsDir && f.has(recordingOf(name)) {
+			if call, err := readCall(jsonv.Of(data)); err == nil { // a faulty golden is for the comparison to report
+				left[name] = call
+			}
+		}
+	}
+	sameArguments := func(a, b contract.Call) bool {
+		return a.Method == b.Method && jsonv.Equal(jsonv.Of(a.Arguments), jsonv.Of(b.Arguments))
+	}
+	var moved []int
+	for i, call := range calls {
+		stored, recorded := left[files[i]]
+		switch {
+		case recorded && sameArguments(stored, call):
+			delete(left, files[i])
+		case recorded || !f.has(origins[i+1]): // but not one that is newly written by hand
+			moved = append(moved, i)
+		}
+	}
+	for _, i := range moved {
+		for _, name := range slices.Sorted(maps.Keys(left)) {
+			stored := left[name]
+			stillCalled := slices.ContainsFunc(calls, func(c contract.Call) bool { return c.Name == stored.Name })
+			if sameArguments(stored, calls[i]) && (stored.Name == calls[i].Name || !stillCalled && stored.Label == calls[i].Label && !f.has(files[i])) {
+				origins[i+1] = recordingOf(name)
+				delete(left, name)
+				break
+			}
+		}
+	}
+	return origins
 }

@@ -109,7 +109,10 @@ func (p *plan) beginUpstreams(ctx context.Context, standIn *upstream.StandIn) er
 		return err
 	}
 	variables := p.usePlaceholders(stored)
-	u := &upstreams{found: upcheck.Options{Updating: p.Mode.Writes(), UpdateCommand: p.UpdateCommand, RecordCommand: p.recordCommand, Probing: p.probes()}}
+	u := &upstreams{found: upcheck.Options{
+		Updating: p.Mode.Writes(), Probing: p.probes(),
+		Goldens: p.Goldens, UpdateCommand: p.UpdateCommand, RecordCommand: p.recordCommand, SpellMasks: p.SpellMasks,
+	}}
 	if u.found.Ways, err = p.leadTo(standIn); err != nil {
 		return err
 	}
@@ -127,11 +130,11 @@ func (p *plan) steps(stored store.Files) (steps []upstream.Step, err error) {
 	for _, c := range p.Calls {
 		planned = append(planned, c.Call)
 	}
-	files := store.RecordingFiles(planned)
+	files, origins := store.RecordingFiles(planned), stored.RecordingOrigins(planned)
 	for i, c := range append([]config.Call{{}}, p.Calls...) {
 		step := upstream.Step{File: files[i], Record: p.records(c.Call), Arguments: c.Arguments, Masks: slices.Concat(c.Masks, p.Masks)}
 		// Recording anew is a way to mend a file.
-		if step.Recorded, err = stored.Recording(step.File); err != nil && !step.Record {
+		if step.Recorded, err = stored.Recording(origins[i]); err != nil && !step.Record {
 			return nil, fmt.Errorf("%s/%w", p.Goldens, err)
 		}
 		steps = append(steps, step)

@@ -3,6 +3,8 @@ package upstream
 import (
 	"fmt"
 	"net/http"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -126,7 +128,7 @@ func (s step) changes() []contract.Finding {
 		}
 		f := s.at(requestChanged, c.Now, c.Index, "differs in "+text.List(paths, 4))
 		f.Detail = diff(differences)
-		f.Fix = "If the server is right, run " + s.UpdateCommand + ", which needs no credentials. If the value changes on every run, mask it."
+		f.Fix = s.adviseOn(differences)
 		return f
 	})
 }
@@ -134,14 +136,15 @@ func (s step) changes() []contract.Finding {
 func (s step) unrecorded() []contract.Finding {
 	return each(s.Unrecorded, func(c upstream.Change) contract.Finding {
 		f := s.at(requestUnrecorded, c.Now, c.Index, "has no recording")
-		response := "add it to " + s.File + " with a response"
+		file := path.Join(filepath.ToSlash(s.Goldens), s.File)
+		response := "add it to " + file + " with a response"
 		if f.Detail = toPaste(c.Now); c.Was != nil {
 			if differences := upstream.Differences(*c.Was, c.Now); differences == nil {
 				f.Message, f.Detail = strings.TrimSuffix(f.Message, "recording")+"response in its recording", ""
 				response = "write one"
 			} else {
 				f.Message += "; the nearest is " + c.Was.Endpoint()
-				f.Detail, response = diff(differences), "edit "+s.File
+				f.Detail, response = diff(differences), "edit "+file
 			}
 		}
 		only := s.name()
@@ -162,6 +165,8 @@ func (s step) unsent() []contract.Finding {
 		f := s.at(requestUnsent, *c.Was, c.Index, "is no longer sent")
 		if f.Fix = "If the server is right, run " + s.UpdateCommand; s.failedUnexpectedly() {
 			f.Fix = "Mend the call first. An update does not drop the recording of a call that fails."
+		} else if variable := credentialIn(string(c.Was.Request)); variable != "" && s.call.Name == "" {
+			f.Fix += ". If it sends this only for a credential of a certain form, give " + variable + " a default of that form."
 		}
 		return f
 	})

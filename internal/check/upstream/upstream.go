@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/masking"
 	"github.com/mcpsnap/mcpsnap/internal/upstream"
 )
 
@@ -23,6 +24,9 @@ type Options struct {
 	// the name of one call, or "" for all.
 	UpdateCommand string
 	RecordCommand func(call string) string
+	// Goldens is the folder of the recordings, and SpellMasks writes masks as the user would.
+	Goldens    string
+	SpellMasks func([]masking.Mask) string
 	// Probed are the findings of [Probe], if Probing.
 	Probing bool
 	Probed  []contract.Finding
