@@ -67,8 +67,8 @@ func preamble(o *suite.Outcome, check contract.Check) string {
 		return report.Changes(o.Changes)
 	case check == contract.CheckCompatibility && o.Variations > 0:
 		return fmt.Sprintf("Variations of sample calls that the probe tried: %d.", o.Variations)
-	case check == contract.CheckTokens:
-		return report.Costs(o.Cost)
+	case check == contract.CheckTokens && (testing.Verbose() || slices.ContainsFunc(o.Findings, func(f contract.Finding) bool { return f.Rule.Check == check })):
+		return report.Costs(o.Cost()) // otherwise go test would not show it
 	case check == contract.CheckCalls && o.CallsLeftOut > 0:
 		return fmt.Sprintf("Sample calls left out: %d. Their goldens are left alone.", o.CallsLeftOut)
 	case check == contract.CheckCalls && len(o.Uncalled) > 0:

@@ -20,6 +20,8 @@ import (
 	"syscall"
 	"time"
 
+	"runtime/debug"
+
 	"github.com/mcpsnap/mcpsnap/internal/report"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
 )
@@ -33,11 +35,8 @@ var (
 var errInterrupted = errors.New("interrupted")
 
 func main() {
-	// The collector counts these bytes, which are never touched and so take no
-	// memory. An ordinary run then ends before a first collection is due.
-	ballast := make([]byte, 16<<20)
+	postponeCollection()
 	err := run(os.Args[1:])
-	runtime.KeepAlive(ballast)
 
 	switch {
 	case err == nil:
@@ -49,6 +48,14 @@ func main() {
 		}
 		os.Exit(2)
 	}
+}
+
+// postponeCollection lets the heap reach 32 MB before the first garbage
+// collection, in place of 4. An ordinary run has ended by then.
+func postponeCollection() {
+	usual := debug.SetGCPercent(800)
+	// Nothing refers to this, so the first collection finds it.
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func complain(text string) { fmt.Fprintln(os.Stderr, "mcpsnap:", report.Plain(secret.Hide(text))) }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"slices"
+
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
@@ -173,6 +175,9 @@ type tailBuffer struct {
 func (b *tailBuffer) Write(p []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if len(b.data)+len(p) > max(cap(b.data), 4<<10) {
+		b.data = slices.Grow(b.data, 2*redactWindow+len(p)) // at once: pages cost nothing until they are written
+	}
 	if b.data = append(b.data, p...); len(b.data) > 2*redactWindow {
 		b.data = append(b.data[:0], b.data[len(b.data)-redactWindow:]...)
 	}

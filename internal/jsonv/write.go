@@ -39,14 +39,35 @@ func (v *Value) Append(dst []byte) []byte {
 }
 
 // Raw returns v as compact JSON, or nil if it is absent.
-func (v *Value) Raw() json.RawMessage { return v.Append(nil) }
+func (v *Value) Raw() json.RawMessage {
+	if v == nil {
+		return nil
+	}
+	size := v.sizeUnescaped()
+	return v.Append(make([]byte, 0, size+size/16))
+}
+
+// sizeUnescaped is about the length of v as JSON, which spares a buffer its growing.
+func (v *Value) sizeUnescaped() int {
+	if v == nil {
+		return 0
+	}
+	size := len(v.text) + len(`"",`)
+	for _, item := range v.Items() {
+		size += item.sizeUnescaped()
+	}
+	for _, m := range v.Members() {
+		size += len(m.Key) + len(`"":`) + m.Value.sizeUnescaped()
+	}
+	return size
+}
 
 // String returns v as compact JSON.
 func (v *Value) String() string {
 	if kind := v.Kind(); kind == Null || kind == Bool || kind == Number {
 		return v.text
 	}
-	return string(v.Append(nil))
+	return string(v.Raw())
 }
 
 // Brief returns v as compact JSON, cut to a length that suits a message.

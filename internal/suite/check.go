@@ -14,7 +14,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/store"
-	"github.com/mcpsnap/mcpsnap/internal/tokens"
 )
 
 // check runs every check on s, side by side, and returns all that they find.
@@ -29,7 +28,7 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 	o.noteCalls(pass)
 	if p.Mode == Lint {
 		if !p.Uncounted {
-			o.Cost = tokens.Measure(pass.Derive(o.Snapshot), p.Counter)
+			o.count(pass.Derive(o.Snapshot))
 		}
 	} else {
 		o.Dir = p.goldenDir(o.Name)
@@ -38,7 +37,7 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 		}
 		o.masking, masking.Mismatches = masking, o.mismatches
 	}
-	o.Tools, o.Tokens, o.Budget = len(s.Tools), o.Cost.Total, p.Budget
+	o.Tools, o.Budget = len(s.Tools), p.Budget
 	if err := unanswered(s); err != nil {
 		o.Failure = p.hide(err.Error())
 	}

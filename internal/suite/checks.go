@@ -28,7 +28,7 @@ func (o *Outcome) listChecks() []check.Check {
 		nullability.New(),
 		annotations.New(annotations.Options{Expected: p.Annotations, Severities: p.Rules}),
 		equivalence.New(equivalence.Options{Expected: p.Types.Expected, Exact: p.Types.Exact, Pinned: p.Protocol != ""}),
-		budget.New(o.Cost, budget.Options{Budget: p.Budget, Recorded: o.recorded, Lines: o.lines, Updating: p.Mode.Writes()}),
+		budget.New(o.budgetCost(), budget.Options{Budget: p.Budget, Recorded: o.recorded, Lines: o.lines, Updating: p.Mode.Writes()}),
 		compat.New(compat.Options{Clients: p.clients, Key: p.Key, Counter: p.Counter, Wanted: p.wants, Outputs: p.Outputs, Probing: p.probes(), Probed: o.probed}),
 		protocol.New(protocol.Options{Partial: p.NoCalls}),
 		o.callsCheck(),

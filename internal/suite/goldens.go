@@ -25,7 +25,7 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 	var beside sync.WaitGroup
 	beside.Go(func() {
 		o.Stored, loadErr = o.plan.Folder(o.Dir).Load(o.ctx)
-		o.Cost = tokens.Measure(public, o.plan.Counter)
+		o.count(public)
 	})
 	o.lines = tokens.Lines(store.Canonical(public), o.plan.Counter)
 	o.Fresh, renderErr = store.Render(public)
@@ -65,13 +65,29 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 	return nil
 }
 
+// count takes the server's total.
+func (o *Outcome) count(public *check.Pass) {
+	o.public, o.Tokens = public, tokens.Total(public, o.plan.Counter)
+}
+
+// Cost returns what each tool costs, which few runs need to know.
+func (o *Outcome) Cost() tokens.Measurement { return tokens.Measure(o.public, o.plan.Counter) }
+
+// budgetCost returns the total, and the tools' shares in it if it is over the budget.
+func (o *Outcome) budgetCost() tokens.Measurement {
+	if o.plan.Budget > 0 && o.Tokens > o.plan.Budget {
+		return o.Cost()
+	}
+	return tokens.Measurement{Total: o.Tokens}
+}
+
 // recordTokens puts today's counts in the fresh goldens. Until an update, a
 // folder of format 1 is held to counts that are taken as its own were.
 func (o *Outcome) recordTokens(public *check.Pass) {
 	if o.plan.CallsOnly {
 		return
 	}
-	o.lines.KeyOrder = o.Cost.Total - o.lines.Sum()
+	o.lines.KeyOrder = o.Tokens - o.lines.Sum()
 	switch stored := o.Stored.Tokens(); {
 	case stored == nil:
 	case stored.Whole && !o.plan.Mode.Writes():

@@ -9,7 +9,6 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/ledger"
 	"github.com/mcpsnap/mcpsnap/internal/store"
-	"github.com/mcpsnap/mcpsnap/internal/tokens"
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
@@ -22,7 +21,6 @@ type Outcome struct {
 	Snapshot *contract.Snapshot
 	// Made are the sample calls with their real answers, for a test's own checks.
 	Made []contract.Call
-	Cost tokens.Measurement
 	// Stored are the goldens as they were found, and Fresh those of the server.
 	Stored, Fresh store.Files
 
@@ -30,6 +28,7 @@ type Outcome struct {
 	plan       *plan
 	seen       transcript.Transcript
 	probed     []contract.Finding
+	public     *check.Pass // of Snapshot
 	masking    *calls.Masking
 	lines      contract.Tokens    // today's counts for tokens.tsv
 	restated   bool               // Stored is of format 1, and was compared as [store.Restate] has it
