@@ -164,10 +164,18 @@ func (d detector) afterFlag(flag string, i int) Match {
 	} else if strings.HasPrefix(strings.TrimPrefix(word, `"`), "-") || strings.HasPrefix(flag, "--no-") {
 		return Match{}
 	}
-	if flag == "-p" && strings.HasSuffix(d.text[:i], "sshpass -p ") {
+	if isPasswordFlag(strings.Fields(d.text[:i-len(flag)-1]), flag) {
 		flag = "password"
 	}
 	return d.value(i, strings.TrimLeft(flag, "-"), meaningOf(flag), true)
+}
+
+// isPasswordFlag reports whether a one-letter flag takes a password, given the words before it.
+func isPasswordFlag(before []string, flag string) bool {
+	runs := func(program string) bool {
+		return slices.ContainsFunc(before, func(word string) bool { return path.Base(word) == program })
+	}
+	return flag == "-p" && len(before) > 0 && path.Base(before[len(before)-1]) == "sshpass" || flag == "-a" && runs("redis-cli")
 }
 
 // takesPasswordAsP reports whether a command line, so far, is that of a

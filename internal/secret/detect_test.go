@@ -120,3 +120,13 @@ func BenchmarkDetect(b *testing.B) {
 		})
 	}
 }
+
+func TestASemicolonInAPassword(t *testing.T) {
+	for setting, want := range map[string]string{
+		"host=db.test password=sword;fish7 user=app": "sword;fish7", "Password=sword fish7;User Id=app": "sword fish7", "Password=sword7;": "sword7",
+	} {
+		if m := DetectInSetting(setting); len(m) != 1 || setting[m[0].Start:m[0].End] != want {
+			t.Errorf("%s: got %v, want %s", setting, m, want)
+		}
+	}
+}

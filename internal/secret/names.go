@@ -62,7 +62,7 @@ func meaningOf(name string) meaning {
 
 func meaningOfWord(word string, before []string, isLast bool) meaning {
 	// A word may have been written together with the one before, as in PGPASSWORD.
-	for _, end := range [...]string{"password", "passwd", "passphrase", "secret", "token", "key"} {
+	for _, end := range [...]string{"password", "passwd", "passphrase", "pw", "secret", "token", "key"} {
 		if start, ok := strings.CutSuffix(word, end); ok && start != "" {
 			word, before = end, append(slices.Clip(before), start)
 			break

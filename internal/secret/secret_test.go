@@ -112,6 +112,7 @@ func TestCredentialsInWhatAServerIsHanded(t *testing.T) {
 		"https://x.test/c?sv=2020&sig=PW", "https://hooks.chat.test/services/T01/B02/PW", `{"db":{"apiKey":"PW"}}`, "user: app\npassword: PW",
 		"Authorization: Bearer PW", "X-Api-Key: PW", "serve --api-key PW --port 1", "GITHUB_PAT=PW", "curl -u app:PW x",
 		"cache.test:6380,password=PW,ssl=True", "api-key=PW,team=notes", "mysql -uroot -pPW app", "sshpass -p PW ssh db.test",
+		"redis-cli -h cache.test -a PW", "binddn=app bindpw=PW",
 		"<db><password>PW</password></db>", "smtp://ada@mail.test:PW@mail.test:587", "https://rpc.test/v3/PW", "app:PW@10.0.0.1",
 		"machine db.test login app password PW", "first.last:PW@tcp(db.test)/app", `{"args": ["--token", "PW"]}`, "https://fn.test/api/f?code=PW",
 	} {

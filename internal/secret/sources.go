@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -63,7 +62,7 @@ func FlagOf(argv []string, i int) string {
 		return ""
 	}
 	switch flag := argv[i-1]; {
-	case flag == "-p" && i > 1 && path.Base(argv[i-2]) == "sshpass":
+	case isPasswordFlag(argv[:i-1], flag):
 		return "--password"
 	case strings.HasPrefix(flag, "-") && !strings.HasPrefix(flag, "--no-") && !strings.Contains(flag, "="):
 		return flag

@@ -3,6 +3,8 @@ package secret
 import (
 	"strings"
 	"unicode"
+
+	"slices"
 )
 
 // value reads the value that starts at i, under a name of the given meaning.
@@ -22,10 +24,8 @@ func (d detector) value(i int, name string, m meaning, sure bool) Match {
 		i, end = i+1, d.until(i, "}")
 	case strings.ContainsRune("{[", rune(d.text[i])) || strings.HasPrefix(d.text[i:], "${"):
 		return Match{}
-	case d.setting && strings.Contains(d.text, ";"):
+	case d.setting && hasSemicolonPairs(d.text):
 		end = d.beforeNextPair(i, d.until(i, ";\r\n")) // in a connection string, a password may have spaces
-	case d.setting && d.text[i-1] == '=':
-		end = d.beforeNextPair(i, d.until(i, " \t\r\n\"'"))
 	case d.setting:
 		end = d.beforeNextPair(i, d.until(i, " \t\r\n\"'"))
 	}
@@ -95,3 +95,13 @@ func fits(value string, m meaning, setting, sure bool) bool {
 
 // notInName tells a password from the name of a variable in source code.
 func notInName(r rune) bool { return !unicode.IsLetter(r) && r != '_' && r != '.' }
+
+// hasSemicolonPairs reports whether semicolons part the pairs of a setting, and
+// are not just characters of a password.
+func hasSemicolonPairs(setting string) bool {
+	pairs := strings.Split(setting, ";")
+	return slices.ContainsFunc(pairs[1:], func(pair string) bool {
+		key, _, paired := strings.Cut(pair, "=")
+		return pair == "" || paired && (!strings.Contains(strings.TrimSpace(key), " ") || unicode.IsUpper(rune(strings.TrimSpace(key)[0])))
+	})
+}
