@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -47,17 +46,9 @@ func ParseSaved(data []byte) (*contract.Snapshot, error) {
 		s.Info = hello.Get("serverInfo").Raw()
 		s.Capabilities = hello.Get("capabilities").Raw()
 		s.Instructions = hello.Get("instructions").Text()
-		s.Prompts = rawItems(root.Get("prompts"))
-		s.Resources = rawItems(root.Get("resources"))
-		s.Templates = rawItems(root.Get("resourceTemplates"))
+		s.Prompts = root.Get("prompts").RawItems()
+		s.Resources = root.Get("resources").RawItems()
+		s.Templates = root.Get("resourceTemplates").RawItems()
 	}
 	return s, nil
-}
-
-func rawItems(list *jsonv.Value) []json.RawMessage {
-	var raws []json.RawMessage
-	for _, item := range list.Items() {
-		raws = append(raws, item.Raw())
-	}
-	return raws
 }

@@ -6,6 +6,8 @@
 package jsonv
 
 import (
+	"encoding/json"
+	"math/big"
 	"slices"
 	"strconv"
 )
@@ -61,8 +63,22 @@ func NewBool(b bool) *Value { return &Value{kind: Bool, text: strconv.FormatBool
 // NewNumber returns the number that literal spells in JSON.
 func NewNumber(literal string) *Value { return &Value{kind: Number, text: literal} }
 
+// NewDecimal returns a number that has a finite decimal expansion, written out.
+func NewDecimal(n *big.Rat) *Value {
+	digits, _ := n.FloatPrec()
+	return NewNumber(n.FloatString(digits))
+}
+
 // NewString returns a string.
 func NewString(s string) *Value { return &Value{kind: String, text: s} }
+
+// OptionalString is [NewString], but absent for "".
+func OptionalString(s string) *Value {
+	if s == "" {
+		return nil
+	}
+	return NewString(s)
+}
 
 // NewArray returns an array that keeps the given slice.
 func NewArray(items ...*Value) *Value { return newContainer(Array, items) }
@@ -152,6 +168,14 @@ func (v *Value) Items() []*Value {
 		return nil
 	}
 	return slices.Clip(v.items)
+}
+
+// RawItems returns each item of an array as compact JSON.
+func (v *Value) RawItems() (items []json.RawMessage) {
+	for _, item := range v.Items() {
+		items = append(items, item.Raw())
+	}
+	return items
 }
 
 // Text returns the content of a string, and "" for any other value.

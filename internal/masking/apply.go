@@ -214,7 +214,7 @@ func (m *masker) split(n *node, t *tree) {
 	}
 	// Of spans that overlap, the first wins, then the longest, then the numbered.
 	slices.SortStableFunc(n.spans, func(a, b span) int {
-		return cmp.Or(a.start-b.start, b.end-a.end, b.part.weight()-a.part.weight())
+		return cmp.Or(a.start-b.start, b.end-a.end, b.part.precedence()-a.part.precedence())
 	})
 	text, done := n.text(), 0
 	for _, s := range n.spans {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // A Mask takes something that changes from run to run out of the answers to
@@ -119,15 +121,9 @@ func Compile(mask Mask) (*Matcher, error) {
 	}
 	m := &Matcher{path: p, unordered: mask.Unordered != "", name: plainName}
 	if key := p.name(); namesID(key) {
-		m.name, m.numbered = strings.Join(strings.FieldsFunc(key, notInName), "_"), true
+		m.name, m.numbered = strings.Join(strings.FieldsFunc(key, text.NotAlnumOr("")), "_"), true
 	}
 	return m, nil
-}
-
-func notInName(r rune) bool { return r > 'z' || !isAlnum(byte(r)) }
-
-func isAlnum(c byte) bool {
-	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
 
 // compilePattern makes a mask of a regular expression's first named group, or

@@ -40,9 +40,9 @@ func (p part) as(typ string) part {
 // plain returns a placeholder without a number.
 func plain(name string) part { return part{text: "<" + name + ">"} }
 
-// weight is 1 for a symbol and 0 for plain text. Where two masks match the same
+// precedence is 1 for a symbol and 0 for plain text. Where two masks match the same
 // text, the symbol wins, as it also shows which values are equal.
-func (p part) weight() int {
+func (p part) precedence() int {
 	if p.symbol != nil {
 		return 1
 	}

@@ -1,6 +1,10 @@
 package masking
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/mcpsnap/mcpsnap/internal/text"
+)
 
 // A span is a piece of a text, and what is to stand for it.
 type span struct {
@@ -19,7 +23,7 @@ func (q *quotes) add(value string, p part) {
 	if q.parts == nil {
 		q.parts, q.lengths = map[string]part{}, map[string][]int{}
 	}
-	if old, known := q.parts[value]; known && old.weight() >= p.weight() {
+	if old, known := q.parts[value]; known && old.precedence() >= p.precedence() {
 		return
 	}
 	q.parts[value] = p
@@ -31,16 +35,16 @@ func (q *quotes) add(value string, p part) {
 // find appends the places where a string has a value that is not part of a
 // longer word. An id counts in any string, and another value only in prose.
 func (q *quotes) find(spans []span, n *node) []span {
-	text := n.text()
-	inWord := func(i int) bool { return i > 0 && i < len(text) && isAlnum(text[i-1]) && isAlnum(text[i]) }
-	for i := 0; q.parts != nil && i+minQuotedID <= len(text); i++ {
+	s := n.text()
+	inWord := func(i int) bool { return i > 0 && i < len(s) && text.IsAlnum(s[i-1]) && text.IsAlnum(s[i]) }
+	for i := 0; q.parts != nil && i+minQuotedID <= len(s); i++ {
 		if inWord(i) {
 			continue
 		}
 		best := span{start: i, end: i}
-		for _, length := range q.lengths[text[i:i+minQuotedID]] {
-			if end := i + length; end > best.end && end <= len(text) && !inWord(end) {
-				if p, ok := q.parts[text[i:end]]; ok && (n.prose || p.symbol != nil) {
+		for _, length := range q.lengths[s[i:i+minQuotedID]] {
+			if end := i + length; end > best.end && end <= len(s) && !inWord(end) {
+				if p, ok := q.parts[s[i:end]]; ok && (n.prose || p.symbol != nil) {
 					best.end, best.part = end, p
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // The validation library spends most of a run on schemas and values that are
@@ -85,12 +86,7 @@ func isTypeName(v *jsonv.Value) bool {
 	return slices.Contains([]string{"string", "object", "array", "integer", "number", "boolean", "null"}, v.Text())
 }
 
-func isPlainURL(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool {
-		alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
-		return !alphanumeric && !strings.ContainsRune("/$_-.:", r)
-	})
-}
+func isPlainURL(s string) bool { return !strings.ContainsFunc(s, text.NotAlnumOr("/$_-.:")) }
 
 func distinctStrings(list *jsonv.Value) bool {
 	return list.Kind() == jsonv.Array && distinct(list.Items()) &&

@@ -84,7 +84,7 @@ func (b bound) words(e end) string {
 	case b.exclusive:
 		keyword = "exclusiveM" + keyword[1:]
 	}
-	return keyword + " " + decimal(b.Rat).Brief()
+	return keyword + " " + jsonv.NewDecimal(b.Rat).Brief()
 }
 
 type interval struct{ low, high bound }
@@ -144,12 +144,6 @@ func (s *shape) fitsNumber(v *jsonv.Value) bool {
 	return interval{s.low, s.high}.holds(n) && isMultiple(n, s.step)
 }
 
-// decimal writes a number out. All that arise here have a finite expansion.
-func decimal(n *big.Rat) *jsonv.Value {
-	digits, _ := n.FloatPrec()
-	return jsonv.NewNumber(n.FloatString(digits))
-}
-
 // numbers yields values within the bounds and on the step of s, from around 1
 // outward. It yields all of them if they are few.
 func (s *shape) numbers() values {
@@ -164,14 +158,14 @@ func (s *shape) numbers() values {
 		}
 		grid := interval{limits.low.snapped(stride, lower), limits.high.snapped(stride, upper)}
 		if grid.isEmpty() { // a single number, on no round stride
-			yield(decimal(limits.low.Rat))
+			yield(jsonv.NewDecimal(limits.low.Rat))
 			return
 		}
 		start := tighter(tighter(bound{Rat: stride}, grid.low, lower), grid.high, upper).Rat
 		for i := range int64(2 * fewNumbers) {
 			offset := big.NewRat((i+1)/2*(i%2*2-1), 1) // 0, 1, -1, 2, -2
 			n := offset.Add(start, offset.Mul(offset, stride))
-			if grid.holds(n) && !yield(decimal(n)) {
+			if grid.holds(n) && !yield(jsonv.NewDecimal(n)) {
 				return
 			}
 		}
@@ -235,7 +229,7 @@ func stepWords(s *shape) string {
 	if s.step == nil || s.integer && s.step.Cmp(big.NewRat(1, 1)) == 0 {
 		return "no multipleOf"
 	}
-	return "multipleOf " + decimal(s.step).Brief()
+	return "multipleOf " + jsonv.NewDecimal(s.step).Brief()
 }
 
 // offStep returns the numbers of from that are off the step of to. A step is

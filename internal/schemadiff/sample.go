@@ -127,7 +127,7 @@ func neighbours(v *jsonv.Value) values {
 	})
 	return chain(inMembers, func(yield func(*jsonv.Value) bool) {
 		for i := int64(1); i <= fewNumbers && v.Rat() != nil; i++ {
-			if !yield(decimal(new(big.Rat).Add(v.Rat(), big.NewRat(i, 1)))) {
+			if !yield(jsonv.NewDecimal(new(big.Rat).Add(v.Rat(), big.NewRat(i, 1)))) {
 				return
 			}
 		}

@@ -140,12 +140,7 @@ func HideCarried(calls []contract.Call) []contract.Call {
 	hide := carried.Hider()
 	raw := func(data json.RawMessage) json.RawMessage { return hide(jsonv.Of(data)).Raw() }
 	return each(calls, func(c contract.Call) contract.Call {
-		c.Answer = EditAnswer(c.Answer, raw)
-		if c.Again != nil {
-			again := EditAnswer(*c.Again, raw)
-			c.Again = &again
-		}
-		return c
+		return EditAnswers(c, func(failure string) string { return failure }, raw)
 	})
 }
 

@@ -48,26 +48,25 @@ func (s *Set) subject(name string) string {
 }
 
 func (s *Set) call(c contract.Call) contract.Call {
-	c.Name, c.Arguments, c.Sent, c.Answer = s.subject(c.Name), s.JSON(c.Arguments), s.JSON(c.Sent), s.answer(c.Answer)
+	c.Name, c.Arguments, c.Sent = s.subject(c.Name), s.JSON(c.Arguments), s.JSON(c.Sent)
+	return EditAnswers(c, s.Text, s.JSON)
+}
+
+// EditAnswers returns a call whose answer, and that of its repeat, have had their
+// failure passed through text, and each piece of their JSON through data.
+func EditAnswers(c contract.Call, text func(string) string, data func(json.RawMessage) json.RawMessage) contract.Call {
+	edit := func(a contract.Answer) *contract.Answer {
+		a.Failure, a.Result, a.Error = text(a.Failure), data(a.Result), data(a.Error)
+		a.Questions = each(a.Questions, func(q contract.Question) contract.Question {
+			return contract.Question{Method: q.Method, Params: data(q.Params), Answer: data(q.Answer)}
+		})
+		return &a
+	}
+	c.Answer = *edit(c.Answer)
 	if c.Again != nil {
-		again := s.answer(*c.Again)
-		c.Again = &again
+		c.Again = edit(*c.Again)
 	}
 	return c
-}
-
-func (s *Set) answer(a contract.Answer) contract.Answer {
-	a.Failure = s.Text(a.Failure)
-	return EditAnswer(a, s.JSON)
-}
-
-// EditAnswer returns an answer with each piece of its JSON passed through change.
-func EditAnswer(a contract.Answer, change func(json.RawMessage) json.RawMessage) contract.Answer {
-	a.Result, a.Error = change(a.Result), change(a.Error)
-	a.Questions = each(a.Questions, func(q contract.Question) contract.Question {
-		return contract.Question{Method: q.Method, Params: change(q.Params), Answer: change(q.Answer)}
-	})
-	return a
 }
 
 // JSON returns data, such as a result, without the set's values.

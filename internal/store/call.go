@@ -67,19 +67,12 @@ func foldCall(call contract.Call) (*jsonv.Value, error) {
 	}
 	request := textform.Fold(jsonv.NewObject(
 		member(subjectKey(call.Method), jsonv.NewString(call.Name)),
-		member("label", optionalString(call.Label)),
+		member("label", jsonv.OptionalString(call.Label)),
 		member("arguments", orderData(arguments)),
 		member("wantError", wantError),
 		member("golden", golden),
 	))
 	return jsonv.NewObject(append(request.Members(), answer.Members()...)...), nil
-}
-
-func optionalString(s string) *jsonv.Value {
-	if s == "" {
-		return nil
-	}
-	return jsonv.NewString(s)
 }
 
 // parseAnswer returns an object of "result", "error" or "failure", and then any
@@ -91,7 +84,7 @@ func parseAnswer(answer contract.Answer) (*jsonv.Value, error) {
 	return jsonv.NewObject(
 		member("result", denoiseResult(result)),
 		member("error", rpcError),
-		member("failure", optionalString(summary)),
+		member("failure", jsonv.OptionalString(summary)),
 		member(questionsKey, parseQuestions(answer.Questions)),
 	), errors.Join(resultErr, errorErr)
 }

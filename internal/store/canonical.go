@@ -85,11 +85,7 @@ func mapItems(v *jsonv.Value, f func(*jsonv.Value) *jsonv.Value) *jsonv.Value {
 	if len(v.Items()) == 0 {
 		return v
 	}
-	items := make([]*jsonv.Value, len(v.Items()))
-	for i, item := range v.Items() {
-		items[i] = f(item)
-	}
-	return jsonv.NewArray(items...)
+	return v.Map(f)
 }
 
 // orderData sorts the keys of a value that is not a schema, and keeps its lists.
@@ -175,12 +171,4 @@ func parseEntries(list []json.RawMessage) ([]*jsonv.Value, error) {
 		}
 	}
 	return entries, nil
-}
-
-func raws(values []*jsonv.Value) []json.RawMessage {
-	var list []json.RawMessage
-	for _, v := range values {
-		list = append(list, v.Raw())
-	}
-	return list
 }

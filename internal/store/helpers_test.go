@@ -181,9 +181,9 @@ func capture(t testing.TB, name string) *contract.Snapshot {
 		Name:         v.Get("initialize").Get("serverInfo").Get("name").Text(),
 		Capabilities: v.Get("initialize").Get("capabilities").Raw(),
 		Instructions: v.Get("initialize").Get("instructions").Text(),
-		Prompts:      raws(v.Get("prompts").Items()),
-		Resources:    raws(v.Get("resources").Items()),
-		Templates:    raws(v.Get("resourceTemplates").Items()),
+		Prompts:      v.Get("prompts").RawItems(),
+		Resources:    v.Get("resources").RawItems(),
+		Templates:    v.Get("resourceTemplates").RawItems(),
 	}
 	for _, tool := range v.Get("tools").Items() {
 		s.Tools = append(s.Tools, contract.Tool{Name: tool.Get("name").Text(), Raw: tool.Raw()})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // The most bytes of a name that a file's name keeps: all of an ordinary name,
@@ -34,15 +35,11 @@ func SafeName(name string) string {
 	return withHash(slug[:min(len(slug), maxSlug)], name)
 }
 
-func unsafeRune(r rune) bool { return r > 'z' || !isAlnum(byte(r)) && r != '_' && r != '-' && r != '.' }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func isAlnum(c byte) bool { return isDigit(c) || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+func unsafeRune(r rune) bool { return !text.IsAlnum(r) && r != '_' && r != '-' && r != '.' }
 
 // isDevice reports whether Windows keeps a name for a device.
 func isDevice(name string) bool {
-	if len(name) == 4 && isDigit(name[3]) {
+	if len(name) == 4 && '0' <= name[3] && name[3] <= '9' {
 		return strings.EqualFold(name[:3], "COM") || strings.EqualFold(name[:3], "LPT")
 	}
 	return len(name) == 3 && slices.Contains([]string{"CON", "PRN", "AUX", "NUL"}, strings.ToUpper(name))

@@ -102,9 +102,9 @@ func readServerPart(s *contract.Snapshot, name string, v *jsonv.Value) error {
 		return errors.New("it is not an object of lists")
 	}
 	if name == promptsFile {
-		s.Prompts = raws(v.Get("prompts").Items())
+		s.Prompts = v.Get("prompts").RawItems()
 	} else {
-		s.Resources, s.Templates = raws(v.Get("resources").Items()), raws(v.Get("resourceTemplates").Items())
+		s.Resources, s.Templates = v.Get("resources").RawItems(), v.Get("resourceTemplates").RawItems()
 	}
 	return nil
 }

@@ -25,3 +25,13 @@ func SpaceCamelCase(s string) string {
 	}
 	return spaced.String()
 }
+
+// IsAlnum reports whether c is a letter or digit of ASCII.
+func IsAlnum[C byte | rune](c C) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+}
+
+// NotAlnumOr returns a test for what is neither in extra, nor a letter or digit of ASCII.
+func NotAlnumOr(extra string) func(rune) bool {
+	return func(r rune) bool { return !IsAlnum(r) && !strings.ContainsRune(extra, r) }
+}

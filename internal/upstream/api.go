@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/secret"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // An api is one named upstream.
@@ -38,7 +39,7 @@ func (a *api) reference() string { return "${" + Variable(a.name) + "}" }
 func Check(name, base string) error {
 	u, err := url.Parse(base)
 	switch {
-	case name == "" || strings.ContainsFunc(name, func(r rune) bool { return r > 'z' || !isNameByte(byte(r)) }):
+	case name == "" || strings.ContainsFunc(name, text.NotAlnumOr("-_")):
 		return fmt.Errorf("the upstream %q needs a name of letters, digits, - and _", name)
 	case err == nil && (u.Scheme == "ws" || u.Scheme == "wss"):
 		return fmt.Errorf("the upstream %s is a WebSocket, which cannot be recorded", name)
@@ -50,9 +51,7 @@ func Check(name, base string) error {
 	return nil
 }
 
-func isNameByte(c byte) bool {
-	return c == '-' || c == '_' || '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-}
+func isNameByte(c byte) bool { return c == '-' || c == '_' || text.IsAlnum(c) }
 
 // originOf spells a scheme and host in one way: in lower case, without a default port.
 func originOf(scheme, host string) string {

@@ -141,15 +141,8 @@ func writeParts(data []byte, boundary string) *jsonv.Value {
 		}
 		body, contentType := writeBody(content, part.Header.Get("Content-Type"), false)
 		parts = append(parts, jsonv.NewObject(
-			member("name", optional(part.FormName())), member("filename", optional(part.FileName())), member("type", optional(contentType)), body))
+			member("name", jsonv.OptionalString(part.FormName())), member("filename", jsonv.OptionalString(part.FileName())), member("type", jsonv.OptionalString(contentType)), body))
 	}
-}
-
-func optional(text string) *jsonv.Value {
-	if text == "" {
-		return nil
-	}
-	return jsonv.NewString(text)
 }
 
 // writeQuery returns a query or a form as an object with sorted keys, or nil if it

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // credentials holds what a session knows of them. Each is recorded as a stand-in:
@@ -36,7 +37,7 @@ func isStandIn(text string) bool {
 func cutScheme(value string) (scheme, rest string) {
 	const longestScheme = len("AWS4-HMAC-SHA256")
 	word, rest, found := strings.Cut(value, " ")
-	if !found || word == "" || len(word) > longestScheme || strings.ContainsFunc(word, func(r rune) bool { return r > 'z' || !isNameByte(byte(r)) }) {
+	if !found || word == "" || len(word) > longestScheme || strings.ContainsFunc(word, text.NotAlnumOr("-_")) {
 		return "", value
 	}
 	return word + " ", rest

@@ -131,7 +131,7 @@ var uriInvalid = &rule{
 // mend a stray character, but not a scheme or a host.
 func uriFault(uri string) (fault, why string) {
 	scheme, rest, found := strings.Cut(uri, ":")
-	if !found || scheme == "" || strings.ContainsFunc(scheme, outside("+.-")) || strings.IndexAny(scheme, "0123456789+.-") == 0 {
+	if !found || scheme == "" || strings.ContainsFunc(scheme, text.NotAlnumOr("+.-")) || strings.IndexAny(scheme, "0123456789+.-") == 0 {
 		return "scheme", "has no scheme"
 	}
 	if authority, ok := strings.CutPrefix(rest, "//"); ok && scheme != "file" {
@@ -173,7 +173,7 @@ func eachBase64(v *jsonv.Value, visit func(keys []string, size int)) {
 		if strings.HasPrefix(data, "data:") {
 			_, data, _ = strings.Cut(data, ";base64,")
 		}
-		if len(data) < shortestFile || strings.ContainsFunc(data, outside("+/=\r\n")) {
+		if len(data) < shortestFile || strings.ContainsFunc(data, text.NotAlnumOr("+/=\r\n")) {
 			return
 		}
 		kind, _ := sniff(data)

@@ -74,7 +74,7 @@ func flagTags(rest []rune) int {
 		if r == cancelTag && i > 0 {
 			return i + 1
 		}
-		if outside("")(r - firstTag) {
+		if !text.IsAlnum(r - firstTag) {
 			break
 		}
 	}

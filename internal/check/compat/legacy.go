@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 var typeList = &rule{
@@ -79,7 +80,7 @@ var legacyName = &rule{
 		},
 	},
 	input: func(p *pass, n node) {
-		if n.isRootProperty() && (len(n.Key) > 64 || strings.ContainsFunc(n.Key, outside("_")) || strings.IndexAny(n.Key, "0123456789") == 0) {
+		if n.isRootProperty() && (len(n.Key) > 64 || strings.ContainsFunc(n.Key, text.NotAlnumOr("_")) || strings.IndexAny(n.Key, "0123456789") == 0) {
 			p.report(n.place(), "%s has a name that is not an identifier", n.where())
 		}
 	},

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check/messages"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
@@ -30,7 +31,7 @@ var toolShape = &rule{
 	},
 	covers: []string{"hint-missing", "hint-unstated", "title-missing"},
 	tool: func(p *pass, t *tool) {
-		shapeOfTool.faults(t.Value, func(keys []string, fault, message string) {
+		shapeFaults(messages.Tool, t.Value, func(keys []string, fault, message string) {
 			place := t.placeOf(keys...)
 			p.report(place, "%s: %s", cmp.Or(place.Where(), fmt.Sprintf("entry %d of the tool list", t.index+1)), message).Fault = fault
 		})
@@ -49,7 +50,7 @@ var entryShape = &rule{
 	},
 	server: func(p *pass) {
 		for _, e := range p.entries() {
-			e.shape.faults(e.Value, func(keys []string, fault, message string) {
+			shapeFaults(e.shape, e.Value, func(keys []string, fault, message string) {
 				p.report(e.place(keys), "%s: %s", e.place(keys).Where(), message).Fault = fault
 			})
 		}
@@ -61,19 +62,19 @@ type entry struct {
 	*jsonv.Value
 	in    contract.Part
 	index int
-	shape shape
+	shape messages.Shape
 }
 
 func (p *pass) entries() []entry {
 	var all []entry
-	add := func(in contract.Part, s shape, list []json.RawMessage) {
+	add := func(in contract.Part, s messages.Shape, list []json.RawMessage) {
 		for i, raw := range list {
 			all = append(all, entry{jsonv.Of(raw), in, i, s})
 		}
 	}
-	add(contract.InPrompts, shapeOfPrompt, p.Prompts)
-	add(contract.InResources, shapeOfResource, p.Resources)
-	add(contract.InTemplates, shapeOfTemplate, p.Templates)
+	add(contract.InPrompts, messages.Prompt, p.Prompts)
+	add(contract.InResources, messages.Resource, p.Resources)
+	add(contract.InTemplates, messages.Template, p.Templates)
 	return all
 }
 
@@ -104,4 +105,19 @@ var tooManyTools = &rule{
 			p.reportFor(hit{gemini: n > 512}, contract.Place{In: contract.InServer}, "the server lists %d tools", n).Fault = fault
 		}
 	},
+}
+
+// shapeFaults calls found for each way in which v departs from a shape.
+func shapeFaults(shape messages.Shape, v *jsonv.Value, found func(keys []string, fault, message string)) {
+	if v == nil {
+		found(nil, "unchecked", "is not readable JSON")
+		return
+	}
+	violations, err := shape().Validate(v)
+	if err != nil {
+		found(nil, "unchecked", err.Error())
+	}
+	for _, violation := range violations {
+		found(jsonv.PointerKeys(violation.Pointer), violation.Fault, violation.Message)
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 var nameDuplicate = &rule{
@@ -92,9 +93,9 @@ var nameCharacters = &rule{
 		},
 	},
 	tool: func(p *pass, t *tool) {
-		if i := strings.IndexFunc(t.Name, outside("_.-")); i >= 0 {
+		if i := strings.IndexFunc(t.Name, text.NotAlnumOr("_.-")); i >= 0 {
 			r, _ := utf8.DecodeRuneInString(t.Name[i:])
-			p.reportFor(hit{gemini: strings.ContainsFunc(t.Name, outside("_.:-"))}, t.place(), "the name contains %q", r)
+			p.reportFor(hit{gemini: strings.ContainsFunc(t.Name, text.NotAlnumOr("_.:-"))}, t.place(), "the name contains %q", r)
 		} else if t.Name == "" && t.Get("name").Kind() == jsonv.String {
 			p.reportFor(hit{vscode: false}, t.place(), "entry %d of the tool list has an empty name", t.index+1)
 		}
@@ -114,7 +115,7 @@ var nameDot = &rule{
 		},
 	},
 	tool: func(p *pass, t *tool) {
-		if strings.Contains(t.Name, ".") && !strings.ContainsFunc(t.Name, outside("_.-")) {
+		if strings.Contains(t.Name, ".") && !strings.ContainsFunc(t.Name, text.NotAlnumOr("_.-")) {
 			p.report(t.place(), "the name contains a dot")
 		}
 	},
@@ -210,7 +211,7 @@ var propertyName = &rule{
 	},
 	covers: []string{"legacy-name"},
 	input: func(p *pass, n node) {
-		if n.isRootProperty() && (n.Key == "" || len(n.Key) > 64 || strings.ContainsFunc(n.Key, outside("_.-"))) {
+		if n.isRootProperty() && (n.Key == "" || len(n.Key) > 64 || strings.ContainsFunc(n.Key, text.NotAlnumOr("_.-"))) {
 			p.report(n.place(), "%s has a name that is not allowed", n.where())
 		}
 	},

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // shownName is what VS Code puts before the names of a server's tools.
@@ -28,7 +29,7 @@ func vscodePrefix(server string) string {
 		server = strings.Repeat("x", longest)
 	}
 	// Each run of other characters becomes one underscore, at the ends too.
-	name := strings.Join(strings.FieldsFunc("x"+strings.ToLower(server)+"x", outside("_.-")), "_")
+	name := strings.Join(strings.FieldsFunc("x"+strings.ToLower(server)+"x", text.NotAlnumOr("_.-")), "_")
 	name = name[1 : len(name)-1]
 	return "mcp_" + name[:min(len(name), longest)] + "_"
 }
@@ -48,17 +49,9 @@ func geminiName(server, tool string) string {
 	return name
 }
 
-// outside returns a test for what is neither in extra, nor a letter or digit of ASCII.
-func outside(extra string) func(rune) bool {
-	return func(r rune) bool {
-		plain := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
-		return !plain && !strings.ContainsRune(extra, r)
-	}
-}
-
 // replace puts an underscore for each character that is outside extra.
 func replace(name, extra string) string {
-	refused := outside(extra)
+	refused := text.NotAlnumOr(extra)
 	return strings.Map(func(r rune) rune {
 		if refused(r) {
 			return '_'

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/check/messages"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
@@ -44,7 +45,7 @@ func checkResultShape(p *pass, call *check.Call) {
 	}
 	switch call.Call.Method {
 	case contract.CallTool:
-		shapeOfToolResult.faults(call.Result, found)
+		shapeFaults(messages.ToolResult, call.Result, found)
 		for i, block := range call.Result.Get("content").Items() {
 			checkBlock(block, []string{"content", strconv.Itoa(i)}, found)
 		}
@@ -54,12 +55,12 @@ func checkResultShape(p *pass, call *check.Call) {
 			found([]string{"structuredContent"}, "type:"+kind.String(), "got "+kind.String()+", but protocols before 2026-07-28 want an object")
 		}
 	case contract.GetPrompt:
-		shapeOfPromptResult.faults(call.Result, found)
+		shapeFaults(messages.PromptResult, call.Result, found)
 		for i, message := range call.Result.Get("messages").Items() {
 			checkBlock(message.Get("content"), []string{"messages", strconv.Itoa(i), "content"}, found)
 		}
 	case contract.ReadResource:
-		shapeOfReadResult.faults(call.Result, found)
+		shapeFaults(messages.ReadResult, call.Result, found)
 		for i, contents := range call.Result.Get("contents").Items() {
 			if !isBase64(contents.Get("blob").Text()) {
 				found([]string{"contents", strconv.Itoa(i), "blob"}, "base64", "is not base64")
@@ -75,11 +76,11 @@ func (p *pass) olderGetsValue(call *check.Call) bool {
 }
 
 func checkBlock(block *jsonv.Value, at []string, found func(keys []string, fault, message string)) {
-	expected := shapeOfBlock(block)
+	expected := messages.Block(block)
 	if expected == nil {
 		return
 	}
-	expected.faults(block, func(keys []string, fault, message string) { found(slices.Concat(at, keys), fault, message) })
+	shapeFaults(expected, block, func(keys []string, fault, message string) { found(slices.Concat(at, keys), fault, message) })
 	if kind := block.Get("type").Text(); (kind == "image" || kind == "audio") && !isBase64(block.Get("data").Text()) {
 		found(append(at, "data"), "base64", "is not base64")
 	}

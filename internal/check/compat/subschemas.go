@@ -7,6 +7,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/schema"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 var booleanSchema = &rule{
@@ -110,7 +111,7 @@ func headerFault(n node, header string, taken map[string]bool) (fault, words str
 	switch {
 	case n.isRoot() || !n.under("properties"):
 		return "nested", "is not on a property that is reached through properties alone"
-	case header == "" || strings.ContainsFunc(header, outside("!#$%&'*+-.^_`|~")):
+	case header == "" || strings.ContainsFunc(header, text.NotAlnumOr("!#$%&'*+-.^_`|~")):
 		return "token", "is not an HTTP token"
 	case !slices.Contains([]string{"string", "integer", "boolean"}, n.Get("type").Text()):
 		return "type", "is not on a plain string, integer or boolean"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check"
+	"github.com/mcpsnap/mcpsnap/internal/check/messages"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
@@ -54,10 +55,6 @@ func isAppType(kind string) bool {
 
 // The settings of an app's page, which have no effect on its tool.
 func pageSettings() []string { return []string{"csp", "permissions", "domain", "prefersBorder"} }
-
-var shapeOfAppSettings = newShape(anObject + `"csp":` + anObject + `"connectDomains":` + someTexts + `,"resourceDomains":` + someTexts +
-	`,"frameDomains":` + someTexts + `,"baseUriDomains":` + someTexts + `},"additionalProperties":false},"permissions":` + objectsByKey +
-	`,"domain":` + aString + `,"prefersBorder":` + aBoolean + `,"resourceUri":` + aString + `,"visibility":` + aListOf + `{"enum":["model","app"]}}}}`)
 
 var appSettings = &rule{
 	Rule: contract.Rule{
@@ -122,7 +119,7 @@ func (p *pass) holdSettings(place contract.Place, settings *jsonv.Value) {
 	if settings == nil {
 		return
 	}
-	violations, _ := shapeOfAppSettings().Validate(settings) // what is too large to judge passes
+	violations, _ := messages.AppSettings().Validate(settings) // what is too large to judge passes
 	for _, violation := range violations {
 		inner := place
 		inner.Path = strings.TrimSuffix(place.Path+"."+violation.Path, ".")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check/messages"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
@@ -43,7 +44,7 @@ var cacheHints = &rule{
 		}
 		for _, call := range slices.Concat(p.Calls, p.Fetched) {
 			if call.Call.Method == contract.ReadResource && call.Complete() {
-				p.hold(string(contract.ReadResource), call.Result, shapeOfCached)
+				p.hold(string(contract.ReadResource), call.Result, messages.Cached)
 			}
 		}
 		scopes := map[string]string{}

@@ -3,24 +3,16 @@ package protocol
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check/messages"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/schema"
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
-// A shape is a JSON Schema for a part of a message.
-type shape func() *schema.Doc
-
-func newShape(source string) shape {
-	return sync.OnceValue(func() *schema.Doc { return schema.New(jsonv.Of([]byte(source))) })
-}
-
 // hold reports each way in which v, a part of a message with the given method,
 // departs from a shape.
-func (p *pass) hold(method string, v *jsonv.Value, s shape) {
+func (p *pass) hold(method string, v *jsonv.Value, s messages.Shape) {
 	violations, err := s().Validate(v)
 	if err != nil {
 		p.report(at(method), "unchecked", "%s: %v", method, err)
@@ -30,62 +22,6 @@ func (p *pass) hold(method string, v *jsonv.Value, s shape) {
 		p.report(at(path), violation.Fault, "%s: %s", path, violation.Message)
 	}
 }
-
-// The pieces that shapes are put together from.
-const (
-	aString   = `{"type":"string"}`
-	aNumber   = `{"type":"number"}`
-	aBoolean  = `{"type":"boolean"}`
-	anyObject = `{"type":"object"}`
-	anID      = `{"type":["string","integer"]}`
-	anObject  = `{"type":"object","properties":{`
-	aListOf   = `{"type":"array","items":`
-	someTexts = aListOf + aString + `}`
-
-	metaMember    = `"_meta":` + anyObject
-	cacheMembers  = `"ttlMs":{"type":"integer","minimum":0},"cacheScope":{"enum":["public","private"]}`
-	modernMembers = `"resultType":{"const":"complete"},` + cacheMembers
-
-	identity = anObject + `"name":` + aString + `,"version":` + aString + `,"title":` + aString + `,"description":` + aString +
-		`,"websiteUrl":` + aString + `,"icons":` + aListOf + anObject + `"src":` + aString + `,"mimeType":` + aString +
-		`,"sizes":` + someTexts + `,"theme":{"enum":["light","dark"]}},"required":["src"]}}},"required":["name","version"]}`
-	changing     = anObject + `"listChanged":` + aBoolean + `,"subscribe":` + aBoolean + `}}`
-	objectsByKey = `{"type":"object","additionalProperties":` + anyObject + `}`
-	offerMembers = `"instructions":` + aString + `,"capabilities":` + anObject + `"tools":` + changing + `,"prompts":` + changing +
-		`,"resources":` + changing + `,"logging":` + anyObject + `,"completions":` + anyObject +
-		`,"experimental":` + objectsByKey + `,"extensions":` + objectsByKey + `,"tasks":` + anObject + `"list":` + anyObject +
-		`,"cancel":` + anyObject + `,"requests":` + anObject + `"tools":` + anObject + `"call":` + anyObject + `}}}}}}}}`
-	pageMembers = `"nextCursor":` + aString + `,"tools":{"type":"array"},"prompts":{"type":"array"},` +
-		`"resources":{"type":"array"},"resourceTemplates":{"type":"array"},` + metaMember
-)
-
-var (
-	shapeOfInitialize = newShape(anObject + offerMembers + `,"serverInfo":` + identity + `,` + metaMember + `},"required":["capabilities","serverInfo"]}`)
-	shapeOfDiscover   = newShape(anObject + offerMembers + `,"supportedVersions":` + someTexts + `,` + metaMember + `},"required":["supportedVersions","capabilities"]}`)
-	// The TypeScript client connects in spite of a fault in these.
-	shapeOfDiscoverExtras = newShape(anObject + modernMembers + `,"_meta":{"properties":{"io.modelcontextprotocol/serverInfo":` + identity +
-		`}}},"required":["resultType","ttlMs","cacheScope"]}`)
-
-	shapeOfPage       = newShape(anObject + pageMembers + `}}`)
-	shapeOfModernPage = newShape(anObject + pageMembers + `,` + modernMembers + `},"required":["resultType","ttlMs","cacheScope"]}`)
-	shapeOfComplete   = newShape(anObject + `"resultType":{"const":"complete"}},"required":["resultType"]}`)
-	shapeOfCached     = newShape(anObject + cacheMembers + `},"required":["ttlMs","cacheScope"]}`)
-
-	shapeOfEmpty      = newShape(anObject + metaMember + `},"additionalProperties":false}`)
-	shapeOfCompletion = newShape(anObject + `"completion":` + anObject + `"values":{"type":"array","maxItems":100,"items":` + aString +
-		`},"total":{"type":"integer"},"hasMore":` + aBoolean + `},"required":["values"]},` + metaMember + `},"required":["completion"]}`)
-
-	shapeOfSuccess = newShape(anObject + `"jsonrpc":true,"id":true,"result":true},"additionalProperties":false}`)
-	shapeOfRefusal = newShape(anObject + `"jsonrpc":true,"id":true,"error":` + anObject + `"code":{"type":"integer"},"message":` + aString +
-		`},"required":["code","message"]}},"additionalProperties":false}`)
-	shapeOfNotification = newShape(anObject + `"jsonrpc":true,"id":` + anID + `,"method":true,"params":` + anObject + metaMember + `}}},"additionalProperties":false}`)
-
-	shapeOfProgress = newShape(anObject + `"progressToken":` + anID + `,"progress":` + aNumber + `,"total":` + aNumber +
-		`,"message":` + aString + `},"required":["progressToken","progress"]}`)
-	shapeOfLog = newShape(anObject + `"level":{"enum":["debug","info","notice","warning","error","critical","alert","emergency"]},` +
-		`"logger":` + aString + `},"required":["level","data"]}`)
-	shapeOfUpdate = newShape(anObject + `"uri":` + aString + `},"required":["uri"]}`)
-)
 
 const shapeFix = "Send the type that the spec gives. Leave an optional member out, never null."
 
@@ -104,11 +40,11 @@ var handshakeShape = &rule{
 		}
 		switch result := e.result(); {
 		case e.Method == "initialize":
-			p.hold(e.Method, result, shapeOfInitialize)
+			p.hold(e.Method, result, messages.Initialize)
 		case result.Get("supportedVersions") != nil || result.Get("capabilities") != nil: // or it is an old server's answer to anything
-			p.hold(e.Method, result, shapeOfDiscover)
+			p.hold(e.Method, result, messages.Discover)
 			grave := len(p.findings)
-			p.hold(e.Method, result, shapeOfDiscoverExtras)
+			p.hold(e.Method, result, messages.DiscoverExtras)
 			for i := grave; i < len(p.findings); i++ {
 				p.findings[i].Severity, p.findings[i].Reason = contract.Warning, "The answer to server/discover lacks a member that the spec requires, or has one of the wrong type."
 			}
@@ -133,9 +69,9 @@ var pageShape = &rule{
 		if !e.isPage() {
 			return
 		}
-		expected := shapeOfPage
+		expected := messages.Page
 		if e.modern() {
-			expected = shapeOfModernPage
+			expected = messages.ModernPage
 		}
 		p.hold(e.Method, e.result(), expected)
 	},
@@ -176,9 +112,9 @@ func checkAnswer(p *pass, e *exchange) {
 	}
 	// One piece of code writes every envelope, so its faults belong to no method.
 	if e.refusal != nil {
-		p.hold("response", e.answer, shapeOfRefusal)
+		p.hold("response", e.answer, messages.Refusal)
 	} else {
-		p.hold("response", e.answer, shapeOfSuccess)
+		p.hold("response", e.answer, messages.Success)
 	}
 	if sent, got := jsonv.Of(e.Request).Get("id"), e.answer.Get("id"); !jsonv.Equal(sent, got) {
 		p.report(at("response.id"), "changed", "the request with the id %s is answered with the id %s", sent, got.Brief())
@@ -186,11 +122,11 @@ func checkAnswer(p *pass, e *exchange) {
 	switch {
 	case e.refusal != nil, e.isPage():
 	case e.Purpose == transcript.Declared && e.Method == "completion/complete":
-		if p.hold(e.Method, e.result(), shapeOfCompletion); e.modern() {
-			p.hold(e.Method, e.result(), shapeOfComplete)
+		if p.hold(e.Method, e.result(), messages.Completion); e.modern() {
+			p.hold(e.Method, e.result(), messages.Complete)
 		}
 	case e.Purpose == transcript.Ping, e.Purpose == transcript.Declared && !e.modern():
-		p.hold(e.Method, e.result(), shapeOfEmpty)
+		p.hold(e.Method, e.result(), messages.Empty)
 	}
 }
 
@@ -202,14 +138,14 @@ var notificationShape = &rule{
 		BySDK:  nullFixes,
 	},
 	server: func(p *pass) {
-		params := map[string]shape{
-			methodProgress: shapeOfProgress, methodLog: shapeOfLog, "notifications/resources/updated": shapeOfUpdate,
+		params := map[string]messages.Shape{
+			methodProgress: messages.Progress, methodLog: messages.Log, "notifications/resources/updated": messages.Update,
 		}
 		for _, m := range p.unasked {
 			if m.method == "" {
 				continue
 			}
-			p.hold(m.method, m.Value, shapeOfNotification)
+			p.hold(m.method, m.Value, messages.Notification)
 			if expected := params[m.method]; expected != nil && m.Get("params") == nil {
 				p.report(at(m.method), "required:params", "%s: missing property 'params'", m.method)
 			} else if expected != nil && m.Get("params").Kind() == jsonv.Object {

@@ -42,17 +42,8 @@ func editLists(s contract.Snapshot, text func(string) string, data func(json.Raw
 }
 
 func (n *Names) call(c contract.Call) contract.Call {
-	c.Arguments, c.Sent, c.Answer = n.JSON(c.Arguments), n.JSON(c.Sent), n.answer(c.Answer)
-	if c.Again != nil {
-		again := n.answer(*c.Again)
-		c.Again = &again
-	}
-	return c
-}
-
-func (n *Names) answer(a contract.Answer) contract.Answer {
-	a.Failure = n.Text(a.Failure)
-	return secret.EditAnswer(a, n.JSON)
+	c.Arguments, c.Sent = n.JSON(c.Arguments), n.JSON(c.Sent)
+	return secret.EditAnswers(c, n.Text, n.JSON)
 }
 
 // Findings names the values in findings, and returns them.

@@ -140,10 +140,10 @@ func (s *location) outsideEnum() *jsonv.Value {
 		return jsonv.NewString(probeWord)
 	}
 	n := big.NewRat(1, 1)
-	for s.lists(number(n)) {
+	for s.lists(jsonv.NewDecimal(n)) {
 		n.Add(n, big.NewRat(1, 1))
 	}
-	return number(n)
+	return jsonv.NewDecimal(n)
 }
 
 // wrongType returns a value that the location has no type for. It prefers those
@@ -183,10 +183,10 @@ func (s *location) numbers() (values []*jsonv.Value) {
 		if strings.HasSuffix(keyword, "inimum") {
 			inside, outside = outside, inside
 		}
-		values = append(values, number(inside), number(bound), number(outside))
+		values = append(values, jsonv.NewDecimal(inside), jsonv.NewDecimal(bound), jsonv.NewDecimal(outside))
 	}
 	if unit := s.schemas.Get("multipleOf").Rat(); withinLimit(unit) {
-		values = append(values, number(unit), number(new(big.Rat).Add(unit, step)))
+		values = append(values, jsonv.NewDecimal(unit), jsonv.NewDecimal(new(big.Rat).Add(unit, step)))
 	}
 	return append(values, jsonv.NewNumber("0"), jsonv.NewNumber("-1"))
 }
@@ -197,12 +197,7 @@ func (s *location) fraction() *jsonv.Value {
 	if !withinLimit(n) {
 		n = big.NewRat(1, 1)
 	}
-	return number(n.Add(n, big.NewRat(1, 2)))
-}
-
-func number(n *big.Rat) *jsonv.Value {
-	digits, _ := n.FloatPrec()
-	return jsonv.NewNumber(n.FloatString(digits))
+	return jsonv.NewDecimal(n.Add(n, big.NewRat(1, 2)))
 }
 
 // sizes returns those on both sides of the two bounds, up to a limit.

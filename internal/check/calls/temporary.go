@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strconv"
@@ -35,15 +36,22 @@ func temporaryAddress(data []byte, fixed func(port string) bool) (string, store.
 	return "", store.Mask{}
 }
 
+// rewritten yields the calls whose goldens an update is about to write anew, with
+// the place of each result.
+func (m *Masking) rewritten(yield func(contract.Place, contract.Call) bool) {
+	for _, c := range m.Calls {
+		place := contract.Place{Tool: c.Name, Label: c.Label, In: contract.InResult}
+		if m.Updating && !m.matchesGolden(place) && !yield(place, c) {
+			return
+		}
+	}
+}
+
 // temporaryPorts finds the calls whose goldens would hold such a port. It stays
 // the same within a run, so no repeat shows it; only a golden that has it
 // already shows that it is fixed.
 func (m *Masking) temporaryPorts() (findings []contract.Finding) {
-	for _, c := range m.Calls {
-		place := contract.Place{Tool: c.Name, Label: c.Label, In: contract.InResult}
-		if !m.Updating || m.matchesGolden(place) {
-			continue
-		}
+	for place, c := range m.rewritten {
 		const holds = " holds a port that is likely to be another on the next run: "
 		if address, _ := temporaryAddress(c.Arguments, m.FixedPort); address != "" {
 			place.In = contract.InArguments
@@ -65,4 +73,33 @@ func answerText(a contract.Answer) []byte {
 		text = append(text, q.Params...)
 	}
 	return text
+}
+
+// temporaryNames are the random names that Go's t.TempDir gives, and those of
+// Python's tempfile and of mktemp. In JSON, a backslash comes doubled.
+var temporaryNames = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`Test[\w-]*\d{6}[/\\]+\d{3}\b`),
+		regexp.MustCompile(`[/\\](?:tmp|T|Temp)[/\\]+tmp(?:[a-z0-9_]{8}|\.\w{10})\b`),
+	}
+})
+
+// temporaryPaths finds the calls whose goldens would hold such a name. Like a
+// port, it stays the same within a run.
+func (m *Masking) temporaryPaths() (findings []contract.Finding) {
+	for place, c := range m.rewritten {
+		answer := answerText(c.Answer)
+		if !bytes.Contains(answer, []byte("Test")) && !bytes.Contains(answer, []byte("tmp")) {
+			continue // as most results, which spares them the patterns
+		}
+		for _, pattern := range temporaryNames() {
+			if name := pattern.Find(answer); name != nil {
+				f := resultUnstable.At(place, "result holds a temporary path that is likely to be another on the next run: "+string(name))
+				// The mask takes the start of the path too, which differs between machines.
+				f.Fix = addToCall + m.Spell([]store.Mask{{Pattern: `(?P<temp>[\w~:./\\-]*` + pattern.String() + `)`}})
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
 }
