@@ -3,6 +3,7 @@ package capture
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
@@ -17,10 +18,13 @@ type asker struct {
 	// deaf says that the server ignores what it does not know, so that each
 	// such question would only cost the same wait again.
 	deaf bool
+	// wait is how long an answer may take before a fence follows. It grows with the
+	// time that listings took: a proxy may start its backend for each request.
+	wait time.Duration
 }
 
 func (s *Session) asker(ctx context.Context) *asker {
-	a := &asker{Session: s, ctx: ctx, cheap: methodDiscover}
+	a := &asker{Session: s, ctx: ctx, cheap: methodDiscover, wait: max(s.patience(), 2*s.record.longestPage())}
 	if !modern(s.protocol) {
 		a.cheap = toolList.method
 		for _, kind := range []listKind{resourceList, promptList, toolList} {
@@ -47,6 +51,26 @@ func (a *asker) ask(m *outgoing, params ...string) bool {
 	return a.await(a.start(a.ctx, m, params...))
 }
 
+// askPlainly is ask for what nothing excuses a server from answering. One dropped
+// HTTP connection may be chance, so the request is then sent once more.
+func (a *asker) askPlainly(method string, purpose transcript.Purpose, alias string) bool {
+	var m *outgoing
+	for range 2 {
+		m = &outgoing{method: method, purpose: purpose, alias: alias}
+		if answered := a.ask(m); answered || !a.ready() || !m.dropped() {
+			return answered
+		}
+	}
+	a.record.amend(m, func(e *transcript.Exchange) { e.Ignored = true })
+	return false
+}
+
+// dropped reports whether a request that has ended lost its HTTP connection.
+func (m *outgoing) dropped() bool {
+	_, broken := as[*httpError](m.err)
+	return broken && !m.reached()
+}
+
 // askUnknown is ask for a method that the server may not know.
 func (a *asker) askUnknown(m *outgoing, params ...string) bool {
 	return !a.deaf && a.ask(m, params...)
@@ -58,12 +82,16 @@ func (a *asker) askUnknown(m *outgoing, params ...string) bool {
 // has stopped.
 func (a *asker) await(requests ...*outgoing) bool {
 	for _, m := range requests {
-		awaits(a.ctx, a.patience(), m)
+		awaits(a.ctx, a.wait, m)
 		if !happened(m.done) || !m.reached() {
 			if !a.survives(m) {
 				return false
 			}
-			if !awaits(a.ctx, a.patience()/2, m) {
+			more := a.wait / 2
+			if m.call != nil { // To look up a name may take a backend.
+				more = 3 * a.wait
+			}
+			if !awaits(a.ctx, more, m) {
 				a.conn.abort(m.id, errClosed)
 				a.record.amend(m, func(e *transcript.Exchange) { e.Ignored = true })
 				a.deaf = true
@@ -101,7 +129,7 @@ func (a *asker) tell(purpose transcript.Purpose, method string, params ...string
 
 // survives reports whether the server still answers, and blames m if it does not.
 func (a *asker) survives(m *outgoing) bool {
-	limit := min(a.opts.Timeout, 4*maxPatience)
+	limit := min(a.opts.Timeout, 4*max(a.wait, maxPatience))
 	ctx, cancel := context.WithTimeoutCause(a.ctx, limit, timeoutError(limit))
 	defer cancel()
 	fence := &outgoing{method: a.cheap, purpose: transcript.Fence}
@@ -113,6 +141,7 @@ func (a *asker) survives(m *outgoing) bool {
 	a.conn.abort(m.id, err)
 	// A handler in this process that panics most often lacks its backend.
 	if _, crashed := as[crashError](err); a.ctx.Err() == nil && (!crashed || m.purpose != transcript.Fetch) {
+		a.killed = m.sent != 0
 		a.record.amend(m, func(e *transcript.Exchange) { e.Fatal, e.Failure = true, err.Error() })
 	}
 	return false

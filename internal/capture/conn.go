@@ -132,6 +132,8 @@ func (c *conn) settleLocked(id int64, answer message, err error) {
 		delete(c.pending, id)
 		if m.result, m.err, c.chatter = answer.result, err, 0; answer.raw == nil {
 			c.givenUp[id] = true
+		} else {
+			delete(c.aliases, m.alias)
 		}
 		c.record.exchange(m, answer, err)
 		close(m.done)
@@ -145,7 +147,11 @@ func (c *conn) start(ctx context.Context, m *outgoing, params ...string) *outgoi
 	c.lastID++
 	m.id, m.sent, m.started = c.lastID, c.record.clock.Add(1), time.Now()
 	id := cmp.Or(m.alias, strconv.FormatInt(m.id, 10))
-	m.data = fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%s,"params":{%s}}`, id, quote(m.method), strings.Join(params, ","))
+	member := `,"params":{` + strings.Join(params, ",") + "}"
+	if m.purpose == transcript.NoParams {
+		member = ""
+	}
+	m.data = fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"method":%s%s}`, id, quote(m.method), member)
 	if c.pending[m.id] = m; m.alias != "" {
 		c.aliases[m.alias] = m.id
 	}

@@ -180,13 +180,13 @@ func (l *httpLink) close() error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 3*grace)
 	defer cancel()
-	l.endSession(ctx)
+	l.endSession(ctx, &outgoing{})
 	return nil
 }
 
 // endSession reports whether the server has ended the session. It may refuse to,
-// and then let it expire.
-func (l *httpLink) endSession(ctx context.Context) bool {
+// and then let it expire. The response is noted in m.
+func (l *httpLink) endSession(ctx context.Context, m *outgoing) bool {
 	resp, err := l.do(ctx, http.MethodDelete, nil, nil)
 	l.mu.Lock()
 	l.sessionID = ""
@@ -195,6 +195,7 @@ func (l *httpLink) endSession(ctx context.Context) bool {
 		return false
 	}
 	closeBody(resp)
+	m.http.Store(&transcript.Response{Status: resp.StatusCode, Header: resp.Header})
 	return resp.StatusCode/100 == 2
 }
 

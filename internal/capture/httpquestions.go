@@ -54,11 +54,19 @@ func (a *asker) askHTTP() {
 		if resp, err := l.openAside(ctx); err == nil {
 			closeBody(resp)
 		}
-	} else if l.endSession(ctx) {
-		m := &outgoing{method: a.cheap, purpose: transcript.EndedSession, header: http.Header{sessionHeader: {session}}}
-		_, _ = a.request(ctx, m) // The transcript has the status.
-		a.spent = true
+		return
 	}
+	end := &outgoing{method: http.MethodDelete, purpose: transcript.Ending, sent: a.record.clock.Add(1)}
+	ended := l.endSession(ctx, end)
+	a.record.exchange(end, message{}, nil)
+	after := &outgoing{method: a.cheap, purpose: transcript.EndedSession, header: http.Header{sessionHeader: {session}}}
+	if ended {
+		_, _ = a.request(ctx, after) // The transcript has the status.
+	}
+	if end.http.Load() == nil || after.dropped() {
+		a.survives(end)
+	}
+	a.spent = true
 }
 
 // findMetadata looks for the metadata of a protected server where clients do,

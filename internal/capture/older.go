@@ -36,6 +36,9 @@ func (s *Session) TryOlder(ctx context.Context, snap *contract.Snapshot, known K
 	defer func() { _ = t.now.Close() }() // The listing is whole, however the server ends.
 	for _, version := range before(s.protocol, Protocols()) {
 		if err := t.try(ctx, version); err != nil {
+			if s.killed && s.overHTTP() && ctx.Err() == nil {
+				return nil // The transcript names what stopped it. Its versions stay as recorded.
+			}
 			return withDetail(fmt.Errorf("on protocol version %s: %w", version, err),
 				"This second session compares protocol versions. If the server takes only one, pin the version.")
 		}

@@ -68,11 +68,17 @@ func (s *Session) askLegacy(ctx context.Context) {
 
 // askBasics asks what holds for any server, whatever it offers.
 func (a *asker) askBasics() {
-	if !modern(a.protocol) && a.ask(&outgoing{method: "ping", purpose: transcript.Ping}) {
+	if !modern(a.protocol) && a.askPlainly("ping", transcript.Ping, "") {
 		a.cheap = "ping"
 	}
-	a.ask(&outgoing{method: a.cheap, purpose: transcript.StringID, alias: `"mcpsnap"`})
-	a.ask(&outgoing{method: a.cheap, purpose: transcript.ZeroID, alias: "0"})
+	a.askPlainly(a.cheap, transcript.StringID, `"mcpsnap"`)
+	a.askPlainly(a.cheap, transcript.ZeroID, "0")
+	if !modern(a.protocol) && a.declares("tools") {
+		// The TypeScript and Python clients list so.
+		if m := (&outgoing{method: toolList.method, purpose: transcript.NoParams}); !a.ask(m) || m.err != nil {
+			a.ask(&outgoing{method: toolList.method, purpose: transcript.Fence})
+		}
+	}
 	if !modern(a.protocol) || !a.overHTTP() { // where a modern client sends no notifications
 		a.tell(transcript.LateCancellation, methodCancelled, `"requestId":"mcpsnap"`)
 		a.tell(transcript.UnknownNotification, "notifications/"+unknownMethod)
@@ -101,11 +107,11 @@ func (a *asker) askCapabilities(snap *contract.Snapshot) {
 		}
 		a.askUnknown(&outgoing{method: "logging/setLevel", purpose: transcript.Declared}, param("level", quote(level)))
 	}
-	if jsonv.Of(a.capabilities).Get("resources").Get("subscribe").IsTrue() && len(snap.Resources) > 0 {
+	if jsonv.Of(a.capabilities).Get("resources").Get("subscribe").IsTrue() && len(snap.Resources) > 0 && !a.deaf {
 		uri := param("uri", quote(jsonv.Of(snap.Resources[0]).Get("uri").Text()))
 		subscribe := &outgoing{method: "resources/subscribe", purpose: transcript.Declared}
-		if a.askUnknown(subscribe, uri) && subscribe.err == nil {
-			a.askUnknown(&outgoing{method: "resources/unsubscribe", purpose: transcript.Declared}, uri)
+		if a.askSlowly(subscribe, uri) {
+			a.askSlowly(&outgoing{method: "resources/unsubscribe", purpose: transcript.Declared}, uri)
 		}
 	}
 }
@@ -118,8 +124,8 @@ func (a *asker) askCompletion(snap *contract.Snapshot) {
 	}
 	for _, raw := range snap.Prompts {
 		prompt := jsonv.Of(raw)
-		if argument := prompt.Get("arguments").Child("0").Get("name").Text(); argument != "" {
-			a.askUnknown(&outgoing{method: "completion/complete", purpose: purpose},
+		if argument := prompt.Get("arguments").Child("0").Get("name").Text(); argument != "" && !a.deaf {
+			a.askSlowly(&outgoing{method: "completion/complete", purpose: purpose},
 				fmt.Sprintf(`"ref":{"type":"ref/prompt","name":%s}`, quote(prompt.Get("name").Text())),
 				fmt.Sprintf(`"argument":{"name":%s,"value":""}`, quote(argument)))
 			return
@@ -147,8 +153,8 @@ func (a *asker) askUnknownNames(snap *contract.Snapshot) {
 	if len(snap.Prompts) > 0 { // SDKs declare prompts even for none, and Python's is slow to refuse one.
 		a.askUnknown(a.about(transcript.UnknownPrompt, contract.GetPrompt, unknownName, json.RawMessage("{}")))
 	}
-	if a.declares("resources") {
-		a.askUnknown(a.about(transcript.UnknownResource, contract.ReadResource, unknownURI, nil))
+	if a.declares("resources") && !a.deaf {
+		a.askSlowly(a.about(transcript.UnknownResource, contract.ReadResource, unknownURI, nil))
 	}
 }
 
@@ -177,7 +183,7 @@ func (a *asker) repeat(calls []contract.Call) {
 	})
 	if i := slices.IndexFunc(calls, func(c contract.Call) bool { return len(jsonv.Of(c.Sent).Members()) == 0 }); i >= 0 {
 		m, params := a.about(transcript.NoArguments, contract.CallTool, calls[i].Name, nil)
-		if a.askSlowly(m, params); m.err != nil || string(m.result.get("isError").raw) == "true" {
+		if !a.ask(m, params) || m.err != nil || string(m.result.get("isError").raw) == "true" {
 			// The tool may fail by now in any case.
 			a.askSlowly(a.about(transcript.Fence, contract.CallTool, calls[i].Name, json.RawMessage("{}")))
 		}
@@ -195,23 +201,24 @@ func (a *asker) repeat(calls []contract.Call) {
 		m, params := a.about(transcript.Overlap, contract.CallTool, calls[0].Name, args)
 		pair = append(pair, a.start(a.ctx, m, params))
 	}
-	awaits(a.ctx, a.patience(), pair[0]) // A call gets twice the time of other questions.
 	a.await(pair...)
 }
 
 // askSlowly is ask for a request that may wait for a backend. If that takes long,
-// nothing is held against the server, and it is asked no more.
-func (a *asker) askSlowly(m *outgoing, params string) {
+// nothing is held against the server, and it is asked no more. It reports whether
+// the request succeeded.
+func (a *asker) askSlowly(m *outgoing, params ...string) bool {
 	if !a.ready() {
-		return
+		return false
 	}
-	a.opts.Progress(fmt.Sprintf("the answer to %s %s", m.method, a.conn.redact.line(m.call.name)))
-	ctx, cancel := context.WithTimeout(a.ctx, a.patience()+time.Second)
+	a.opts.Progress("the answer to " + m.method)
+	ctx, cancel := context.WithTimeout(a.ctx, a.wait+time.Second)
 	defer cancel()
-	_, err := a.request(ctx, m, params)
+	_, err := a.request(ctx, m, params...)
 	if _, tooLarge := as[limitError](err); tooLarge || ctx.Err() != nil {
 		a.spent = true
 	} else if !m.reached() {
 		a.survives(m)
 	}
+	return err == nil
 }

@@ -73,9 +73,13 @@ func (c *conn) answeredBy(m message) int64 {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if id, ok := c.aliases[string(m.id)]; ok {
+	sent := string(m.id)
+	number, err := strconv.ParseFloat(strings.Trim(sent, `"`), 64)
+	if err == nil && number == 0 {
+		sent = "0"
+	}
+	if id, ok := c.aliases[sent]; ok {
 		return id
 	}
-	id, _ := strconv.ParseFloat(strings.Trim(string(m.id), `"`), 64)
-	return int64(id)
+	return int64(number)
 }

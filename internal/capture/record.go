@@ -29,6 +29,7 @@ type recorder struct {
 	seen         transcript.Transcript
 	unaskedBytes int
 	took         map[string]time.Duration // the longest sample call of each name
+	slowestPage  time.Duration
 }
 
 func (r *recorder) edit(change func(*transcript.Transcript)) {
@@ -67,6 +68,8 @@ func (r *recorder) exchange(m *outgoing, answer message, err error) {
 				r.took = map[string]time.Duration{}
 			}
 			r.took[e.Name] = max(r.took[e.Name], time.Since(m.started))
+		} else if e.Purpose == transcript.Listing {
+			r.slowestPage = max(r.slowestPage, time.Since(m.started))
 		}
 	})
 }
@@ -75,6 +78,12 @@ func (r *recorder) longest(name string) time.Duration {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.took[name]
+}
+
+func (r *recorder) longestPage() time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.slowestPage
 }
 
 // amend changes the record of a message that has ended.

@@ -16,6 +16,9 @@ import (
 // clientInfo is the same in every release, as servers may echo it in goldens.
 const clientInfo = `{"name":"mcpsnap","version":"1"}`
 
+// firstProgressToken keeps our tokens apart from those that a server makes up.
+const firstProgressToken = 7000
+
 // A Session is a connection to one server. Use it from one goroutine at a
 // time, except for Close.
 type Session struct {
@@ -34,6 +37,7 @@ type Session struct {
 
 	listingFor transcript.Purpose // if not that of an ordinary listing
 	spent      bool               // a question may have left the server busy or confused
+	killed     bool               // a question has stopped the server
 
 	progressTokens int // how many were given out
 
@@ -116,7 +120,8 @@ func (s *Session) meta(m *outgoing) []string {
 	}
 	if m.progress {
 		s.progressTokens++
-		members = append(members, fmt.Sprintf(`"progressToken":"mcpsnap-%d"`, s.progressTokens))
+		// A number, as the TypeScript and Python clients send.
+		members = append(members, fmt.Sprintf(`"progressToken":%d`, firstProgressToken+s.progressTokens))
 	}
 	if members == nil {
 		return nil

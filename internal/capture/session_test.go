@@ -117,7 +117,7 @@ func TestWhatIsSent(t *testing.T) {
 	equal(t, readFile(t, log), `{"jsonrpc":"2.0","id":1,"method":"server/discover","params":{`+meta+
 		`{"jsonrpc":"2.0","id":2,"method":"tools/list","params":{`+meta+
 		`{"jsonrpc":"2.0","id":3,"method":"tools/list","params":{`+meta+
-		`{"jsonrpc":"2.0","id":4,"method":"resources/read","params":{"uri":"note://first",`+strings.Replace(meta, "}}}\n", `,"progressToken":"mcpsnap-1"}}}`+"\n", 1))
+		`{"jsonrpc":"2.0","id":4,"method":"resources/read","params":{"uri":"note://first",`+strings.Replace(meta, "}}}\n", `,"progressToken":7001}}}`+"\n", 1))
 	equal(t, waits, []string{"the first answer of " + filepath.Base(os.Args[0]), "the answer to tools/list", "the answer to tools/list", "the answer to resources/read note://first"})
 }
 

@@ -31,6 +31,7 @@ const (
 	UnknownNotification Purpose = "an unknown notification"
 	LateCancellation    Purpose = "the cancellation of a request that has ended"
 	NoArguments         Purpose = "a call that leaves arguments out"
+	NoParams            Purpose = "a request that leaves params out"
 	Overlap             Purpose = "two requests at once"
 	// Fetch reads a resource or gets a prompt that no sample call does.
 	Fetch Purpose = "a request for what it offers"
@@ -43,5 +44,6 @@ const (
 	WrongHeader   Purpose = "a request whose Mcp-Method header is not its method"
 	NoToken       Purpose = "a request without Authorization"
 	Metadata      Purpose = "a GET for its resource metadata"
+	Ending        Purpose = "the end of a session"
 	EndedSession  Purpose = "a request in a session that DELETE has ended"
 )

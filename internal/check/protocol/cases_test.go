@@ -84,6 +84,12 @@ func behaviourCases() []faultCase {
 		{"unknown-method-ignored", legacy, "-ignore mcpsnap/no-such-method", "",
 			"warning request-unanswered: the server does not answer a request with an unknown method (mcpsnap/no-such-method)"},
 		{"arguments-required", legacy, "-fault needs-arguments", "", `error arguments-required: the call works with "arguments": {}, and fails without`},
+		{"params-required", legacy, "-fault needs-params", "", `error arguments-required: tools/list works with "params": {}, and fails without`},
+		{"ids-as-text", legacy + ` -before tools/call={"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":$token,"progress":1}}`, "-fault text-ids", "",
+			`error answer-shape: the request with the id 1 is answered with the id "1"` + "\n" +
+				`warning progress-invalid: progress comes with the token "7001", which no request had`},
+		{"answer-for-id-0", legacy, `-before tools/call={"jsonrpc":"2.0","id":0,"result":{}}`, "",
+			"warning answer-stray: the server answers with the id 0, which no request had"},
 		{"ignores-stdin-close", legacy, "-fault linger", "", "warning stdin-ignored: the server is still running 2 seconds after its stdin was closed"},
 		{"unknown-tool-wrong-code", legacy, "-fault wrong-code", "", `warning unknown-name: a call of an unknown tool gets error -32601 "Method not found"`},
 		{"unknown-tool-succeeds", legacy, "-fault accept-unknown", "",
@@ -121,9 +127,11 @@ func offerCases() []faultCase {
 			`-set resources/templates/list={"resourceTemplates":[{"name":"n","uriTemplate":"a:{+b}{?c,d*}"}]}`, `warning listed-uri-invalid: the template "a:{b" is not one of RFC 6570`},
 		{"link-broken", legacy, link + `gone"}]}`, link + `first"}]}`,
 			`warning link-broken: the result links to "note://gone", which cannot be read: error -32602 "Unknown name: note://gone"`},
+		{"link-without-scheme", legacy, `-set tools/call={"content":[{"type":"resource_link","name":"n","uri":"gone"}]}`, "",
+			`error result-uri-invalid: result content[].uri is "gone", which has no scheme`},
 		{"icon-path", legacy, resource(first + `,"icons":[{"src":"icon.png"}]`), resource(first + `,"icons":[{"src":"https://a.example/i.png","sizes":["48x48","any"]}]`),
 			`warning icon-invalid: resources note://first.icons: clients cannot load "icon.png"`},
-		{"meta-key", legacy, resource(first + `,"_meta":{"a/b/c":1}`), resource(first + `,"_meta":{"com.example/b_c":1}`), `warning meta-key-invalid: "a/b/c" is not a valid key of _meta`},
+		{"meta-key", legacy, resource(first + `,"_meta":{"a/b/c":1}`), resource(first + `,"_meta":{"com.example/b_c":1,"openai/toolInvocation/invoking":""}`), `warning meta-key-invalid: "a/b/c" is not a valid key of _meta`},
 		{"duplicate", legacy, resource(first + `},{"name":"m",` + first), "", "warning entry-duplicate: resources note://first is listed more than once"},
 
 		{"app-csp-dropped-on-read", legacy + " -mode app", "-fault app-csp-listed", "",
@@ -145,6 +153,10 @@ func httpCases() []faultCase {
 		{"metadata-missing", "http -token " + token, "-fault no-metadata", "",
 			`error auth-undiscoverable: the resource metadata at "/.well-known/oauth-protected-resource/mcp", which a 401 names, gets HTTP 404`},
 		{"undying-session", httpLegacy + " -sessions", "-fault undying-session", "", "warning http-status: a request in a session that DELETE has ended gets HTTP 200, and not 404"},
+		{"delete-fails", httpLegacy + " -sessions", "-fault delete-fails", "", "warning http-status: the end of a session (DELETE) gets HTTP 500, and not a success or 405"},
+		{"exit-on-delete", httpLegacy + " -sessions", "-exit-on DELETE", "", "error server-stops: the server stops serving after the end of a session (DELETE)"},
+		{"exit-over-http", "http", "-exit-on mcpsnap/no-such-method", "", "error server-stops: the server stops serving after a request with an unknown method (mcpsnap/no-such-method)"},
+		{"connection-dropped", httpLegacy, "-drop ping", "", "error request-unanswered: the server does not answer a ping (ping)"},
 		{"version-header", httpLegacy, "-fault any-header", "", "warning http-status: a request in an unknown protocol version gets HTTP 200, and not 400"},
 		{"modern-headers", httpModern, "-fault any-header", "", "warning http-status: a request with an unknown method gets HTTP 200, and not 404\n" +
 			"warning http-status: a request in an unknown protocol version gets HTTP 200, and not 400\n" +

@@ -141,7 +141,9 @@ var metaKeyInvalid = &rule{
 		// A key is reported once, as one piece of code puts it on every entry.
 		judge := func(v *jsonv.Value) {
 			for _, m := range v.Get("_meta").Members() {
-				if !metaKey().MatchString(m.Key) && m.Key != "_fastmcp" { // which fastmcp 2 adds by itself
+				// Authors have no say in these: fastmcp 2 adds one, and ChatGPT prescribes the others.
+				given := m.Key == "_fastmcp" || strings.HasPrefix(m.Key, "openai/")
+				if !given && !metaKey().MatchString(m.Key) {
 					p.report(at(jsonv.FieldPath("_meta", m.Key)), "", "%s is not a valid key of _meta", quoted(m.Key))
 				}
 			}

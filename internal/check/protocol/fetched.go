@@ -83,7 +83,7 @@ var linkBroken = &rule{
 	server: func(p *pass) {
 		for _, call := range p.Calls {
 			for _, uri := range transcript.Links(call.Result) {
-				if read := p.read(uri); p.denies(read) && p.listed(contract.InResources, uri) == nil {
+				if read := p.read(uri); p.denies(read) && p.listed(contract.InResources, uri) == nil && scheme().MatchString(uri) { // or result-uri-invalid speaks
 					p.report(call.Place(contract.InResult), "", "the result links to %s, which cannot be read: %s", quoted(uri), read.outcome())
 				}
 			}

@@ -77,6 +77,10 @@ func checkStatus(p *pass, e *exchange) {
 	switch e.Purpose {
 	case transcript.Stream:
 		want(http.StatusMethodNotAllowed, "stream") // An open stream leaves no response in the transcript.
+	case transcript.Ending:
+		if e.status()/100 == 5 && e.status() != http.StatusNotImplemented {
+			p.report(at(""), "delete", "%s gets HTTP %d, and not a success or 405", e.describe(), e.status())
+		}
 	case transcript.EndedSession:
 		want(http.StatusNotFound, "session")
 	case transcript.UnknownVersion:

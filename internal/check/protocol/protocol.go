@@ -147,16 +147,6 @@ func (p *pass) warn(place contract.Place, fault, format string, args ...any) *co
 // at is the place of what belongs to a method, or to the server as a whole.
 func at(path string) contract.Place { return contract.Place{In: contract.InServer, Path: path} }
 
-// find returns the first exchange that has a purpose and a name, or nil.
-func (p *pass) find(purpose transcript.Purpose, name string) *exchange {
-	for _, e := range p.exchanges {
-		if e.Purpose == purpose && e.Name == name {
-			return e
-		}
-	}
-	return nil
-}
-
 func (e *exchange) modern() bool { return transcript.Modern(e.Protocol) }
 
 func (e *exchange) params() *jsonv.Value { return jsonv.Of(e.Request).Get("params") }

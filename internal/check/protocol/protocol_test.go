@@ -79,6 +79,18 @@ func TestEachFaultIsFoundAndItsTwinIsClean(t *testing.T) {
 	}
 }
 
+func TestASlowBackendIsNoFinding(t *testing.T) {
+	const subscribes = ` -set initialize={"capabilities":{"tools":{},"prompts":{},"resources":{"subscribe":true}}}`
+	for _, method := range []string{"resources/read", "resources/subscribe", "prompts/get"} {
+		t.Run(method, func(t *testing.T) {
+			t.Parallel()
+			if got := findings(t, job(t, httpLegacy+subscribes+" -late "+method)); got != "" {
+				t.Error(got)
+			}
+		})
+	}
+}
+
 func TestEveryRuleHasACase(t *testing.T) {
 	for _, rule := range protocol.New(protocol.Options{}).Rules {
 		if !slices.ContainsFunc(cases(), func(c faultCase) bool { return strings.Contains(c.want, " "+rule.ID+":") }) {

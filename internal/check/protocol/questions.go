@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 
@@ -38,6 +37,8 @@ func (e *exchange) fault() string {
 		return "overlap"
 	case transcript.NoArguments:
 		return "no-arguments"
+	case transcript.NoParams:
+		return "no-params"
 	}
 	return "request"
 }
@@ -49,15 +50,21 @@ var requestUnanswered = &rule{
 		Fix:    `Answer every message that has an "id", be it 0 or a string, with that same id. For an unknown method, the answer is error -32601.`,
 	},
 	exchange: func(p *pass, e *exchange) {
-		if e.aboutID() && (e.code() == codeBadRequest || e.code() == codeParse || e.Garbled || e.answer == nil && e.status() == http.StatusBadRequest) {
+		switch {
+		case !e.aboutID():
+		case e.Garbled:
+			p.report(at(e.Method), e.fault(), "%s gets no answer with that id", e.describe()).Detail = e.Failure
+		case e.code() == codeBadRequest || e.code() == codeParse || e.answer == nil && !e.passing():
 			p.report(at(e.Method), e.fault(), "%s gets %s", e.describe(), e.outcome())
 		}
-		if !e.Ignored || e.Fatal {
+		if !e.Ignored || e.Fatal || e.leavesOut() {
 			return
 		}
 		switch i := slices.IndexFunc(p.unasked, func(m message) bool { return m.replaces(e) }); {
 		case i >= 0 && e.Purpose != transcript.Handshake:
 			p.report(at(e.Method), e.fault(), "the answer to %s lacks the request's id", e.describe()).Detail = "It is " + p.unasked[i].Brief()
+		case i >= 0 && slices.ContainsFunc(p.exchanges, func(q *exchange) bool { return q.Ignored && q.Purpose == transcript.UnknownMethod }):
+			// The same fault is reported for that question.
 		case e.aboutID() || e.Purpose == transcript.Overlap || e.Purpose == transcript.Ping || e.Purpose == transcript.Declared:
 			p.report(at(e.Method), e.fault(), "the server does not answer %s", e.describe())
 		default: // Clients ask for what a server does not know only to find that out.
@@ -68,6 +75,11 @@ var requestUnanswered = &rule{
 
 func (e *exchange) aboutID() bool {
 	return e.Purpose == transcript.StringID || e.Purpose == transcript.ZeroID
+}
+
+// leavesOut reports whether the request lacks an optional member, on purpose.
+func (e *exchange) leavesOut() bool {
+	return e.Purpose == transcript.NoArguments || e.Purpose == transcript.NoParams
 }
 
 var pingRefused = &rule{
@@ -108,12 +120,19 @@ func (e *exchange) succeeded() bool {
 var argumentsRequired = &rule{
 	Rule: contract.Rule{
 		ID: "arguments-required", Check: checkName, Severity: contract.Error,
-		Reason: `"arguments" is optional in a call, and the Python and TypeScript clients leave it out when they are given none. The call then fails.`,
-		Fix:    "Take missing arguments as {}.",
+		Reason: `"arguments" is optional in a call, and so is "params" in a listing. The Python and TypeScript clients leave them out when they are empty, and the request then fails.`,
+		Fix:    "Take missing arguments or params as {}.",
 		BySDK:  contract.SDKFixes{TypeScript1: "Version 1.32 of the SDK does so."},
 	},
 	exchange: func(p *pass, e *exchange) {
-		if e.Purpose != transcript.NoArguments || e.succeeded() || e.Fatal || !p.find(transcript.Fence, e.Name).succeeded() {
+		worksWith := func(next *exchange) bool {
+			return next.Purpose == transcript.Fence && next.Method == e.Method && next.Sent > e.Sent && next.succeeded()
+		}
+		if !e.leavesOut() || e.succeeded() || e.Fatal || !e.Ignored && e.HTTP != nil && e.passing() || !slices.ContainsFunc(p.exchanges, worksWith) {
+			return
+		}
+		if e.Purpose == transcript.NoParams {
+			p.report(at(e.Method), e.fault(), `%s works with "params": {}, and fails without`, e.Method).Detail = "It gets " + e.outcome()
 			return
 		}
 		f := p.report(contract.Place{Tool: e.Name, In: contract.InArguments}, "", `the call works with "arguments": {}, and fails without`)
@@ -131,7 +150,9 @@ var stdinIgnored = &rule{
 		BySDK:  contract.SDKFixes{TypeScript: `A timer or an open socket keeps Node running: close them in process.stdin.on("end", …).`},
 	},
 	server: func(p *pass) {
-		busy := func(e *exchange) bool { return e.Fatal || e.Name != "" && e.Failure != "" }
+		busy := func(e *exchange) bool {
+			return e.Fatal || e.Failure != "" && (e.Name != "" || e.Method == "completion/complete" || e.Method == "resources/subscribe")
+		}
 		if p.Transcript.Lingered && !slices.ContainsFunc(p.exchanges, busy) {
 			p.report(at(""), "", "the server is still running 2 seconds after its stdin was closed")
 		}

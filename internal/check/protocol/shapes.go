@@ -104,7 +104,7 @@ var answerShape = &rule{
 }
 
 func checkAnswer(p *pass, e *exchange) {
-	if e.Garbled && !e.aboutID() && e.Purpose != transcript.Handshake && e.Purpose != transcript.Sample && e.Purpose != transcript.Ping && e.Purpose != transcript.Retry {
+	if e.Garbled && !e.aboutID() && !e.leavesOut() && e.Purpose != transcript.Handshake && e.Purpose != transcript.Sample && e.Purpose != transcript.Ping && e.Purpose != transcript.Retry {
 		p.report(at("response"), "none", "%s gets no JSON-RPC answer", e.describe()).Detail = e.Failure
 	}
 	if e.answer == nil {

@@ -19,8 +19,8 @@ const (
 		notify endless-notify ignore-discover refuse-initialize
 		exit exit-on-discover stall-on-discover exit-on-call stdout-log stdout-json-log linger grandchild
 		unreadable template-as-resource resources-undeclared needs-arguments wrong-code accept-unknown app-csp-listed
-		refuse-newer initialize-once same-version answer-notifications falsy-id overlap-hangs
-		401 404 html redirect any-origin any-header bare-401 no-metadata undying-session notification-200 text-plain unfinished-event`
+		refuse-newer initialize-once same-version answer-notifications falsy-id overlap-hangs needs-params text-ids
+		401 404 html redirect any-origin any-header bare-401 no-metadata undying-session notification-200 text-plain unfinished-event delete-fails`
 )
 
 // A config holds the flags.

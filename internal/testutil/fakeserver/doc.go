@@ -31,7 +31,10 @@
 //	                         stand for the request's id and progress token
 //	-after METHOD=MESSAGES   send these after the answer
 //	-ignore METHOD           never answer
-//	-exit-on METHOD          on stdio, exit
+//	-late METHOD             answer after 2 seconds; on stdio, nothing else meanwhile
+//	-drop METHOD             over HTTP, close the connection
+//	-exit-on METHOD          exit; over HTTP, close every connection from then on.
+//	                         That METHOD may be one of HTTP
 //
 // # Modes
 //
@@ -74,6 +77,8 @@
 //	falsy-id           takes a request with the id 0 for a notification
 //	unreadable         says of every resource that it is unknown
 //	needs-arguments    refuses a call that has no "arguments"
+//	needs-params       refuses a request that has no "params"
+//	text-ids           sends ids and progress tokens back as strings
 //	wrong-code         refuses an unknown tool with -32601
 //	accept-unknown     answers an unknown tool with a success
 //	app-csp-listed     leaves a resource's _meta out of what is read
@@ -105,6 +110,7 @@
 //	bare-401          has neither a challenge nor resource metadata
 //	no-metadata       names resource metadata that it does not serve
 //	undying-session   takes a DELETE, and keeps the session
+//	delete-fails      answers a DELETE with 500
 //	notification-200  answers a notification with 200 and null
 //	text-plain        sends JSON as text/plain
 //	unfinished-event  leaves out the blank line after an event

@@ -14,7 +14,7 @@ import (
 // to JSON.
 type edits struct {
 	set, envelope, refuse, before, after map[string]raw
-	ignore, exitOn                       string
+	ignore, exitOn, late, drop           string
 }
 
 func (e *edits) define(flags *flag.FlagSet) {
@@ -30,6 +30,8 @@ func (e *edits) define(flags *flag.FlagSet) {
 		})
 	}
 	flags.StringVar(&e.ignore, "ignore", "", "")
+	flags.StringVar(&e.late, "late", "", "")
+	flags.StringVar(&e.drop, "drop", "", "")
 	flags.StringVar(&e.exitOn, "exit-on", "", "")
 }
 

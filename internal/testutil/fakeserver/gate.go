@@ -29,6 +29,8 @@ func (s *server) bars(w http.ResponseWriter, req *http.Request) bool {
 			w.Header().Set("WWW-Authenticate", fmt.Sprintf("Bearer resource_metadata=%q", base+metadataPath))
 		}
 		w.WriteHeader(http.StatusUnauthorized)
+	case req.Method == http.MethodDelete && s.has("delete-fails"):
+		w.WriteHeader(http.StatusInternalServerError)
 	case req.Method == http.MethodDelete && s.sessions:
 		if !s.has("undying-session") {
 			s.live.Delete(req.Header.Get(sessionHeader))

@@ -38,6 +38,7 @@ func (s *server) listenHTTP() error {
 
 func (s *server) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	s.starting.Do(func() { time.Sleep(s.delay) })
+	s.dropIfDue(req.Method)
 	echo := s.echoed(describe(req))
 	if s.bars(w, req) || s.refuses(w, req, echo) {
 		return
@@ -47,6 +48,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	r, ok := s.parse(body)
+	s.dropIfDue(r.Method)
 	if !ok && s.has("notification-200") {
 		fmt.Fprint(w, "null")
 		return
@@ -74,6 +76,16 @@ func (s *server) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	if w.WriteHeader(status); served {
 		s.serve(r)
+	}
+}
+
+// dropIfDue closes the connection without a response, if the flags say so.
+func (s *server) dropIfDue(method string) {
+	if method != "" && method == s.edits.exitOn {
+		s.down.Store(true)
+	}
+	if s.down.Load() || method != "" && method == s.edits.drop {
+		panic(http.ErrAbortHandler)
 	}
 }
 

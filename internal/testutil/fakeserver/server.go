@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/segmentio/encoding/json"
 )
@@ -37,6 +38,7 @@ type request struct {
 		} `json:"_meta"`
 	} `json:"params"`
 
+	bare  bool   // it has no params
 	echo  string // what the echo mode shows, after a space; otherwise empty
 	out   output
 	edits *edits
@@ -85,6 +87,7 @@ type server struct {
 	config
 	mode       mode
 	discovered atomic.Bool
+	down       atomic.Bool // over HTTP, in place of an exit
 	starting   sync.Once
 	agreed     atomic.Pointer[string] // by the first initialize
 	live       sync.Map               // the IDs of sessions
@@ -110,7 +113,7 @@ func (s *server) echoed(transport string) string {
 // parse reads a message, and reports whether it is a request.
 func (s *server) parse(data []byte) (*request, bool) {
 	appendLine(s.log, string(bytes.TrimSpace(data)))
-	r := &request{edits: &s.edits}
+	r := &request{edits: &s.edits, bare: !bytes.Contains(data, []byte(`"params"`))}
 	return r, json.Unmarshal(data, r) == nil && r.ID != nil && r.Method != "" && (string(r.ID) != "0" || !s.has("falsy-id"))
 }
 
@@ -131,7 +134,17 @@ func (s *server) ignores(r *request) bool {
 
 func (s *server) serve(r *request) {
 	handle := s.handler(r.Method)
+	if r.Method == s.edits.late {
+		time.Sleep(2 * time.Second)
+	}
+	for _, id := range []*raw{&r.ID, &r.Params.Meta.Progress} {
+		if *id != nil && s.has("text-ids") {
+			*id = encode(strings.Trim(string(*id), `"`))
+		}
+	}
 	switch refusal := s.edits.refuse[r.Method]; {
+	case r.bare && s.has("needs-params"):
+		r.fail(rpcError(codeBadRequest, "The request has no params"))
 	case refusal != nil:
 		r.fail(refusal)
 	case handle == nil:
