@@ -1,5 +1,5 @@
 # A tag such as v1.2.3 or v1.2.3-rc.1 is published on GitHub, npm and PyPI.
-# docs/install.md says what the registries need first.
+# docs/development.md says what the registries need first.
 name: Release
 
 on:

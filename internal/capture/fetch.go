@@ -13,7 +13,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
 
-// How much is fetched beside the sample calls. docs/protocol.md states it.
+// How much is fetched beside the sample calls. docs/checks.md states it.
 const (
 	maxFetches    = 20 // each of apps, links, resources and prompts
 	maxFetchBytes = 16 << 20

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// The limits, all far above real use. docs/servers.md states them.
+// The limits, all far above real use. docs/reference.md states them.
 const (
 	maxBytes   = 64 << 20 // of one message, and of the pages of one list
 	maxDepth   = 512      // of one message

@@ -75,7 +75,19 @@ func rulePage(checks [][]*contract.Rule) []block {
 		blocks = append(blocks, line(heading, 2, words("The "+string(rules[0].Check)+" check")), block{kind: table, rows: rows})
 		blocks = append(blocks, details...)
 	}
-	return blocks
+	return append(blocks, changeTable()...)
+}
+
+func changeTable() []block {
+	rows := [][]span{{words("rule"), words("grade"), words("meaning")}}
+	for _, r := range grade.Rules() {
+		rows = append(rows, []span{{literal, r.ID}, words(string(r.Grade)), words(r.Meaning)})
+	}
+	return []block{
+		line(heading, 2, words("Kinds of change")),
+		line(paragraph, 0, span{literal, "mcpsnap diff"}, words(" gives each change one of these rules, and lists a new finding under its own.")),
+		{kind: table, rows: rows},
+	}
 }
 
 func firstSentence(text string) string {

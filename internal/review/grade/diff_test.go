@@ -2,7 +2,6 @@ package grade_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -239,18 +238,14 @@ func TestToolListSpeaksOnlyOfTools(t *testing.T) {
 	}
 }
 
-func TestEveryRuleIsTestedAndDocumented(t *testing.T) {
+func TestEveryRuleIsTested(t *testing.T) {
 	tested := read(t, "testdata/schemas.txt") + read(t, "../../../testdata/scripts/diff.txtar")
 	for _, edit := range serverEdits {
 		tested += edit.want
 	}
-	docs := read(t, "../../../docs/breaking.md")
 	for _, rule := range grade.Rules() {
 		if !strings.Contains(tested, rule.ID) {
 			t.Errorf("no test gives %s", rule.ID)
-		}
-		if row := fmt.Sprintf("| `%s` | %s | %s |", rule.ID, rule.Grade, rule.Meaning); !strings.Contains(docs, row) {
-			t.Errorf("docs/breaking.md lacks the row\n%s", row)
 		}
 	}
 }
