@@ -34,7 +34,9 @@ func (c *contents) checkSafe(w Written) error {
 		case ServerFile:
 			safe = isServerFile(data) || ours && isDamagedServerFile(data)
 		default:
-			safe = ours && (!removed || looksGenerated(name, data))
+			// A recording that is written by hand may come before any other golden.
+			byHand := !removed && path.Dir(name) == upstreamDir && looksGenerated(name, data)
+			safe = ours && (!removed || looksGenerated(name, data)) || byHand
 		}
 		if !safe {
 			foreign = append(foreign, name)
