@@ -1,6 +1,7 @@
 package upstream
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -25,6 +26,40 @@ type credentials struct {
 	slots map[string]bool
 	// owners has, for each stand-in, the upstreams that the recordings send it to.
 	owners map[string][]string
+	// templates leads from a text as the server sends it today to the recorded one that
+	// has variables in it. So a default is found where it belongs, even one such as
+	// "test", which is too ordinary to be looked for everywhere.
+	templates map[position]string
+}
+
+// A position is a text under a key of a request for an upstream. The path has no key.
+type position struct{ upstream, key, text string }
+
+// noteTemplate notes what a recorded text is with today's variables.
+func (k *credentials) noteTemplate(upstream, key, recorded string) {
+	if !strings.Contains(recorded, "${") || secret.NamedBy(key) {
+		return
+	}
+	today := recorded
+	for name, value := range k.variables {
+		today = strings.ReplaceAll(today, "${"+name+"}", value)
+	}
+	k.templates[position{upstream, key, today}] = recorded
+}
+
+// withTemplates returns r with the variables that the recordings have in its texts.
+func (k *credentials) withTemplates(r request) request {
+	if len(k.templates) == 0 {
+		return r
+	}
+	r.path = cmp.Or(k.templates[position{r.upstream, "", r.path}], r.path)
+	r.rest = mapScalars(r.rest, "", func(key string, v *jsonv.Value) *jsonv.Value {
+		if recorded, found := k.templates[position{r.upstream, key, v.Text()}]; found && v.Kind() == jsonv.String {
+			return jsonv.NewString(recorded)
+		}
+		return v
+	})
+	return r
 }
 
 // isStandIn reports whether the whole of a text takes the place of a credential.
@@ -45,6 +80,11 @@ func cutScheme(value string) (scheme, rest string) {
 
 // study notes where a recorded request has credentials.
 func (k *credentials) study(r request) {
+	k.noteTemplate(r.upstream, "", r.path)
+	mapScalars(r.rest, "", func(key string, v *jsonv.Value) *jsonv.Value {
+		k.noteTemplate(r.upstream, key, v.Text())
+		return v
+	})
 	for _, standIn := range k.credentialsIn(r, func(key string) { k.slots[key] = true }) {
 		if !slices.Contains(k.owners[standIn], r.upstream) {
 			k.owners[standIn] = append(k.owners[standIn], r.upstream)

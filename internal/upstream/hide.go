@@ -34,6 +34,9 @@ func (p *hider) learn(value, name string) string {
 const oauthSecrets = "code code_verifier device_code assertion client_assertion"
 
 func (p *hider) request(r request) request {
+	if !p.real {
+		r = p.withTemplates(r)
+	}
 	asksToken := r.isTokenRequest()
 	members := slices.Clone(r.rest.Members())
 	for i, part := range members {

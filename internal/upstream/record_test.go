@@ -234,3 +234,18 @@ func TestOlderSpellingsOfCompression(t *testing.T) {
 	})
 	r.record(func() { equal(t, r.send("GET /x-gzip", "")+r.send("GET /deflate", ""), "200 plain200 plain") })
 }
+
+func TestAnyDefaultReplaysUnderAnyName(t *testing.T) {
+	r := newRig(t, func(http.ResponseWriter, *http.Request) {})
+	call := func() {
+		key := r.variables["API_KEY"]
+		r.send("POST /bot"+key+"/send?appid="+key+"&mode=test", "<k>"+key+"</k>")
+	}
+	r.variables = map[string]string{"API_KEY": "k3y-from-the-env"}
+	recorded := r.record(call)
+	for _, fallback := range []string{"test", "x", ""} {
+		r.variables["API_KEY"] = fallback
+		o := r.replay(recorded, call)
+		equal(t, verdict(o)+show(o.Exchanges), show(recorded))
+	}
+}

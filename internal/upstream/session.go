@@ -78,7 +78,7 @@ type Session struct {
 func (in *StandIn) Begin(opts Options) (*Session, error) {
 	s := &Session{
 		StandIn: in, timeout: opts.Timeout, usedMasks: map[store.Mask]bool{}, patience: 3 * time.Second,
-		credentials: credentials{opts.Secrets, opts.Variables, map[string]bool{}, map[string][]string{}},
+		credentials: credentials{opts.Secrets, opts.Variables, map[string]bool{}, map[string][]string{}, map[position]string{}},
 	}
 	for _, planned := range opts.Steps {
 		st := &step{Step: planned}
