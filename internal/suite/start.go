@@ -15,6 +15,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/text"
+	"github.com/mcpsnap/mcpsnap/internal/upstream"
 )
 
 // starts is what the starts of one server have chosen, and left to clean up.
@@ -69,7 +70,11 @@ func (p *plan) planStarts(further ...string) error {
 	var errs []error
 	for _, name := range p.starts.used {
 		if !slices.Contains(known, name) {
-			errs = append(errs, fmt.Errorf("there is no variable %s%s", runvar.Ref(name), text.Hint(name, known)))
+			hint := text.Hint(name, known)
+			if api, ok := strings.CutPrefix(name, upstream.Variable("")); ok && hint == "" {
+				hint = "; name " + api + " and its base URL among the server's upstreams"
+			}
+			errs = append(errs, fmt.Errorf("there is no variable %s%s", runvar.Ref(name), hint))
 		}
 	}
 	switch port := slices.Contains(runvar.In(p.URL), runvar.Port); {

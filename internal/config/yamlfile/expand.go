@@ -53,7 +53,7 @@ func (r *reader) variable(at *jsonv.Value, reference string) string {
 	case value == "" && hasFallback:
 		return fallback
 	case !set && !r.unsetIsEmpty:
-		r.fail(at, "the variable %s is not set", name)
+		r.fail(at, "the variable %s is not set; set it, or give it a default, as in ${%[1]s:-placeholder}", name)
 	}
 	r.variables[name] = value
 	return value

@@ -115,6 +115,7 @@ func TestErrors(t *testing.T) {
 		head + "    headers: {a: b}":                                         "c.yaml:4: headers has no effect with a command",
 		head + "    dir: ${MCPSNAP_TEST_UNSET}":                              "c.yaml:4: the variable MCPSNAP_TEST_UNSET is not set",
 		head + "    dir: ${OPEN":                                             "is not closed",
+		head + "    calls: [{tool: a}]\n    x: {a: 1, notes[0].id: n2}":      "line 5: inside {...}, a path with [ ] needs quotes",
 		head + "    args: [a, ${B}]":                                         "needs quotes",
 		head + "    calls: [{label: a}]":                                     "exactly one of tool, prompt and resource",
 		head + "    masks: [{pattern: '('}]":                                 "c.yaml:4: ",

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -65,6 +66,8 @@ func syntaxHint(data []byte) string {
 			slip = "remove the Markdown fence"
 		case open >= 0 && (strings.Contains(line[open:], " ${") || strings.HasPrefix(line[open:], "[${")):
 			slip = "inside [...] or {...}, a value with ${VAR} needs quotes"
+		case open >= 0 && line[open] == '{' && regexp.MustCompile(`[{,] *[\w.]+\[\d*\][\w.\[\]]* *:`).MatchString(line):
+			slip = "inside {...}, a path with [ ] needs quotes"
 		}
 		if slip != "" {
 			return fmt.Sprintf(" (line %d: %s)", i+1, slip)
