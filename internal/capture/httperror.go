@@ -21,8 +21,9 @@ type httpError struct {
 	text   string
 	cause  error // the JSON-RPC error in the body, if any
 
-	challenge string // the WWW-Authenticate header
-	body      []byte
+	challenge  string        // the WWW-Authenticate header
+	retryAfter time.Duration // 0 unless the header gives seconds
+	body       []byte
 }
 
 func (e *httpError) Error() string { return e.text }
@@ -91,6 +92,7 @@ func errorIn(body []byte) (message, bool) {
 func (l *httpLink) describe(resp *http.Response, body []byte) *httpError {
 	redact := l.conn.redact
 	e := &httpError{status: resp.StatusCode, challenge: strings.Join(resp.Header.Values("WWW-Authenticate"), ", "), body: body}
+	e.retryAfter, _ = time.ParseDuration(resp.Header.Get("Retry-After") + "s")
 	e.text = strings.TrimSpace(fmt.Sprintf("%s answered HTTP %d %s", l.where(), resp.StatusCode, http.StatusText(resp.StatusCode)))
 	if m, ok := errorIn(body); ok {
 		e.cause = redact.rpcError(m.err)

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
+	"time"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
@@ -32,6 +34,7 @@ func (s *Session) TryOlder(ctx context.Context, snap *contract.Snapshot, known K
 	t := &trial{Known: known, snap: snap, now: s, served: []string{s.protocol}}
 	if s.discover != nil && happened(s.discover.done) {
 		t.offered = versionList(s.discover.result.get("supportedVersions").raw)
+		t.listsLegacy = len(before(firstModern, slices.Clone(t.offered))) > 0
 	}
 	defer func() { _ = t.now.Close() }() // The listing is whole, however the server ends.
 	for _, version := range before(s.protocol, Protocols()) {
@@ -54,11 +57,14 @@ type trial struct {
 	now    *Session
 	served []string
 
-	offered    []string // what the server says that it serves
-	closedList bool     // it serves nothing else
-	restarted  bool
-	switches   bool // a used connection has agreed on another version
-	declines   bool // a fresh one has declined a version
+	offered     []string // what the server says that it serves
+	listsLegacy bool     // server/discover names older versions too, and so all of them
+	closedList  bool     // it serves nothing else
+	restarted   bool
+	switches    bool // a used connection has agreed on another version
+	// doubted are the versions that the open connection declined before it was
+	// seen to switch, as one that stays with its first version would.
+	doubted []string
 }
 
 func (t *trial) try(ctx context.Context, version string) error {
@@ -71,7 +77,7 @@ func (t *trial) try(ctx context.Context, version string) error {
 	}
 	err := errors.ErrUnsupported
 	if t.Thorough || !t.restarted || t.now.overHTTP() || t.unused() {
-		if err = t.tryFresh(ctx, version); err != nil && (t.snap.Previous == nil || ctx.Err() != nil) {
+		if err = t.tryPatiently(ctx, version); err != nil && (t.snap.Previous == nil || ctx.Err() != nil) {
 			return err
 		}
 	}
@@ -102,8 +108,9 @@ func (t *trial) tryUsed(ctx context.Context, version string) bool {
 		return false
 	case agreed == version:
 		t.switches = true
-	case !t.switches && (slices.Contains(t.Protocols, version) || t.Thorough && !t.declines):
-		t.closedList = false
+		t.served = slices.DeleteFunc(t.served, func(v string) bool { return slices.Contains(t.doubted, v) })
+	case !t.switches && !t.listsLegacy && (slices.Contains(t.Protocols, version) || t.Thorough):
+		t.closedList, t.doubted = false, append(t.doubted, version)
 		return false
 	}
 	previous, err := t.listPrevious(ctx, agreed)
@@ -113,6 +120,23 @@ func (t *trial) tryUsed(ctx context.Context, version string) bool {
 	}
 	t.note(agreed, previous)
 	return true
+}
+
+// tryPatiently is tryFresh that waits out a rate limit, which our own questions
+// may have used up.
+func (t *trial) tryPatiently(ctx context.Context, version string) error {
+	deadline := time.Now().Add(t.now.opts.Timeout)
+	for pause := t.now.patience() / 2; ; pause *= 2 {
+		err := t.tryFresh(ctx, version)
+		refusal, ok := as[*httpError](err)
+		if !ok || refusal.status != http.StatusTooManyRequests {
+			return err
+		}
+		t.now.opts.Progress("the end of the server's rate limit")
+		if pause = max(pause, refusal.retryAfter); time.Until(deadline) < pause || within(pause, ctx.Done()) {
+			return err
+		}
+	}
 }
 
 // tryFresh asks a server that has agreed on no version yet.
@@ -128,7 +152,7 @@ func (t *trial) tryFresh(ctx context.Context, version string) error {
 		if s.conn, err = dial(bounded, s.target, s.opts, s.record); err != nil {
 			return err
 		}
-		t.now, t.restarted, t.switches = s, true, false
+		t.now, t.restarted, t.switches, t.doubted = s, true, false, nil
 	}
 	agreed, err := t.initialize(bounded, version)
 	if err != nil {
@@ -139,7 +163,6 @@ func (t *trial) tryFresh(ctx context.Context, version string) error {
 	if err != nil {
 		return err
 	}
-	t.declines = t.declines || agreed != version
 	if t.note(agreed, previous); previous != nil && modern(t.snap.Protocol) {
 		s.askLegacy(ctx)
 	}

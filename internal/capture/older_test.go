@@ -2,7 +2,9 @@ package capture
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -41,7 +43,7 @@ func TestVersionsAndStarts(t *testing.T) {
 		{"-protocols legacy", Known{}, "1: " + allLegacy},
 		{"-protocols legacy", update, "2: " + allLegacy},
 		{"-protocols 2025-11-25", Known{Protocols: []string{lastLegacy}}, "1: 25-11 alone"},
-		{"-protocols 2025-11-25", update, "2: 25-11 alone"},
+		{"-protocols 2025-11-25", update, "4: 25-11 alone"},
 		{"-protocols 2024-11-05", update, "1: 24-11 alone"},
 		{"-protocols modern", Known{Protocols: []string{firstModern}}, "1: 26-07 alone"},
 		{"-protocols modern", Known{Protocols: Protocols()}, "2: 26-07 alone"},
@@ -51,10 +53,13 @@ func TestVersionsAndStarts(t *testing.T) {
 		{"-protocols 2025-11-25,2025-06-18", legacy, "1: 25-11 25-06 from 25-06"},
 		{"-protocols 2025-11-25,2025-03-26,2024-11-05", legacy, "2: 25-11 25-03 24-11 from 25-03"},
 		{"-protocols all", Known{Protocols: []string{firstModern}}, "1: 26-07 25-11 25-06 25-03 24-11 from 25-11"},
+		{"-protocols 2026-07-28,2025-11-25,2025-06-18", Known{Protocols: Protocols()}, "2: 26-07 25-11 25-06 from 25-11"},
+		{`-protocols 2026-07-28,2025-11-25,2025-03-26 -set server/discover={"supportedVersions":["2026-07-28"]}`, Known{Protocols: Protocols()}, "2: 26-07 25-11 25-03 from 25-11"},
 		// Servers whose open connection cannot tell.
 		{"-protocols legacy -fault initialize-once", legacy, "2: " + allLegacy},
 		{"-protocols legacy -fault initialize-once", update, "4: " + allLegacy},
 		{"-protocols legacy -fault same-version", legacy, "2: " + allLegacy},
+		{"-protocols 2025-11-25,2024-11-05 -fault same-version", update, "4: 25-11 24-11 from 24-11"},
 		{"-protocols legacy -fault same-version", update, "4: " + allLegacy},
 	} {
 		t.Run(fmt.Sprint(tc.flags, tc.known), func(t *testing.T) {
@@ -63,6 +68,20 @@ func TestVersionsAndStarts(t *testing.T) {
 			equal(t, fmt.Sprint(strings.Count(readFile(t, pids), "\n"), ": ", got), tc.want)
 		})
 	}
+}
+
+func TestARateLimitIsWaitedOut(t *testing.T) {
+	server := fakeHandler(t, "-protocols", "2025-11-25,2025-06-18")
+	var refused atomic.Bool
+	limited := http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if req.Header.Get(protocolHeader) == "2025-06-18" && !refused.Swap(true) {
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
+		server.ServeHTTP(w, req)
+	})
+	equal(t, older(t, Handler(limited, nil), Known{}), "25-11 25-06 from 25-06")
+	equal(t, refused.Load(), true)
 }
 
 func TestWaysToRefuseAVersion(t *testing.T) {

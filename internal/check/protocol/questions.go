@@ -50,23 +50,27 @@ var requestUnanswered = &rule{
 		Fix:    `Answer every message that has an "id", be it 0 or a string, with that same id. For an unknown method, the answer is error -32601.`,
 	},
 	exchange: func(p *pass, e *exchange) {
+		place := at(e.Method)
+		if e.aboutID() { // Each era is asked with another method, and one piece of code reads the id.
+			place = at("id")
+		}
 		switch {
 		case !e.aboutID():
 		case e.Garbled:
-			p.report(at(e.Method), e.fault(), "%s gets no answer with that id", e.describe()).Detail = e.Failure
+			p.report(place, e.fault(), "%s gets no answer with that id", e.describe()).Detail = e.Failure
 		case e.code() == codeBadRequest || e.code() == codeParse || e.answer == nil && !e.passing():
-			p.report(at(e.Method), e.fault(), "%s gets %s", e.describe(), e.outcome())
+			p.report(place, e.fault(), "%s gets %s", e.describe(), e.outcome())
 		}
 		if !e.Ignored || e.Fatal || e.leavesOut() {
 			return
 		}
 		switch i := slices.IndexFunc(p.unasked, func(m message) bool { return m.replaces(e) }); {
 		case i >= 0 && e.Purpose != transcript.Handshake:
-			p.report(at(e.Method), e.fault(), "the answer to %s lacks the request's id", e.describe()).Detail = "It is " + p.unasked[i].Brief()
+			p.report(place, e.fault(), "the answer to %s lacks the request's id", e.describe()).Detail = "It is " + p.unasked[i].Brief()
 		case i >= 0 && slices.ContainsFunc(p.exchanges, func(q *exchange) bool { return q.Ignored && q.Purpose == transcript.UnknownMethod }):
 			// The same fault is reported for that question.
 		case e.aboutID() || e.Purpose == transcript.Overlap || e.Purpose == transcript.Ping || e.Purpose == transcript.Declared:
-			p.report(at(e.Method), e.fault(), "the server does not answer %s", e.describe())
+			p.report(place, e.fault(), "the server does not answer %s", e.describe())
 		default: // Clients ask for what a server does not know only to find that out.
 			p.warn(at(""), "unknown", "the server does not answer %s", e.describe())
 		}

@@ -87,6 +87,9 @@ var questionUndeclared = &rule{
 			declared = p.exchanges[i].params().Get("capabilities")
 		}
 		for _, m := range p.unasked {
+			if m.method == "roots/list" && p.SDK() == contract.FastMCP {
+				continue // Its proxy offers roots to a backend, whatever its own client has.
+			}
 			// A legacy server gets the refusal, and may do without.
 			if capability := capabilityFor(m.method); capability != "" && !transcript.Modern(m.Protocol) && declared.Get(capability) == nil {
 				p.warn(at(m.method), capability, "the server sends %s, but the client did not declare %s", m.method, capability)
