@@ -33,6 +33,19 @@ func (p *hider) learn(value, name string) string {
 // oauthSecrets are the credentials of a token request whose names do not say so.
 const oauthSecrets = "code code_verifier device_code assertion client_assertion"
 
+// namesSession reports whether a name is that of a session. That is a credential in a
+// header and in the answer to a login, and elsewhere as often the id of a thing.
+func namesSession(name string) bool {
+	return listed("*session *sessionid *session-id *session_id sid", strings.ToLower(name))
+}
+
+// isLogin reports whether r asks for a token, or sends a password as a login does.
+func (r request) isLogin() bool {
+	return r.isTokenRequest() || slices.ContainsFunc(bodyOf(r.rest).Value.Members(), func(m jsonv.Member) bool {
+		return strings.EqualFold(m.Key, "password")
+	})
+}
+
 func (p *hider) request(r request) request {
 	if !p.real {
 		r = p.withTemplates(r)
@@ -43,6 +56,8 @@ func (p *hider) request(r request) request {
 		members[i].Value = mapScalars(part.Value, "", func(key string, v *jsonv.Value) *jsonv.Value {
 			value := v.Text()
 			switch {
+			case part.Key == "headers" && namesSession(key) && secret.LooksGenerated(value) && !p.inArguments(value):
+				return jsonv.NewString(p.named(key, value))
 			case value == "" || !secret.NamedBy(key) && (!asksToken || !listed(oauthSecrets, key)):
 			case part.Key == "headers":
 				return jsonv.NewString(p.header(key, value))
@@ -136,11 +151,12 @@ func (p *hider) anywhere(message *jsonv.Value) *jsonv.Value {
 }
 
 func (p *hider) response(to request, response *jsonv.Value) *jsonv.Value {
-	issuesToken := to.isTokenRequest() || bodyOf(response).Value.Get("access_token") != nil
+	issuesToken := to.isLogin() || bodyOf(response).Value.Get("access_token") != nil
 	members := slices.Clone(response.Members())
 	for i, part := range members {
 		members[i].Value = mapScalars(part.Value, "", func(key string, v *jsonv.Value) *jsonv.Value {
-			if v.Text() != "" && (issuesToken || part.Key == "headers") && secret.MeansCredential(key) {
+			named := secret.MeansCredential(key) || namesSession(key) && secret.LooksGenerated(v.Text())
+			if v.Text() != "" && (issuesToken || part.Key == "headers") && named {
 				return jsonv.NewString(p.named(key, v.Text()))
 			}
 			return v

@@ -249,3 +249,23 @@ func TestAnyDefaultReplaysUnderAnyName(t *testing.T) {
 		equal(t, verdict(o)+show(o.Exchanges), show(recorded))
 	}
 }
+
+func TestASessionIsACredentialAfterALoginAndInAHeader(t *testing.T) {
+	const a, b, c = "Xq7vLm2Rk9Tz4Wd8", "0f6c1d52-7a4e-4b19-9c3d-58e2a7b1f604", "Hs3nB8wYp5Jc2Vg6"
+	r := newRig(t, func(w http.ResponseWriter, req *http.Request) {
+		if body := map[string]string{"/login": `{"sessionId":"` + a + `"}`, "/open": `{"id":"` + b + `"}`, "/talk": `{"session_id":"` + c + `"}`}[req.URL.Path]; body != "" {
+			writeJSON(w, body)
+		}
+	})
+	call := func() {
+		value := func(body string) string { return strings.Split(body, `"`)[3] }
+		r.send("GET /a?sid="+value(r.send("POST /login", `{"password":"pa55-word"}`, "Content-Type: application/json")), "")
+		r.send("GET /b", "", "X-App-Session: "+value(r.send("POST /open", "")))
+		r.send("GET /talk", "")
+	}
+	recorded := r.record(call)
+	if got := show(recorded); strings.Contains(got, a) || strings.Contains(got, b) || !strings.Contains(got, c) {
+		t.Error(got)
+	}
+	equal(t, verdict(r.replay(recorded, call)), "")
+}

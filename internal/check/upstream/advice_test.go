@@ -1,8 +1,10 @@
 package upstream
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/upstream"
 )
@@ -19,6 +21,20 @@ func TestAdviceOnAChangedRequest(t *testing.T) {
 	} {
 		if got := s.adviseOn([]upstream.Difference{d}); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", d.Path, got, want)
+		}
+	}
+}
+
+func TestAdviceOnARefusedRecording(t *testing.T) {
+	refused := upstream.Outcome{Step: upstream.Step{Record: true}, Exchanges: []contract.Exchange{{Method: "GET", Path: "/a", Response: []byte(`{"status":401}`)}}}
+	for _, recordsAll := range []bool{true, false} {
+		earlier := upstream.Outcome{Step: upstream.Step{Record: recordsAll}}
+		s := step{
+			Outcome: refused, call: contract.Call{Name: "get", Answer: contract.Answer{Result: []byte(`{"isError":true}`)}},
+			Options: Options{Traffic: upstream.Traffic{Steps: []upstream.Outcome{earlier, earlier, refused}}, RecordCommand: func(calls string) string { return "-record=" + calls }},
+		}
+		if fix := s.failedRecording()[0].Fix; strings.HasSuffix(fix, "-record=CALL,get") == recordsAll {
+			t.Errorf("recording all is %t, and the advice is %s", recordsAll, fix)
 		}
 	}
 }

@@ -214,6 +214,9 @@ func (s step) failedRecording() []contract.Finding {
 			f := s.at(recordingFailed, e, -1, fmt.Sprintf("got %d %s from the real API", status, http.StatusText(status)))
 			if f.Detail = responseText(e); status == http.StatusUnauthorized || status == http.StatusForbidden {
 				f.Fix = "Put the real credentials in the environment, and record again."
+				if slices.ContainsFunc(s.Traffic.Steps[1:], func(o upstream.Outcome) bool { return !o.Record }) {
+					f.Fix += " If the server logs in during an earlier call, record that too: " + s.RecordCommand("CALL,"+s.name())
+				}
 			}
 			return []contract.Finding{f}
 		}
