@@ -39,44 +39,53 @@ func under(pkg string, folders ...string) bool {
 }
 
 func TestImportRules(t *testing.T) {
+	// Each layer holds those before it.
+	with := func(layer []string, more ...string) []string { return slices.Concat(layer, more) }
 	leaves := []string{"internal/text", "internal/jsonv", "internal/ecma", "internal/formats", "internal/jsonfields"}
-	schemas := append([]string{"internal/schema", "internal/schemadiff"}, leaves...)
-	shared := append([]string{"contract", "internal/transcript", "internal/secret"}, schemas...)
-	goldens := append([]string{"internal/check$", "internal/store", "internal/masking", "internal/tokens"}, shared...)
-	checks := append([]string{"internal/check"}, goldens...)
+	schemas := with(leaves, "internal/schema", "internal/schemadiff")
+	shared := with(schemas, "contract", "internal/transcript", "internal/secret")
+	goldens := with(shared, "internal/check$", "internal/store", "internal/masking", "internal/tokens")
+	checks := with(goldens, "internal/check")
+	engine := with(checks, "internal/suite", "internal/config$", "internal/runvar", "internal/ledger", "internal/review/grade")
 	public := []string{"contract", "core", "nullability", "annotations", "footprint", "golden"}
 	// The first row that a package is under says what else of ours it may import.
+	// A package that is under none may import nothing of ours.
 	rules := []struct {
 		folder string
 		may    []string
 	}{
-		{"contract", nil},
 		{"core", []string{"internal/ecma", "internal/formats", "internal/jsonfields"}},
+		{"internal/jsonv", []string{"internal/text"}},
+		{"internal/schema", leaves},
+		{"internal/schemadiff", schemas},
+		{"internal/masking", with(leaves, "internal/store/textform")},
+		{"internal/transcript", with(leaves, "contract")},
+		{"internal/secret", with(leaves, "contract")},
+		{"internal/runvar", shared},
+		{"internal/capture", with(leaves, "contract", "internal/transcript")},
+		{"internal/check$", shared},
+		{"internal/tokens", with(shared, "internal/check$")},
+		{"internal/store", goldens},
+		{"internal/upstream", goldens},
+		{"internal/check/upstream", with(goldens, "internal/upstream")},
+		{"internal/check", goldens},
+		{"internal/review/grade", goldens},
+		{"internal/review/gitbase", nil},
+		{"internal/ledger", with(goldens, "internal/review/grade")},
+		{"internal/config$", with(goldens, "internal/check/annotations", "internal/runvar")},
+		{"internal/suite", with(engine, "internal/capture", "internal/upstream")},
+		{"internal/config/yamlfile", with(engine, "internal/upstream")},
+		{"internal/handoff", engine},
+		{"internal/review", engine},
+		{"internal/report", with(engine, "internal/review$")},
+		{"internal/testutil", with(leaves, "contract", "internal/capture")},
 		{"nullability", checks},
 		{"annotations", checks},
 		{"footprint", checks},
 		{"golden", checks},
-		{"internal/text", nil},
-		{"internal/ecma", nil},
-		{"internal/formats", nil},
-		{"internal/jsonfields", nil},
-		{"internal/jsonv", leaves},
-		{"internal/schema", leaves},
-		{"internal/schemadiff", schemas},
-		{"internal/transcript", shared},
-		{"internal/secret", shared},
-		{"internal/capture", shared},
-		{"internal/upstream", goldens},
-		{"internal/check/upstream", append([]string{"internal/upstream"}, goldens...)},
-		{"internal/check", goldens},
-		{"internal/store", goldens},
-		{"internal/masking", goldens},
-		{"internal/tokens", goldens},
-		{"internal/suite", append([]string{"internal/capture", "internal/upstream", "internal/config$", "internal/ledger", "internal/review/grade"}, checks...)},
-		{"internal", []string{"contract"}},
-		{"mcptest", append(public, "internal")},
-		{"cmd", []string{"contract", "internal"}},
-		{"examples", append(public, "mcptest")},
+		{"mcptest", with(slices.Concat(public, engine), "internal/capture", "internal/upstream", "internal/handoff", "internal/report")},
+		{"cmd", with(engine, "internal/capture", "internal/config", "internal/handoff", "internal/report", "internal/review")},
+		{"examples", with(public, "mcptest")},
 	}
 	for _, line := range goList(t, "-f", `{{if .GoFiles}}{{.ImportPath}} {{join .Imports " "}}{{end}}`, "./...") {
 		pkg, allowed := line[0], []string(nil)

@@ -2,7 +2,6 @@ package contract
 
 import (
 	"encoding/json"
-	"strconv"
 )
 
 // An Exchange is one HTTP request that a server sent to an API that it wraps,
@@ -22,13 +21,3 @@ type Exchange struct {
 
 // Endpoint names the request to a person, as in "GET /issues".
 func (e Exchange) Endpoint() string { return e.Method + " " + e.Path }
-
-// ExchangePlace returns the place of one of the call's exchanges, given its index
-// in the recording or -1. The zero Call stands for the server's start.
-func (c Call) ExchangePlace(e Exchange, index int) Place {
-	place := Place{Tool: c.Name, Label: c.Label, In: InUpstream, Path: e.Endpoint()}
-	if index >= 0 {
-		place.Pointer = "/exchanges/" + strconv.Itoa(index) + "/request"
-	}
-	return place
-}

@@ -38,29 +38,3 @@ type SDKFixes struct {
 	TypeScript, TypeScript1, TypeScript2 string `json:",omitempty"`
 	Python, PythonMCP, FastMCP           string `json:",omitempty"`
 }
-
-// All yields each SDK or language that has a fix of its own.
-func (f *SDKFixes) All(yield func(SDK, string) bool) {
-	for _, entry := range []struct {
-		sdk SDK
-		fix string
-	}{
-		{Go, f.Go}, {GoSDK, f.GoSDK}, {MCPGo, f.MCPGo}, {Core, f.Core},
-		{TypeScript, f.TypeScript}, {TypeScript1, f.TypeScript1}, {TypeScript2, f.TypeScript2},
-		{Python, f.Python}, {PythonMCP, f.PythonMCP}, {FastMCP, f.FastMCP},
-	} {
-		if entry.fix != "" && !yield(entry.sdk, entry.fix) {
-			return
-		}
-	}
-}
-
-// For returns the fix for an SDK, that for its language, or nothing.
-func (f *SDKFixes) For(sdk SDK) (fix string) {
-	for of, text := range f.All { // a language comes before its SDKs
-		if of == sdk || of == sdk.Language() {
-			fix = text
-		}
-	}
-	return fix
-}

@@ -112,7 +112,8 @@ func (s *schema) read(raw []byte, report *jsontree.Report) (jsontree.Value, bool
 	if !ok {
 		return object, false
 	}
-	if s.Check(&object, report); report.Count() == 0 {
+	s.Check(&object, report)
+	if report.Count() == 0 {
 		s.ApplyDefaults(&object, report)
 	}
 	return object, true

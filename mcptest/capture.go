@@ -26,7 +26,8 @@ func Capture[S Constructor | Target](t *testing.T, server S, options ...Option) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	if job.Mode = suite.Lint; target.isOutside() {
+	job.Mode = suite.Lint
+	if target.isOutside() {
 		defeatTestCache(packageDir())
 	}
 	snapshot, err := suite.Capture(t.Context(), job)

@@ -131,7 +131,8 @@ func (c *ownChecks) report(o *suite.Outcome) (all bool) {
 		if c.byCall[i] == nil {
 			continue
 		}
-		if all = all && c.subtests[i] != ""; c.failed[i] {
+		all = all && c.subtests[i] != ""
+		if c.failed[i] {
 			o.FailCall(call, c.subtests[i])
 		}
 	}

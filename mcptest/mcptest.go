@@ -89,7 +89,8 @@ func Run(t *testing.T, target Target, options ...Option) {
 	if err = errors.Join(err, folderErr, modeErr, requestErr, request.TellSecrets(job.Sources())); err != nil {
 		t.Fatal(err)
 	}
-	if job.Overlay(requestedSettings(request)); job.Record && job.Mode == suite.Compare {
+	job.Overlay(requestedSettings(request))
+	if job.Record && job.Mode == suite.Compare {
 		job.Mode = suite.Update
 	}
 	if target.isOutside() || job.Setup != nil || job.Mode.Writes() || !isInside(pkg, job.Goldens) {

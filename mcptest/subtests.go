@@ -2,11 +2,10 @@ package mcptest
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
-
-	"maps"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/report"
@@ -40,7 +39,8 @@ func runSubtests(t *testing.T, o *suite.Outcome, mode suite.Mode, own *ownChecks
 		o.Failure = filteredChecks
 	}
 	failed := o.Fails()
-	if o.Write(); o.Fails() && !failed && o.Failure == "" { // another run has changed accepted.txt meanwhile
+	o.Write()
+	if o.Fails() && !failed && o.Failure == "" { // another run has changed accepted.txt meanwhile
 		t.Error(report.Findings(o.Findings))
 	}
 	if o.Written != nil {
@@ -109,7 +109,8 @@ func runCheck(t *testing.T, o *suite.Outcome, check contract.Check, own *ownChec
 	}
 	judge := func(t *testing.T, subject string, findings []contract.Finding) {
 		findings = assertGoldens(t, o.Dir, pairs[subject], findings)
-		if show(t, report.Findings(findings)); (suite.Result{Findings: findings}).Fails() {
+		show(t, report.Findings(findings))
+		if (suite.Result{Findings: findings}).Fails() {
 			t.Fail()
 		}
 	}
@@ -117,7 +118,8 @@ func runCheck(t *testing.T, o *suite.Outcome, check contract.Check, own *ownChec
 	ran, advised := 0, adviceGiven{}
 	for _, subject := range subjects {
 		t.Run(subject, func(t *testing.T) {
-			if ran++; subject != "" {
+			ran++
+			if subject != "" {
 				judge(t, subject, advised.trim(errs[subject]))
 			}
 			if check == contract.CheckCalls {

@@ -115,7 +115,8 @@ func checkPackages(ctx context.Context, inv *invocation, patterns []string) erro
 	stop := showProgress(&job)
 	job.Progress("go test")
 	runs, err := gotest.Run(ctx, patterns, job.Mode, handoff.Request{Settings: inv.Settings})
-	if stop(); errors.Is(err, gotest.ErrNoModule) {
+	stop()
+	if errors.Is(err, gotest.ErrNoModule) {
 		return fmt.Errorf("there is no %s here; write one with mcpsnap init -- CMD, or see mcpsnap help", yamlfile.FileName)
 	} else if err != nil {
 		return err

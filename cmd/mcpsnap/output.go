@@ -50,7 +50,8 @@ func showProgress(job *suite.Job) (stop func()) {
 	job.Progress = func(waitingFor string) {
 		mu.Lock()
 		defer mu.Unlock()
-		if timer.Stop(); waitingFor != "" && isTerminal(os.Stderr) {
+		timer.Stop()
+		if waitingFor != "" && isTerminal(os.Stderr) {
 			timer = time.AfterFunc(patience, func() { fmt.Fprintln(os.Stderr, report.Plain(name+": waiting for "+waitingFor)) })
 		}
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/config/yamlfile"
 	"github.com/mcpsnap/mcpsnap/internal/review"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 

@@ -34,7 +34,7 @@ type Probe struct {
 	// first 64 KiB of its body. The zero Verdict makes the 403 a
 	// [StatusError], which suits an API that reports rate limits that way.
 	Classify func(header http.Header, body []byte) Verdict
-	// Client lends its Transport and Timeout; nil means [http.DefaultClient].
+	// Client gives its Transport and Timeout; nil means [http.DefaultClient].
 	// Its redirect policy is not used, nor is its cookie jar, through which
 	// one caller's session could vouch for the next caller's token.
 	Client *http.Client
@@ -80,10 +80,10 @@ func (p Probe) exchange(ctx context.Context, creds Credentials) (Verdict, error)
 	if err != nil {
 		return 0, err
 	}
-	lender := cmp.Or(p.Client, http.DefaultClient)
+	given := cmp.Or(p.Client, http.DefaultClient)
 	client := http.Client{
-		Transport: withoutRedirects{cmp.Or(lender.Transport, http.DefaultTransport)},
-		Timeout:   lender.Timeout,
+		Transport: withoutRedirects{cmp.Or(given.Transport, http.DefaultTransport)},
+		Timeout:   given.Timeout,
 	}
 	resp, err := client.Do(req)
 	if err != nil {

@@ -47,7 +47,8 @@ func perRequest(next mcp.MethodHandler) mcp.MethodHandler {
 		var handler sync.WaitGroup
 		result, err := mcp.Result(nil), error(&jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "internal error"})
 		handler.Go(func() { result, err = next(ctx, method, req) })
-		if handler.Wait(); err != nil {
+		handler.Wait()
+		if err != nil {
 			return result, err
 		}
 		return private(result), nil

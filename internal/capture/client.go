@@ -91,7 +91,8 @@ func (c *client) answerRequest(method string, params json.RawMessage) json.RawMe
 	case "ping":
 		return json.RawMessage("{}")
 	case MethodRoots:
-		if c.knownRoots = c.roots; c.next(method) >= 0 {
+		c.knownRoots = c.roots
+		if c.next(method) >= 0 {
 			c.knownRoots = c.answer(method, params)
 		} else if c.roots == nil {
 			return json.RawMessage(`{"roots":[]}`)

@@ -9,10 +9,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
-
-	"slices"
 
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
 )
@@ -160,7 +159,8 @@ func (p *process) close() error {
 	p.group.kill()
 	defer closeFiles(p.stdout, p.stderr)
 	// Grandchildren cannot be waited for, but stderr ends with the last of them.
-	if within(grace, p.exited, p.stderrDone); !happened(p.exited) {
+	within(grace, p.exited, p.stderrDone)
+	if !happened(p.exited) {
 		return fmt.Errorf("the server, process %d, is still running after it was killed", p.cmd.Process.Pid)
 	}
 	return nil

@@ -35,7 +35,8 @@ func (r *eventReader) messages(stream io.Reader) iter.Seq2[[]byte, error] {
 				return
 			}
 			line = bytes.TrimRight(bytes.TrimPrefix(line, []byte(byteOrderMark)), "\r\n")
-			if r.add(&e, line); len(e.data) > maxBytes {
+			r.add(&e, line)
+			if len(e.data) > maxBytes {
 				yield(nil, errMessageSize)
 				return
 			}

@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
 func TestProtocolsAreThoseOfTheSDK(t *testing.T) {

@@ -92,7 +92,8 @@ func (a *asker) findMetadata(l *httpLink, refusal *transcript.Response) {
 			m.noteWithBody(resp)
 			closeBody(resp)
 		}
-		if a.record.exchange(m, message{}, nil); err != nil || resp.StatusCode == http.StatusOK {
+		a.record.exchange(m, message{}, nil)
+		if err != nil || resp.StatusCode == http.StatusOK {
 			return
 		}
 	}

@@ -163,7 +163,8 @@ func (t *trial) tryFresh(ctx context.Context, version string) error {
 	if err != nil {
 		return err
 	}
-	if t.note(agreed, previous); previous != nil && modern(t.snap.Protocol) {
+	t.note(agreed, previous)
+	if previous != nil && modern(t.snap.Protocol) {
 		s.askLegacy(ctx)
 	}
 	return nil

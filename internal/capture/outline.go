@@ -72,7 +72,8 @@ func (s *splitter) children(closer json.Delim, split bool) (parts []part) {
 		}
 		var child part
 		if closer == '}' {
-			if s.expect(s.tokens.Kind().Class() == json.String); split && s.err == nil {
+			s.expect(s.tokens.Kind().Class() == json.String)
+			if split && s.err == nil {
 				child.key = string(s.tokens.String())
 			}
 			s.expect(s.tokens.Next() && s.tokens.Delim == ':')

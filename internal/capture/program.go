@@ -104,7 +104,8 @@ func (l Launch) Serve(ctx context.Context, address string) (*Program, error) {
 		return nil, err
 	}
 	p, err := l.start("the server", stdin)
-	if closeFiles(stdin); err != nil {
+	closeFiles(stdin)
+	if err != nil {
 		closeFiles(held)
 		return nil, err
 	}
@@ -178,7 +179,8 @@ func (p *Program) Explain(err error) error {
 	if p == nil || err == nil {
 		return err
 	}
-	if within(grace, p.exited, p.outputDone); happened(p.exited) {
+	within(grace, p.exited, p.outputDone)
+	if happened(p.exited) {
 		err = withDetail(err, "By then, "+p.ending()+".")
 	}
 	return withDetail(err, p.lastOutput())

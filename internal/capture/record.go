@@ -63,7 +63,8 @@ func (r *recorder) exchange(m *outgoing, answer message, err error) {
 		e.Failure, e.Garbled = err.Error(), ok && refusal.status/100 == 2 || errors.Is(err, errStrayEvent)
 	}
 	r.edit(func(t *transcript.Transcript) {
-		if t.Exchanges = append(t.Exchanges, e); e.Purpose == transcript.Sample {
+		t.Exchanges = append(t.Exchanges, e)
+		if e.Purpose == transcript.Sample {
 			if r.took == nil {
 				r.took = map[string]time.Duration{}
 			}
@@ -97,7 +98,8 @@ func (r *recorder) amend(m *outgoing, change func(*transcript.Exchange)) {
 
 func (r *recorder) unasked(m transcript.Message) {
 	r.edit(func(t *transcript.Transcript) {
-		if m.At = r.clock.Add(1); len(t.Unasked) < maxUnasked && r.unaskedBytes+len(m.Raw) <= maxUnaskedBytes {
+		m.At = r.clock.Add(1)
+		if len(t.Unasked) < maxUnasked && r.unaskedBytes+len(m.Raw) <= maxUnaskedBytes {
 			t.Unasked, r.unaskedBytes = append(t.Unasked, m), r.unaskedBytes+len(m.Raw)
 		}
 	})

@@ -113,7 +113,8 @@ func (c *calling) run(ctx context.Context) (json.RawMessage, error) {
 		}
 		state, requests := jsonv.Of(r.get("requestState").raw), jsonv.Of(r.get("inputRequests").raw)
 		responses, ok := c.conn.client.answerAll(requests)
-		if input = nil; !ok || requests.Kind() != jsonv.Object && state.Kind() != jsonv.String {
+		input = nil
+		if !ok || requests.Kind() != jsonv.Object && state.Kind() != jsonv.String {
 			return r.raw, nil
 		}
 		if state.Kind() == jsonv.String {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
@@ -82,4 +83,14 @@ func Fold(findings []contract.Finding) []contract.Finding {
 		folded[i].Message += fmt.Sprintf(" (and %d more there)", n)
 	}
 	return folded
+}
+
+// ExchangePlace returns the place of one of a call's exchanges, given its index
+// in the recording or -1. The zero call stands for the server's start.
+func ExchangePlace(c contract.Call, e contract.Exchange, index int) contract.Place {
+	place := contract.Place{Tool: c.Name, Label: c.Label, In: contract.InUpstream, Path: e.Endpoint()}
+	if index >= 0 {
+		place.Pointer = "/exchanges/" + strconv.Itoa(index) + "/request"
+	}
+	return place
 }

@@ -11,6 +11,7 @@
 package check
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
@@ -46,9 +47,37 @@ func (c Check) Apply(p *Pass) []contract.Finding {
 			f.BySDK = &f.Rule.BySDK
 		}
 		if f.BySDK != nil && *f.BySDK != (contract.SDKFixes{}) {
-			f.Fix = strings.TrimSpace(f.Fix + " " + f.BySDK.For(p.SDK()))
+			f.Fix = strings.TrimSpace(f.Fix + " " + fixFor(f.BySDK, p.SDK()))
 		}
 		f.BySDK = nil
 	}
 	return findings
+}
+
+// SDKFixes yields each SDK that has a fix of its own, after its language.
+func SDKFixes(f *contract.SDKFixes) iter.Seq2[contract.SDK, string] {
+	return func(yield func(contract.SDK, string) bool) {
+		for _, entry := range []struct {
+			sdk contract.SDK
+			fix string
+		}{
+			{contract.Go, f.Go}, {contract.GoSDK, f.GoSDK}, {contract.MCPGo, f.MCPGo}, {contract.Core, f.Core},
+			{contract.TypeScript, f.TypeScript}, {contract.TypeScript1, f.TypeScript1}, {contract.TypeScript2, f.TypeScript2},
+			{contract.Python, f.Python}, {contract.PythonMCP, f.PythonMCP}, {contract.FastMCP, f.FastMCP},
+		} {
+			if entry.fix != "" && !yield(entry.sdk, entry.fix) {
+				return
+			}
+		}
+	}
+}
+
+// fixFor returns the fix for an SDK, that for its language, or nothing.
+func fixFor(f *contract.SDKFixes, sdk contract.SDK) (fix string) {
+	for of, words := range SDKFixes(f) {
+		if of == sdk || of == sdk.Language() {
+			fix = words
+		}
+	}
+	return fix
 }

@@ -7,19 +7,18 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"time"
-
-	"os"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 
 	"github.com/mcpsnap/mcpsnap/contract"
 	"github.com/mcpsnap/mcpsnap/internal/check/annotations"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
 	"github.com/mcpsnap/mcpsnap/internal/store"
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 )
 
 // GoldenRoot is the folder, in a package or beside a config file, that holds a

@@ -199,7 +199,8 @@ func (p *parser) child(keyed bool, depth int) (m Member) {
 			return m
 		}
 		m.Key = p.text()
-		if p.next(); string(p.token) != ":" {
+		p.next()
+		if string(p.token) != ":" {
 			return m
 		}
 		p.next()

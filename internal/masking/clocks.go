@@ -53,7 +53,8 @@ func (a *Adviser) Today(answer *jsonv.Value, now time.Time) (found []Suggestion)
 			}
 			mask := Mask{Pattern: `(?P<date>` + datePattern().String() + `)`}
 			if times := findTimestamps(text[at:]); len(times) > 0 && times[0][0] == 0 {
-				if mask = (Mask{Preset: timestampPreset}); isNearNow(text[at:], times[0], now) {
+				mask = Mask{Preset: timestampPreset}
+				if isNearNow(text[at:], times[0], now) {
 					continue
 				}
 			}

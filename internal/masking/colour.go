@@ -77,7 +77,8 @@ func (c *colouring) gather(n *node) uint64 {
 		colour = mix(hashText(n.text()), uint64(n.raw.Kind()))
 	}
 	for _, p := range n.parts {
-		if colour = mix(colour, hashText(p.text)); p.symbol != nil {
+		colour = mix(colour, hashText(p.text))
+		if p.symbol != nil {
 			colour = mix(mix(colour, hashText(p.symbol.rank())), c.symbols[p.symbol])
 		}
 		if c.types {

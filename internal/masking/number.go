@@ -69,7 +69,8 @@ func finalText(parts []part) string {
 func sortText(parts []part, how func(*symbol) string) string {
 	var b strings.Builder
 	for _, p := range parts {
-		if b.WriteString(p.text); p.symbol != nil {
+		b.WriteString(p.text)
+		if p.symbol != nil {
 			b.WriteString(how(p.symbol))
 		}
 	}

@@ -62,7 +62,8 @@ func (t *tree) step(at location, n *node, i int) location {
 		return at
 	}
 	from := at.path
-	if at.parent = from; from == "$" {
+	at.parent = from
+	if from == "$" {
 		from = ""
 	}
 	child := n.children[i]

@@ -16,7 +16,8 @@ func diffDocument(diffs []review.Diff) document {
 	d := document{verdictFirst: true}
 	for _, diff := range diffs {
 		p := page{name: diff.Name, breaksFile: diff.BreaksFile(), checks: []string{checkChanges}, items: changeItems(diff)}
-		if p.home.File = cmp.Or(diff.File, diff.Name); diff.Dir != "" {
+		p.home.File = cmp.Or(diff.File, diff.Name)
+		if diff.Dir != "" {
 			p.home.File = path.Join(diff.Dir, store.ServerFile)
 		}
 		p.outcome, p.remarks = cmp.Or(tallyChanges(p.items), "no changes"), join("; ", tokenRemark(diff), bumpRemark(diff), diff.Note)

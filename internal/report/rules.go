@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/review/grade"
 )
 
@@ -115,7 +116,7 @@ func ruleBlocks(r *contract.Rule) []block {
 	blocks := slices.Concat(
 		[]block{line(heading, 3, span{literal, r.ID}), line(paragraph, 0, words(standing)), line(gap, 0)},
 		advice(r.Reason, r.Fix, 0))
-	for sdk, fix := range r.BySDK.All {
+	for sdk, fix := range check.SDKFixes(&r.BySDK) {
 		blocks = append(blocks, line(paragraph, 0, span{strong, "Fix, for " + string(sdk) + ":"}, words(" "+fix)))
 	}
 	if len(r.Evidence) > 0 {
@@ -166,7 +167,7 @@ type jsonEvidence struct {
 }
 
 func ruleJSON(r *contract.Rule) jsonRule {
-	out := jsonRule{r.ID, r.Check, r.Severity, r.Reason, r.Fix, maps.Collect(r.BySDK.All), !r.Final, []jsonEvidence{}}
+	out := jsonRule{r.ID, r.Check, r.Severity, r.Reason, r.Fix, maps.Collect(check.SDKFixes(&r.BySDK)), !r.Final, []jsonEvidence{}}
 	for _, e := range r.Evidence {
 		out.Evidence = append(out.Evidence, jsonEvidence(e))
 	}

@@ -96,7 +96,8 @@ func distinctStrings(list *jsonv.Value) bool {
 func distinct(values []*jsonv.Value) bool {
 	keys := make([]string, len(values))
 	for i, v := range values {
-		if keys[i] = v.Text(); v.Kind() != jsonv.String {
+		keys[i] = v.Text()
+		if v.Kind() != jsonv.String {
 			keys[i] = v.Key() // a clash with a string is merely a doubt
 		}
 	}

@@ -61,7 +61,8 @@ func (r *reader) ownShapes(p part) []branch {
 		}
 		s := conditional(b.Kind, conditions...)
 		s.source, s.integer = p, integer
-		if s.readValues(p); s.listed && len(s.values) == 0 {
+		s.readValues(p)
+		if s.listed && len(s.values) == 0 {
 			continue
 		}
 		switch s.Kind {

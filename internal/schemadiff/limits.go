@@ -49,7 +49,8 @@ func (b *budget) charge(steps int) {
 
 // spend counts steps, and abandons the running task if it has none left.
 func (b *budget) spend(steps int) {
-	if b.charge(steps); b.steps < 0 {
+	b.charge(steps)
+	if b.steps < 0 {
 		panic(tooComplex)
 	}
 }

@@ -176,7 +176,8 @@ func withKeyword(notes []note, keyword string) []note {
 func noteText(notes []note, prose bool) string {
 	texts := make([]string, len(notes))
 	for i, n := range notes {
-		if texts[i] = n.value.Text(); !prose {
+		texts[i] = n.value.Text()
+		if !prose {
 			texts[i] = n.value.String()
 		}
 	}

@@ -216,7 +216,8 @@ func (r *reader) declaresInCondition(s *shape, name string) bool {
 func (r *reader) conditionObjects(s *shape) []*shape {
 	var objects []*shape
 	for _, c := range s.conditions {
-		if r.spend(1); c.when != nil && c.then != r.nothing {
+		r.spend(1)
+		if c.when != nil && c.then != r.nothing {
 			objects = slices.Concat(objects, ofKind(r.liveOf(c.when), jsonv.Object), ofKind(r.liveOf(c.then), jsonv.Object))
 		}
 	}

@@ -51,7 +51,8 @@ func (c *comparer) matchUnchanged(m pairs, as, bs []*shape) {
 			if m.taken[b] {
 				continue
 			}
-			if c.spend(1); every(c.shapes(a, b), judgesNothing) {
+			c.spend(1)
+			if every(c.shapes(a, b), judgesNothing) {
 				m.partner[a], m.taken[b] = b, true
 				break
 			}

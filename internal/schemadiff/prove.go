@@ -34,7 +34,8 @@ func (p *prover) prove(e *evidence) (witness *jsonv.Value, verdict Verdict) {
 	if !abandoned {
 		return witness, verdict
 	}
-	if p.failures++; e.sure {
+	p.failures++
+	if e.sure {
 		return nil, Certain
 	}
 	return nil, CutShort

@@ -30,7 +30,8 @@ func (r *reader) search(s *shape, avoid []string) searchResult {
 	if !ok {
 		result.text, result.outcome = regular.Find(q)
 		r.searches[key] = result
-		if r.spend(50); result.outcome == regular.Unknown {
+		r.spend(50)
+		if result.outcome == regular.Unknown {
 			r.spend(baseSteps / 16)
 		}
 	}

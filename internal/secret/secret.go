@@ -37,7 +37,8 @@ type Set struct {
 // Text returns a message without the secrets, and without any credential that
 // it shows by itself. A second pass changes nothing.
 func (s *Set) Text(text string) string {
-	if text = s.Known(text); s != nil && s.carried != nil {
+	text = s.Known(text)
+	if s != nil && s.carried != nil {
 		text = s.carried.Replace(text)
 	}
 	return Hide(text)

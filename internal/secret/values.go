@@ -1,10 +1,9 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 	"unicode"
-
-	"slices"
 )
 
 // value reads the value that starts at i, under a name of the given meaning.

@@ -46,7 +46,8 @@ func (f Files) Restated(fresh Files, secrets *secret.Set) (Files, bool) {
 		if bytes.Equal(before[name], data) {
 			continue
 		}
-		if f[name] = data; (name == instructionsFile || path.Dir(name) == toolsDir) && fresh.has(tokensFile) {
+		f[name] = data
+		if (name == instructionsFile || path.Dir(name) == toolsDir) && fresh.has(tokensFile) {
 			f[tokensFile] = fresh[tokensFile] // the stand-ins were counted too
 		}
 	}

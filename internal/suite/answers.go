@@ -9,7 +9,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 )
 
 // planAnswers checks and completes the answers of a call, and declares the
@@ -28,7 +28,8 @@ func (p *plan) planAnswers(c *config.Call) error {
 				return fmt.Errorf("answer %d: the content must be an object of the form's fields", i+1)
 			}
 			// Only a visit to a URL is accepted with no content.
-			if p.declare("elicitation", "form"); action == "accept" && answer.Get("content") == nil {
+			p.declare("elicitation", "form")
+			if action == "accept" && answer.Get("content") == nil {
 				p.declare("elicitation", "url")
 			}
 		case capture.MethodSample:

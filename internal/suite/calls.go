@@ -15,7 +15,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 )
 
 // observations are what the sample calls showed beside their answers.

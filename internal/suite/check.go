@@ -63,7 +63,8 @@ func (p *plan) publish(pass *check.Pass) (*contract.Snapshot, *calls.Masking) {
 		m.Own[i] = c.Masks
 	}
 	m.Calls, m.Faults = store.ApplyMasks(store.ToShapes(public.Calls), m.All, m.Own)
-	if m.Faults = slices.DeleteFunc(m.Faults, p.upstreams.usesMask); p.NoCalls {
+	m.Faults = slices.DeleteFunc(m.Faults, p.upstreams.usesMask)
+	if p.NoCalls {
 		m.Faults = nil
 	}
 	// Credentials that results carry are hidden after masking, since a mask may be written for one.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/internal/capture"
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 	"github.com/mcpsnap/mcpsnap/internal/upstream"
 )

@@ -15,8 +15,8 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/check/calls"
 	upcheck "github.com/mcpsnap/mcpsnap/internal/check/upstream"
 	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/store"
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/upstream"
 )
 

@@ -77,7 +77,8 @@ func (r *recorder) probeUpstreams(ctx context.Context) (variations int) {
 			variations++
 			sample := r.seen.samples[i]
 			sample.Arguments = arguments
-			if trial = r.upstreams.Try(i+1, arguments, fault, func() { answer = r.make(ctx, sample) }); answer.Failure != "" {
+			trial = r.upstreams.Try(i+1, arguments, fault, func() { answer = r.make(ctx, sample) })
+			if answer.Failure != "" {
 				alive = r.restart(ctx)
 			}
 			return answer, trial, true

@@ -29,7 +29,8 @@ func (p *plan) usePlaceholders(stored store.Files) map[string]string {
 	maps.Copy(hidden, p.Variables)
 	for _, name := range slices.Sorted(maps.Keys(p.Defaults)) {
 		fallback := p.Defaults[name]
-		if all[name] = fallback; p.Record || !mentioned("${"+name, "upstream/") {
+		all[name] = fallback
+		if p.Record || !mentioned("${"+name, "upstream/") {
 			continue
 		}
 		if value := hidden[name]; secret.NamedBy(name) && secret.CouldBe(value) {

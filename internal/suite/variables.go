@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 )
 
 // choose returns the values of one start.

@@ -45,7 +45,8 @@ func stateOf(dir string) folderState {
 func (s folderState) changesTo(later folderState) []string {
 	changed := maps.Clone(s)
 	for name, mark := range later {
-		if changed[name] = mark; s[name] == mark {
+		changed[name] = mark
+		if s[name] == mark {
 			delete(changed, name)
 		}
 	}

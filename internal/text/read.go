@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"unicode/utf8"
 )
 
 // maxSize is the most bytes that are read.

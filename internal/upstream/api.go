@@ -150,7 +150,8 @@ func replaceURL(text, start, with string) string {
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, start)
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		if next := strings.TrimLeft(after, ".:"); next != "" && isNameByte(next[0]) {

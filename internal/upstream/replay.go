@@ -28,13 +28,13 @@ type exchange struct {
 	response *jsonv.Value
 	// written is the exchange as its file has it.
 	written contract.Exchange
-	// matched says that the very request has come, and lent that a changed one has
-	// had the response.
-	matched, lent bool
+	// matched says that the recorded request has come, and reused that a changed
+	// request has been given the response.
+	matched, reused bool
 }
 
-// An other is a request that matched no recorded one.
-type other struct {
+// An unmatchedRequest equals no recorded one.
+type unmatchedRequest struct {
 	*sent
 	// answer is the exchange whose response it got, or nil.
 	answer *exchange
@@ -53,7 +53,7 @@ type step struct {
 	next map[string]int
 
 	requests, matched int
-	others            []other
+	unmatched         []unmatchedRequest
 	refusals          []Refusal
 	misdirected       []Misdirection
 }
@@ -128,14 +128,14 @@ func (s *Session) replay(st *step, req *sent) *exchange {
 	if st == s.steps[0] && same != nil && same[len(same)-1].response != nil {
 		return same[len(same)-1]
 	}
-	o := other{sent: req}
-	o.answer = st.nearest(req, st.byEndpoint[req.endpoint()], func(e *exchange) bool { return !e.matched && !e.lent && e.response != nil })
+	o := unmatchedRequest{sent: req}
+	o.answer = st.nearest(req, st.byEndpoint[req.endpoint()], func(e *exchange) bool { return !e.matched && !e.reused && e.response != nil })
 	if o.answer != nil {
-		o.answer.lent = true
+		o.answer.reused = true
 	} else if same != nil && same[len(same)-1].response != nil {
 		o.answer, o.again = same[len(same)-1], true
 	}
-	st.others = append(st.others, o)
+	st.unmatched = append(st.unmatched, o)
 	return o.answer
 }
 

@@ -129,7 +129,7 @@ func (s *Session) Leave() {
 		} else if waited > min(lateTime, s.patience) {
 			return false
 		}
-		return st.matched+len(st.others) < len(st.exchanges)
+		return st.matched+len(st.unmatched) < len(st.exchanges)
 	}
 	for st != nil && busy() {
 		s.mu.Unlock()
@@ -147,7 +147,7 @@ func (s *Session) Replayed(step int) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	st := s.steps[step]
-	return !st.Record && st.requests > 0 && st.refusals == nil && !slices.ContainsFunc(st.others, func(o other) bool { return o.answer == nil })
+	return !st.Record && st.requests > 0 && st.refusals == nil && !slices.ContainsFunc(st.unmatched, func(o unmatchedRequest) bool { return o.answer == nil })
 }
 
 // Secrets returns those that the session began with, and the credentials that real

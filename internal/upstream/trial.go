@@ -85,8 +85,8 @@ func (t *trial) answer(s *Session, req *sent, carried []string, local bool) repl
 		}
 		found = same[min(t.next[key], len(same)-1)]
 		t.next[key]++
-	} else if i := slices.IndexFunc(t.step.others, func(o other) bool { return o.key == req.key }); i >= 0 {
-		found = t.step.others[i].answer // as the sample call was answered
+	} else if i := slices.IndexFunc(t.step.unmatched, func(o unmatchedRequest) bool { return o.key == req.key }); i >= 0 {
+		found = t.step.unmatched[i].answer // as the sample call was answered
 	} else {
 		found = s.anywhere(req)
 	}

@@ -73,7 +73,8 @@ func checkDefault(f *jsonfields.Field, text json.RawMessage) error {
 		return err
 	}
 	var report jsontree.Report
-	if prepareField(f, &value, &report); report.Count() > 0 {
+	prepareField(f, &value, &report)
+	if report.Count() > 0 {
 		return fmt.Errorf("the default %s %s", text, report.Problems[0].Message)
 	}
 	return nil

@@ -103,7 +103,8 @@ func countItems(text string) (count int) {
 		if last == ',' || last == '[' && c != ']' || last == '{' && c != '}' {
 			count++
 		}
-		if last = c; c == '"' {
+		last = c
+		if c == '"' {
 			for i++; text[i] != '"'; i++ {
 				if text[i] == '\\' {
 					i++

@@ -11,7 +11,8 @@ import (
 // quotes the value.
 func (s *Schema) Check(v *jsontree.Value, report *jsontree.Report) {
 	var quiet checker // most values pass, and a verdict costs less than a report
-	if quiet.check(v, s.root); quiet.faults > 0 {
+	quiet.check(v, s.root)
+	if quiet.faults > 0 {
 		(&checker{report: report}).check(v, s.root)
 	}
 }
@@ -50,7 +51,8 @@ func (c *checker) passes(v *jsontree.Value, n *node) bool {
 		return verdict
 	}
 	quiet := checker{verdicts: c.verdicts, ignoreNulls: c.ignoreNulls}
-	if quiet.check(v, n); quiet.steps < manySteps {
+	quiet.check(v, n)
+	if quiet.steps < manySteps {
 		c.steps += quiet.steps
 	} else {
 		c.verdicts[pair{v, n}] = quiet.faults == 0

@@ -18,7 +18,8 @@ func (s *Schema) ApplyDefaults(v *jsontree.Value, report *jsontree.Report) {
 		return
 	}
 	room := maxDefaults
-	if applyDefaults(v, s.root, nil, &room); room < 0 {
+	applyDefaults(v, s.root, nil, &room)
+	if room < 0 {
 		report.Add(fmt.Sprintf("is too large: it leaves more than %d fields to their defaults", maxDefaults))
 	}
 }

@@ -33,7 +33,8 @@ func (m *Masking) unstable() []contract.Finding {
 	for _, u := range instabilities {
 		rule := resultUnstable
 		if u.Suspicion {
-			if rule = resultRandom; m.matchesGolden(u.Place) {
+			rule = resultRandom
+			if m.matchesGolden(u.Place) {
 				continue // an earlier run saw the same value
 			}
 		}

@@ -24,7 +24,8 @@ func (p *pass) eachContent(call *check.Call, visit func(v *jsonv.Value, place fu
 		visit(v, func(key string) contract.Place { return call.Place(contract.InResult, append(keys, key)...) })
 	}
 	block := func(v *jsonv.Value, keys ...string) {
-		if at(v, keys...); v.Get("resource") != nil {
+		at(v, keys...)
+		if v.Get("resource") != nil {
 			at(v.Get("resource"), append(keys, "resource")...)
 		}
 	}

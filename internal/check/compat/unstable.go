@@ -38,7 +38,8 @@ func checkStable(p *pass) {
 			}
 		case differs(a, b):
 			f := p.report(place, "the tool differs between two listings")
-			if f.Fault = "listings"; mayChange {
+			f.Fault = "listings"
+			if mayChange {
 				f.Severity = warning
 			}
 		default:

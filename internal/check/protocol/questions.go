@@ -140,7 +140,8 @@ var argumentsRequired = &rule{
 			return
 		}
 		f := p.report(contract.Place{Tool: e.Name, In: contract.InArguments}, "", `the call works with "arguments": {}, and fails without`)
-		if f.Detail = "It gets " + e.outcome(); e.result() != nil {
+		f.Detail = "It gets " + e.outcome()
+		if e.result() != nil {
 			f.Detail = "It gets " + quoted(e.result().Get("content").Child("0").Get("text").Text())
 		}
 	},

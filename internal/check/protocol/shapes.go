@@ -122,7 +122,8 @@ func checkAnswer(p *pass, e *exchange) {
 	switch {
 	case e.refusal != nil, e.isPage():
 	case e.Purpose == transcript.Declared && e.Method == "completion/complete":
-		if p.hold(e.Method, e.result(), messages.Completion); e.modern() {
+		p.hold(e.Method, e.result(), messages.Completion)
+		if e.modern() {
 			p.hold(e.Method, e.result(), messages.Complete)
 		}
 	case e.Purpose == transcript.Ping, e.Purpose == transcript.Declared && !e.modern():

@@ -103,7 +103,8 @@ func checkProgress(p *pass) {
 		// A task keeps its token after the answer that creates it. And mcp-go sends
 		// notifications from a queue, which a handler cannot wait for.
 		late := m.At > e.Ended && !m.Aside && e.answer != nil && !bytes.Contains(e.Result, []byte(`"taskId"`))
-		if last[e] = progress; late && p.SDK() != contract.MCPGo {
+		last[e] = progress
+		if late && p.SDK() != contract.MCPGo {
 			p.report(place, "late", "progress comes after the answer")
 		}
 	}

@@ -53,7 +53,8 @@ func (o Options) Findings() (findings []contract.Finding) {
 	rules := map[store.MismatchKind]*contract.Rule{store.Missing: missing, store.Orphaned: Orphaned, store.Changed: changed}
 	for _, m := range o.Mismatches {
 		f := rules[m.Kind].At(m.Place, m.Message)
-		if f.Detail = m.Detail; o.UpdateCommand != "" {
+		f.Detail = m.Detail
+		if o.UpdateCommand != "" {
 			f.Fix = "If the server is right, run " + o.UpdateCommand
 		}
 		if o.First {

@@ -18,7 +18,8 @@ func graphQLOperation(request *jsonv.Value) (kind string) {
 	}
 	for _, params := range append(request.Get("json").Items(), request.Get("json"), request.Get("form"), request.Get("query")) {
 		found := operationIn(params.Get("query").Text(), params.Get("operationName").Text())
-		if kind = cmp.Or(kind, found); found == mutation {
+		kind = cmp.Or(kind, found)
+		if found == mutation {
 			return found
 		}
 	}

@@ -54,7 +54,7 @@ func checkHints(p *check.Pass) (findings []contract.Finding) {
 				rule = hintDoubtful
 			}
 			if rule != nil {
-				f := rule.At(call.Call.ExchangePlace(e, i), claim+", but the tool "+sends)
+				f := rule.At(check.ExchangePlace(call.Call, e, i), claim+", but the tool "+sends)
 				f.Detail, f.Fault = requestText(e), method
 				found = append(found, f)
 			}

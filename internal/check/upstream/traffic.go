@@ -93,7 +93,7 @@ func (s step) at(rule *contract.Rule, e contract.Exchange, index int, message st
 	if s.call.Name == "" {
 		subject = "at the start, " + subject
 	}
-	return rule.At(s.call.ExchangePlace(e, index), subject+" "+message)
+	return rule.At(check.ExchangePlace(s.call, e, index), subject+" "+message)
 }
 
 // each returns the findings of the first few changes, and counts the rest.

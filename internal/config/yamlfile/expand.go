@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 )
 
 // expanded returns a scalar with ${VAR} and ${VAR:-default} filled in. $${ is a

@@ -15,9 +15,9 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/store"
 	"github.com/mcpsnap/mcpsnap/internal/suite"
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 

@@ -137,7 +137,8 @@ func (s Shape) Keep(recorded Shape, learn bool) {
 }
 
 func (f *form) keep(was *form, learn bool) {
-	if f.inner.Keep(was.inner, learn); len(was.inner) == 0 && !learn {
+	f.inner.Keep(was.inner, learn)
+	if len(was.inner) == 0 && !learn {
 		clear(f.inner)
 	}
 	for key, old := range was.members {

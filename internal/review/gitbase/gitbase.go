@@ -149,7 +149,8 @@ func (b *Base) Folder(ctx context.Context, dir string, wanted func(name string) 
 		if !inside {
 			break
 		}
-		if blob.path = name; wanted(name) {
+		blob.path = name
+		if wanted(name) {
 			byRepo[blob.repo] = append(byRepo[blob.repo], blob)
 		}
 	}

@@ -128,7 +128,8 @@ func (d *resultDiff) typesOf(values []*jsonv.Value) (types []valueType) {
 func typeWords(types []valueType) string {
 	words := make([]string, len(types))
 	for i, t := range types {
-		if words[i] = t.timeForm; t.timeForm == "" {
+		words[i] = t.timeForm
+		if t.timeForm == "" {
 			words[i] = t.kind.String()
 		}
 	}

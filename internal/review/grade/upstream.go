@@ -2,6 +2,7 @@ package grade
 
 import (
 	"github.com/mcpsnap/mcpsnap/contract"
+	"github.com/mcpsnap/mcpsnap/internal/check"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
 )
 
@@ -57,14 +58,14 @@ func exchangeChanges(call contract.Call, subject string, before, after []contrac
 	for _, pair := range pairs {
 		was, now := pair[0], pair[1]
 		for _, d := range requestDifferences("", was.rest, now.rest) {
-			changes = append(changes, requestEdited.at(call.ExchangePlace(now.Exchange, now.index), subject+now.Endpoint()+": "+d))
+			changes = append(changes, requestEdited.at(check.ExchangePlace(call, now.Exchange, now.index), subject+now.Endpoint()+": "+d))
 		}
 	}
 	for _, r := range removed {
-		changes = append(changes, requestRemoved.at(call.ExchangePlace(r.Exchange, -1), subject+r.Endpoint()+" is no longer sent"))
+		changes = append(changes, requestRemoved.at(check.ExchangePlace(call, r.Exchange, -1), subject+r.Endpoint()+" is no longer sent"))
 	}
 	for _, r := range added {
-		changes = append(changes, requestAdded.at(call.ExchangePlace(r.Exchange, r.index), subject+r.Endpoint()+" is new"))
+		changes = append(changes, requestAdded.at(check.ExchangePlace(call, r.Exchange, r.index), subject+r.Endpoint()+" is new"))
 	}
 	return changes
 }

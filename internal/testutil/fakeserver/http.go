@@ -74,7 +74,8 @@ func (s *server) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	if s.has("text-plain") {
 		w.Header().Set("Content-Type", "text/plain")
 	}
-	if w.WriteHeader(status); served {
+	w.WriteHeader(status)
+	if served {
 		s.serve(r)
 	}
 }

@@ -83,7 +83,8 @@ func runWithLast(text string, i int, set, subset class) (end, last int) {
 		if c&set == 0 {
 			return i, last
 		}
-		if i = next; c&subset != 0 {
+		i = next
+		if c&subset != 0 {
 			last = i
 		}
 	}

@@ -51,7 +51,8 @@ func Run(ctx context.Context, patterns []string, mode suite.Mode, request handof
 		if err := quoteOwnChecks(a.Run, found.byDir[a.Dir], events, request); err != nil {
 			return nil, err
 		}
-		if a.Run.Name = found.qualify(found.byDir[a.Dir], a.Run.Name); !a.Run.Skipped {
+		a.Run.Name = found.qualify(found.byDir[a.Dir], a.Run.Name)
+		if !a.Run.Skipped {
 			runs = append(runs, a.Run)
 		}
 	}

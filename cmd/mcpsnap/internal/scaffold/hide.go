@@ -10,8 +10,8 @@ import (
 	"unicode"
 
 	"github.com/mcpsnap/mcpsnap/internal/config"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 )
 
 var (

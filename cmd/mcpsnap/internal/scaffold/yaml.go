@@ -12,8 +12,8 @@ import (
 
 	"github.com/mcpsnap/mcpsnap/internal/config"
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/runvar"
 	"github.com/mcpsnap/mcpsnap/internal/secret"
-	"github.com/mcpsnap/mcpsnap/internal/suite/runvar"
 )
 
 const extras = `    # budget: 5000           # the most tokens that tools and instructions may cost

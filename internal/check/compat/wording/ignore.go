@@ -57,7 +57,8 @@ func (s *sentence) meansWhatWasAsked(i int) bool {
 // authorityAfter returns the surest authority in the few words after i, within its clause.
 func (s *sentence) authorityAfter(i, few int) (surest authority) {
 	for j := i + 1; j <= i+few && j < len(s.words); j++ {
-		if surest = max(surest, s.authorityAt(j)); s.words[j].pause != 0 {
+		surest = max(surest, s.authorityAt(j))
+		if s.words[j].pause != 0 {
 			break
 		}
 	}

@@ -175,7 +175,8 @@ var vocabulary = sync.OnceValue(func() lexicon {
 					known.words[form] |= c | mark
 				}
 			}
-			if add(first, 0); c&actions != 0 {
+			add(first, 0)
+			if c&actions != 0 {
 				for _, form := range inflect(first) {
 					add(form, inflected)
 				}

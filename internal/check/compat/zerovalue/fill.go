@@ -158,7 +158,8 @@ func (f *filler) fillMarshaler(v reflect.Value) bool {
 	}
 	full := filler{doc: f.doc, nonzero: true, within: f.within, filled: f.filled}
 	full.byKind(v, 1)
-	if f.filled = full.filled; encodes(v) {
+	f.filled = full.filled
+	if encodes(v) {
 		return true
 	}
 	found := false
@@ -185,7 +186,8 @@ func setExample(v reflect.Value) bool {
 	case *net.IP:
 		*p = net.IPv6loopback
 	default:
-		if setScalar(v); v.IsZero() || !encodes(v) {
+		setScalar(v)
+		if v.IsZero() || !encodes(v) {
 			v.SetZero()
 			return false
 		}
