@@ -2,7 +2,6 @@ package capture
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	"github.com/mcpsnap/mcpsnap/internal/transcript"
@@ -97,9 +96,7 @@ func (a *asker) await(requests ...*outgoing) bool {
 				a.deaf = true
 			}
 		}
-		if response := m.http.Load(); response != nil && response.Status == http.StatusTooManyRequests {
-			a.spent = true
-		}
+		a.heedLimit(m)
 	}
 	last := requests[len(requests)-1]
 	if !happened(last.done) {

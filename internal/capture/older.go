@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 
@@ -128,12 +127,14 @@ func (t *trial) tryPatiently(ctx context.Context, version string) error {
 	deadline := time.Now().Add(t.now.opts.Timeout)
 	for pause := t.now.patience() / 2; ; pause *= 2 {
 		err := t.tryFresh(ctx, version)
-		refusal, ok := as[*httpError](err)
-		if !ok || refusal.status != http.StatusTooManyRequests {
+		if !rateLimited(err) {
 			return err
 		}
+		if refusal, ok := as[*httpError](err); ok {
+			pause = max(pause, refusal.retryAfter)
+		}
 		t.now.opts.Progress("the end of the server's rate limit")
-		if pause = max(pause, refusal.retryAfter); time.Until(deadline) < pause || within(pause, ctx.Done()) {
+		if time.Until(deadline) < pause || within(pause, ctx.Done()) {
 			return err
 		}
 	}

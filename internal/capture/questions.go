@@ -220,5 +220,6 @@ func (a *asker) askSlowly(m *outgoing, params ...string) bool {
 	} else if !m.reached() {
 		a.survives(m)
 	}
+	a.heedLimit(m)
 	return err == nil
 }

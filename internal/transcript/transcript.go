@@ -61,6 +61,8 @@ type Exchange struct {
 	// Fatal says that from then on the server answered nothing, or had gone.
 	// Garbled says that HTTP gave a success, with something other than the answer.
 	Ignored, Fatal, Garbled bool
+	// Limited says that the server's rate limit refused a question.
+	Limited bool
 
 	// Sent and Ended are moments on the clock of [Message.At].
 	Sent, Ended int64

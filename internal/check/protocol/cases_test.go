@@ -77,6 +77,8 @@ func behaviourCases() []faultCase {
 	return []faultCase{
 		{"notification-answered", legacy, "-fault answer-notifications", "", `error answer-stray: the server answers a notification, with error -32601 "Method not found"`},
 		{"ping-unknown", "-refuse ping=" + noMethod, legacy, modern, `error ping-refused: ping gets error -32601 "No"`},
+		{"ping-refused-but-not-for-its-rate", legacy, `-refuse ping={"code":-32000,"message":"No"}`, `-refuse ping={"code":-32000,"message":"Rate-limited"}`,
+			`error ping-refused: ping gets error -32000 "No"`},
 		{"ping-unknown-to-older-clients", "", "-refuse ping=" + noMethod, "", `error ping-refused: ping gets error -32601 "No"`},
 		{"exit-on-discover", legacy, "-fault exit-on-discover", "", "error server-stops: the server stops serving after server/discover"},
 		{"exit-on-cancel", legacy, "-exit-on notifications/cancelled", "",

@@ -99,6 +99,9 @@ type message struct {
 func run(parsed *check.Pass) []contract.Finding {
 	p := &pass{Pass: parsed, entries: listEntries(parsed), reported: map[cause]bool{}}
 	for _, e := range p.Transcript.Exchanges {
+		if e.Limited {
+			continue
+		}
 		answer := jsonv.Of(e.Answer)
 		refusal := answer.Get("error")
 		if refusal.Kind() == jsonv.Null {
