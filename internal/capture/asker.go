@@ -71,8 +71,10 @@ func (m *outgoing) dropped() bool {
 }
 
 // askUnknown is ask for a method that the server may not know.
-func (a *asker) askUnknown(m *outgoing, params ...string) bool {
-	return !a.deaf && a.ask(m, params...)
+func (a *asker) askUnknown(m *outgoing, params ...string) {
+	if !a.deaf {
+		a.ask(m, params...)
+	}
 }
 
 // await waits for requests that were sent together. Silence alone proves nothing

@@ -100,12 +100,13 @@ func (t *trial) tryUsed(ctx context.Context, version string) bool {
 	ctx, cancel := context.WithTimeout(ctx, s.patience())
 	defer cancel()
 	s.listingFor = transcript.Retry
+	earlier := s.protocol
 	agreed, err := t.initialize(ctx, version)
 	switch {
 	case err != nil:
 		s.spent = true
 		return false
-	case agreed == version:
+	case agreed != "" && agreed != earlier, agreed == version:
 		t.switches = true
 		t.served = slices.DeleteFunc(t.served, func(v string) bool { return slices.Contains(t.doubted, v) })
 	case !t.switches && !t.listsLegacy && (slices.Contains(t.Protocols, version) || t.Thorough):

@@ -44,6 +44,7 @@ func TestVersionsAndStarts(t *testing.T) {
 		{"-protocols legacy", update, "2: " + allLegacy},
 		{"-protocols 2025-11-25", Known{Protocols: []string{lastLegacy}}, "1: 25-11 alone"},
 		{"-protocols 2025-11-25", update, "4: 25-11 alone"},
+		{"-protocols 2025-11-25,2025-06-18", update, "2: 25-11 25-06 from 25-06"},
 		{"-protocols 2024-11-05", update, "1: 24-11 alone"},
 		{"-protocols modern", Known{Protocols: []string{firstModern}}, "1: 26-07 alone"},
 		{"-protocols modern", Known{Protocols: Protocols()}, "2: 26-07 alone"},
