@@ -90,6 +90,11 @@ func Shape() CallOption { return callOption(func(c *sampleCall) { c.Shape = true
 // ReadOnly demands that every tool is marked read-only.
 func ReadOnly() Option { return option(func(s *settings) { s.ReadOnly = true }) }
 
+// CallsOnly keeps the tools, prompts, resources and instructions out of the
+// goldens, for a suite that exists for its sample calls while another records
+// the same server whole. It leaves their lint to that suite, too.
+func CallsOnly() Option { return option(func(s *settings) { s.CallsOnly = true }) }
+
 // NoCalls leaves out the sample calls and leaves their goldens alone, as mcpsnap
 // -no-calls does. It is for a run that lacks the credentials that they need.
 func NoCalls() Option { return option(func(s *settings) { s.NoCalls = true }) }

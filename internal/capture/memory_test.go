@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
@@ -24,19 +25,21 @@ func quit(context.Context, *mcp.CallToolRequest) string {
 func stall(t *testing.T) { <-t.Context().Done() }
 
 func TestFaultyHandlersFailAlone(t *testing.T) {
-	server := sdkServer(nil)
-	addTool(server, "panic", explode)
-	addTool(server, "fatal", quit)
-	addTool(server, "hang", func(context.Context, *mcp.CallToolRequest) string { stall(t); return "" })
-	for _, protocol := range []string{firstModern, lastLegacy} {
-		s := open(t, inMemory(server), Options{Protocol: protocol})
-		contains(t, callTool(t, s, "panic", "").Failure, "the handler panicked: boom\n", "capture.explode", "memory_test.go")
-		contains(t, callTool(t, s, "fatal", "").Failure, "the handler called t.Fatal or runtime.Goexit\n", "capture.quit")
-		s.opts.Timeout = 300 * time.Millisecond
-		contains(t, callTool(t, s, "hang", "").Failure, "no answer within the timeout of 300ms\n", "capture.stall")
-		s.opts.Timeout = DefaultTimeout
-		contains(t, callTool(t, s, "args", "").Result, `"text":"{}"`)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		server := sdkServer(nil)
+		addTool(server, "panic", explode)
+		addTool(server, "fatal", quit)
+		addTool(server, "hang", func(context.Context, *mcp.CallToolRequest) string { stall(t); return "" })
+		for _, protocol := range []string{firstModern, lastLegacy} {
+			s := open(t, inMemory(server), Options{Protocol: protocol})
+			contains(t, callTool(t, s, "panic", "").Failure, "the handler panicked: boom\n", "capture.explode", "memory_test.go")
+			contains(t, callTool(t, s, "fatal", "").Failure, "the handler called t.Fatal or runtime.Goexit\n", "capture.quit")
+			s.opts.Timeout = 300 * time.Millisecond
+			contains(t, callTool(t, s, "hang", "").Failure, "no answer within the timeout of 300ms\n", "capture.stall")
+			s.opts.Timeout = DefaultTimeout
+			contains(t, callTool(t, s, "args", "").Result, `"text":"{}"`)
+		}
+	})
 }
 
 func TestPanicOutsideACall(t *testing.T) {
@@ -48,15 +51,17 @@ func TestPanicOutsideACall(t *testing.T) {
 }
 
 func TestFaultyFactories(t *testing.T) {
-	for want, factory := range map[string]func() (*mcp.Server, error){
-		"makes the server panicked: boom":          func() (*mcp.Server, error) { panic("boom") },
-		"makes the server failed: no key":          func() (*mcp.Server, error) { return nil, errors.New("no key") },
-		"makes the server returned nil":            func() (*mcp.Server, error) { return nil, nil },
-		"makes the server called t.Fatal":          func() (*mcp.Server, error) { runtime.Goexit(); return nil, nil },
-		"the timeout of 300ms\nIt is still at:\ng": func() (*mcp.Server, error) { stall(t); return nil, nil },
-	} {
-		fails(t, InMemory(factory), Options{Timeout: 300 * time.Millisecond}, want)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		for want, factory := range map[string]func() (*mcp.Server, error){
+			"makes the server panicked: boom":          func() (*mcp.Server, error) { panic("boom") },
+			"makes the server failed: no key":          func() (*mcp.Server, error) { return nil, errors.New("no key") },
+			"makes the server returned nil":            func() (*mcp.Server, error) { return nil, nil },
+			"makes the server called t.Fatal":          func() (*mcp.Server, error) { runtime.Goexit(); return nil, nil },
+			"the timeout of 300ms\nIt is still at:\ng": func() (*mcp.Server, error) { stall(t); return nil, nil },
+		} {
+			fails(t, InMemory(factory), Options{Timeout: 300 * time.Millisecond}, want)
+		}
+	})
 }
 
 func TestIdentity(t *testing.T) {

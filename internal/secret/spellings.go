@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/mcpsnap/mcpsnap/internal/jsonv"
+	"github.com/mcpsnap/mcpsnap/internal/text"
 )
 
 // A value shorter than shortest hides nothing, and would match everywhere. A
@@ -67,9 +68,7 @@ func unescapeSigns(text string) string {
 	return strings.Join(pieces, "")
 }
 
-func isAlphanumeric(c rune) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-}
+func isAlphanumeric(c rune) bool { return text.IsAlnum(c) }
 
 // spellings returns a pattern for a character as URLs, HTML, JSON and the
 // string literals of most languages write it, once or many times over.

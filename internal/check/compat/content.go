@@ -61,7 +61,7 @@ var mimeMismatch = &rule{
 			}
 			actual, decodes := sniff(data)
 			switch at := place("mimeType"); {
-			case !decodes, actual == declared: // result-shape speaks for what is not base64
+			case !decodes, actual == declared: // result-shape reports what is not base64
 			case hasSignature(actual) && (hasSignature(declared) || strings.HasPrefix(declared, "text/") || declared == "application/json" || declared == "image/svg+xml"):
 				isImage := v.Get("type").Text() == "image"
 				p.reportFor(hit{claude: isImage}, at, "%s is %s, but the bytes are %s", at.Where(), v.Get("mimeType").Brief(), actual).Fault = actual

@@ -135,7 +135,7 @@ var textTwin = &rule{
 			return
 		}
 		if slices.ContainsFunc(call.Result.Get("content").Items(), lacksText) {
-			return // result-shape speaks
+			return // result-shape reports it
 		}
 		holdsFile := false
 		if eachBase64(structured, func([]string, int) { holdsFile = true }); holdsFile {

@@ -16,12 +16,21 @@ type test struct {
 	usesHarness bool
 }
 
-// declaredTests returns the tests in a package's files, whatever their build tags.
-func declaredTests(dir string) (tests []test) {
-	declaration, files := regexp.MustCompile(`^(Test[^(\s]*)\(\w+ \*\w+\.T\)`), os.DirFS(dir)
+// testSources returns the text of a package's test files.
+func testSources(dir string) (sources [][]byte) {
+	files := os.DirFS(dir)
 	names, _ := fs.Glob(files, "*_test.go") // the pattern is valid
 	for _, name := range names {
-		source, _ := fs.ReadFile(files, name) // go list has read it
+		source, _ := fs.ReadFile(files, name) // what cannot be read declares nothing
+		sources = append(sources, source)
+	}
+	return sources
+}
+
+// declaredTests returns the tests in a package's files, whatever their build tags.
+func declaredTests(dir string) (tests []test) {
+	declaration := regexp.MustCompile(`^(Test[^(\s]*)\(\w+ \*\w+\.T\)`)
+	for _, source := range testSources(dir) {
 		for function := range bytes.SplitSeq(source, []byte("\nfunc ")) {
 			if match := declaration.FindSubmatch(function); match != nil {
 				tests = append(tests, test{string(match[1]), bytes.Contains(function, []byte("mcptest."))})
@@ -45,11 +54,8 @@ func (t test) mayOwn(folder string) bool {
 // MayUse reports whether a test in dir could be the owner of the golden folder
 // with the given name: by its own name, or by a mention of that one.
 func MayUse(dir, folder string) bool {
-	files := os.DirFS(dir)
-	names, _ := fs.Glob(files, "*_test.go") // the pattern is valid
 	return slices.ContainsFunc(declaredTests(dir), func(t test) bool { return t.mayOwn(folder) }) ||
-		slices.ContainsFunc(names, func(name string) bool {
-			source, _ := fs.ReadFile(files, name) // what cannot be read mentions nothing
+		slices.ContainsFunc(testSources(dir), func(source []byte) bool {
 			return bytes.Contains(source, []byte("mcptest.Dir(")) && bytes.Contains(source, []byte(folder+`"`))
 		})
 }

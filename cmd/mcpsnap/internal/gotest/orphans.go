@@ -75,7 +75,7 @@ func unused(dir string, used []string) []string {
 }
 
 // leftBehind returns the folders with goldens that patterns such as ./... reach,
-// among them those whose package has moved away. It passes over what go does.
+// among them those whose package has moved away.
 func leftBehind(patterns []string) (dirs []string) {
 	for _, pattern := range patterns {
 		start, wide := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
@@ -88,15 +88,22 @@ func leftBehind(patterns []string) (dirs []string) {
 			if err != nil || !entry.IsDir() || dir == start {
 				return nil //nolint:nilerr // as said above
 			}
-			_, noModule := os.Stat(filepath.Join(dir, "go.mod"))
-			switch name := entry.Name(); {
-			case name == "testdata":
+			if entry.Name() == "testdata" {
 				dirs = append(dirs, filepath.Dir(dir))
-			case name != "vendor" && name != "node_modules" && name[0] != '.' && name[0] != '_' && noModule != nil:
-				return nil
 			}
-			return filepath.SkipDir
+			if goSkips(dir) {
+				return filepath.SkipDir
+			}
+			return nil
 		})
 	}
 	return dirs
+}
+
+// goSkips reports whether a pattern such as ./... leaves out a folder. It takes
+// node_modules for one, which has no goldens of the user's.
+func goSkips(dir string) bool {
+	name := filepath.Base(dir)
+	_, err := os.Stat(filepath.Join(dir, "go.mod"))
+	return err == nil || slices.Contains([]string{"testdata", "vendor", "node_modules"}, name) || name[0] == '.' || name[0] == '_'
 }
