@@ -151,6 +151,9 @@ func TestFaultsFromPublicReports(t *testing.T) {
 		for _, m := range fault.Get("ts_sdk_observed").Members() {
 			seen = append(seen, strings.TrimSuffix(m.Value.Text(), " fails"))
 		}
+		if seen == nil { // It troubles other clients, or a model.
+			continue
+		}
 		all = append(all,
 			row{replay{Tool: fault.Get("tool").String(), Result: fault.Get("result").String()}, strings.Join(seen, " "), ""},
 			row{replay{Tool: fault.Get("fixed_tool").String(), Result: fault.Get("fixed_result").String()}, allWell, ""},
