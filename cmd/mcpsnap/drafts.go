@@ -58,7 +58,7 @@ func printGoDrafts(ctx context.Context, inv *invocation, patterns []string) erro
 	} else if err != nil {
 		return err
 	}
-	// The others speak of folders that no test owns, and of skipped tests.
+	// Results with findings are about orphaned folders and skipped tests, and have no drafts.
 	return writeDrafts(scaffold.Go, slices.DeleteFunc(runs, func(r suite.Result) bool { return r.Findings != nil }))
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 // withOrphans adds to the results of a check what is to be said of the golden
-// folders beside theirs. A folder that the user chose has no neighbours to mind.
+// folders beside theirs. It does not look beside a folder that -dir names.
 func (inv *invocation) withOrphans(sources []source, runs []suite.Result) []suite.Result {
 	switch {
 	case inv.dir != "":

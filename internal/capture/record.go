@@ -64,12 +64,13 @@ func (r *recorder) exchange(m *outgoing, answer message, err error) {
 	}
 	r.edit(func(t *transcript.Transcript) {
 		t.Exchanges = append(t.Exchanges, e)
-		if e.Purpose == transcript.Sample {
+		switch e.Purpose {
+		case transcript.Sample:
 			if r.took == nil {
 				r.took = map[string]time.Duration{}
 			}
 			r.took[e.Name] = max(r.took[e.Name], time.Since(m.started))
-		} else if e.Purpose == transcript.Listing {
+		case transcript.Listing:
 			r.slowestPage = max(r.slowestPage, time.Since(m.started))
 		}
 	})

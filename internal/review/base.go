@@ -77,7 +77,7 @@ func SinceBase(ctx context.Context, repo Repository, opts Options) ([]Diff, erro
 		}
 		f.followLists(folders)
 		f.after.Dir = name(f.dir)
-		f.settings.Encoding = "" // the goldens say which counted
+		f.settings.Encoding = "" // the goldens name their own encoding
 		f.settings.Overlay(opts.Settings)
 		d, err := Compare(f.after.Dir, f.before, f.after, Options{opts.FailOn, f.settings})
 		if err != nil {

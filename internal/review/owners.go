@@ -40,7 +40,7 @@ func findOwners(ctx context.Context, base *gitbase.Base, folders []*folder, read
 	for _, file := range base.Files(mayBeConfig) {
 		before, _ := serversIn(old, file, read)
 		after, broken := serversIn(now, file, read)
-		if broken { // the check says what is wrong with it
+		if broken { // a check of the servers reports that
 			after = before
 		}
 		for _, s := range before {

@@ -86,7 +86,7 @@ func (m *Masking) AdviceSince(recorded *contract.Snapshot) map[string]string {
 	for i, c := range calls {
 		was, known := byID[c.ID()]
 		if !known || !jsonv.Equal(jsonv.Of(was.Arguments), jsonv.Of(c.Arguments)) {
-			was = c // another question is no repeat
+			was = c // with other arguments, the recorded call is no repeat of this one
 		}
 		if max(len(c.Result), len(was.Result)) > maxAdvised {
 			calls[i].Answer = contract.Answer{}

@@ -89,7 +89,7 @@ func checkProgress(p *pass) {
 	for _, m := range p.unasked {
 		token, progress := m.Get("params").Get("progressToken"), m.Get("params").Get("progress")
 		if m.method != methodProgress || token.Kind() <= jsonv.Null || progress.Kind() != jsonv.Number {
-			continue // notification-shape speaks
+			continue // notification-shape reports it
 		}
 		e := byToken[token.String()]
 		if e == nil {

@@ -86,7 +86,7 @@ func leftBehind(patterns []string) (dirs []string) {
 		// What cannot be read holds no goldens that a test could use.
 		_ = filepath.WalkDir(start, func(dir string, entry fs.DirEntry, err error) error {
 			if err != nil || !entry.IsDir() || dir == start {
-				return nil //nolint:nilerr // as said above
+				return nil //nolint:nilerr // the walk goes on
 			}
 			if entry.Name() == "testdata" {
 				dirs = append(dirs, filepath.Dir(dir))
@@ -100,8 +100,8 @@ func leftBehind(patterns []string) (dirs []string) {
 	return dirs
 }
 
-// goSkips reports whether a pattern such as ./... leaves out a folder. It takes
-// node_modules for one, which has no goldens of the user's.
+// goSkips reports whether a pattern such as ./... leaves out a folder. We leave
+// out node_modules too, which has no goldens of the user's.
 func goSkips(dir string) bool {
 	name := filepath.Base(dir)
 	_, err := os.Stat(filepath.Join(dir, "go.mod"))

@@ -11,7 +11,7 @@ import (
 	"github.com/mcpsnap/mcpsnap/internal/store"
 )
 
-// A skip is a test or subtest that was skipped, with the last that it said.
+// A skip is a test or subtest that was skipped, with its last line of output.
 type skip struct{ name, why string }
 
 // skippedSuites returns the skipped tests that would have run a suite. Most
