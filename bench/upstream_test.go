@@ -34,7 +34,10 @@ func sendAll(b *testing.B, transport http.RoundTripper, base string, n int) {
 			request.Header.Set("Content-Type", "application/json")
 		}
 		request.Header.Set("Authorization", "Bearer placeholder")
-		response := must(transport.RoundTrip(request))
+		response, err := transport.RoundTrip(request)
+		if err != nil {
+			b.Fatal(err)
+		}
 		if body := must(io.ReadAll(response.Body)); !strings.Contains(string(body), request.URL.Path) {
 			b.Fatalf("%s got %s", request.URL, body)
 		}
