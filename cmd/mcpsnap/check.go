@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,7 +25,19 @@ import (
 // maxServers is how many servers of a config run at once.
 const maxServers = 8
 
-var errNoSource = errors.New("name a golden folder, a JSON file, - for standard input, a URL, or -- CMD")
+const (
+	nameSource = "name a golden folder, a JSON file, - for standard input, a URL, or -- CMD"
+	useDashes  = "a server's command goes after --"
+)
+
+// noConfig says what to do in a folder without a config. Someone who has only
+// strayed below theirs is sent back to it, and not told to write a second.
+func noConfig(advice string) error {
+	if above := yamlfile.FindAbove(); above != "" {
+		advice = fmt.Sprintf("run mcpsnap in %s, which has one, or pass -config %s", filepath.Dir(above), above)
+	}
+	return fmt.Errorf("there is no %s here; %s", yamlfile.FileName, advice)
+}
 
 // checkServers holds servers to their goldens, or updates those.
 func checkServers(ctx context.Context, inv *invocation) error {
@@ -45,7 +58,7 @@ func checkServers(ctx context.Context, inv *invocation) error {
 func lint(ctx context.Context, inv *invocation) error {
 	sources, err := inv.subjects()
 	if err != nil || sources == nil {
-		return cmp.Or(err, errNoSource)
+		return cmp.Or(err, noConfig(nameSource))
 	}
 	return inv.reportRuns(ctx, inv.placeSources(sources, runAll(ctx, sources)))
 }
@@ -104,7 +117,7 @@ func checkPackages(ctx context.Context, inv *invocation, patterns []string) erro
 		info, err := os.Stat(pattern)
 		switch {
 		case err == nil && !info.IsDir() && !strings.HasSuffix(pattern, ".go"):
-			return fmt.Errorf("%s is a file; use mcpsnap lint for a saved tool list, and -config for a config", pattern)
+			return fmt.Errorf("%s is a file; %s. Use mcpsnap lint for a saved tool list, and -config for a config", pattern, useDashes)
 		case err != nil && inv.Record && inv.RecordOnly == nil && !strings.Contains(pattern, "/") && !strings.Contains(pattern, "..."):
 			return fmt.Errorf("%q is no package; to record one call, write -record=%s", pattern, pattern)
 		case err != nil && !strings.ContainsAny(pattern, "./") && commandHint(pattern) != "":
@@ -116,16 +129,19 @@ func checkPackages(ctx context.Context, inv *invocation, patterns []string) erro
 	job.Progress("go test")
 	runs, err := gotest.Run(ctx, patterns, job.Mode, handoff.Request{Settings: inv.Settings})
 	stop()
-	if errors.Is(err, gotest.ErrNoModule) {
-		return fmt.Errorf("there is no %s here; write one with mcpsnap init -- CMD, or see mcpsnap help", yamlfile.FileName)
-	} else if err != nil {
+	switch noModule := errors.Is(err, gotest.ErrNoModule); {
+	case noModule && len(inv.operands) > 0:
+		return fmt.Errorf("%q is no command, nor a package that can be checked from here; %s, and mcpsnap help has the rest", patterns[0], useDashes)
+	case noModule:
+		return noConfig("write one with mcpsnap init -- CMD, or see mcpsnap help")
+	case err != nil:
 		return err
 	}
 	return inv.reportRuns(ctx, runs)
 }
 
 func commandHint(typed string) string {
-	known := []string{"-update", "-accept", "-record"}
+	known := []string{"-update", "-accept", "-record", "-probe"}
 	for _, c := range commands() {
 		known = append(known, c.name)
 	}

@@ -57,7 +57,7 @@ func compareSources(ctx context.Context, inv *invocation, opts review.Options) (
 	case err != nil:
 		return nil, err
 	case len(sources) != 2:
-		return nil, errors.New("diff takes two sources, OLD and NEW, or -base REF")
+		return nil, errors.New("diff takes two sources, OLD and NEW, or -base REF, as in: mcpsnap diff -base main")
 	case sources[0].path == "-" && sources[1].path == "-":
 		return nil, errors.New("only one source can be standard input")
 	case inv.dir != "":

@@ -54,7 +54,7 @@ func isPackagePattern(operand string) bool {
 func printGoDrafts(ctx context.Context, inv *invocation, patterns []string) error {
 	runs, err := gotest.Run(ctx, patterns, suite.Compare, handoff.Request{Settings: inv.Settings})
 	if errors.Is(err, gotest.ErrNoModule) {
-		return errNoSource
+		return noConfig(nameSource)
 	} else if err != nil {
 		return err
 	}

@@ -73,10 +73,15 @@ func (s source) servers(ctx context.Context) ([]config.Server, []string, error) 
 		return []config.Server{s.job.Server}, nil, nil
 	}
 	data, err := s.read(ctx)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf("there is no file %s; %s, as in: mcpsnap init -- python server.py", s.label, useDashes)
+	} else if err != nil {
 		return nil, nil, err
 	}
 	servers, notes, err := scaffold.ClientServers(data)
+	if err != nil && s.path != "-" && !strings.HasPrefix(filepath.Ext(s.path), ".json") {
+		err = fmt.Errorf("%w; init reads a file as a client's config, and %s", err, useDashes)
+	}
 	return servers, notes, s.blame(err)
 }
 

@@ -15,7 +15,7 @@ import (
 func showTokens(ctx context.Context, inv *invocation) error {
 	sources, err := inv.subjects()
 	if err != nil || sources == nil {
-		return cmp.Or(err, errNoSource)
+		return cmp.Or(err, noConfig(nameSource))
 	}
 	servers := make([]report.Footprint, len(sources))
 	for i, s := range sources {

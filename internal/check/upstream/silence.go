@@ -19,14 +19,16 @@ var upstreamSilent = &contract.Rule{
 
 // checkSilence finds the upstreams for which no request has come. That is an error
 // if a recording would be lost, or if a run that records has got nothing at all.
-func (opts Options) checkSilence() (findings []contract.Finding, silent map[string]bool) {
+func (opts Options) checkSilence(steps []step) (findings []contract.Finding, silent map[string]bool) {
 	heard, expected, recording := map[string]bool{}, map[string][]string{}, false
-	for _, o := range opts.Traffic.Steps {
+	failed := map[string]bool{} // a call that was to use the upstream has failed
+	for _, o := range steps {
 		for _, e := range o.Exchanges {
 			heard[e.Upstream] = true
 		}
 		for _, e := range o.Recorded {
 			expected[e.Upstream] = append(expected[e.Upstream], e.Endpoint())
+			failed[e.Upstream] = failed[e.Upstream] || o.failedUnexpectedly()
 		}
 		if slices.ContainsFunc(o.Refusals, func(r upstream.Refusal) bool { return r.Cause == upstream.Unsupported }) {
 			return nil, nil // requests did come
@@ -43,6 +45,9 @@ func (opts Options) checkSilence() (findings []contract.Finding, silent map[stri
 		if expected[name] != nil {
 			f.Detail = "Recorded, and no longer sent: " + text.List(slices.Compact(expected[name]), 3)
 			f.Fix = opts.likelyCause(name) + " If the server no longer uses this API, remove the upstream and its recordings."
+			if failed[name] {
+				f.Fix = "Mend the call first, if it failed before it could send its request. " + opts.likelyCause(name)
+			}
 		} else if f.Fix = opts.likelyCause(name); !recording || len(heard) > 0 {
 			f.Severity = contract.Warning
 		}

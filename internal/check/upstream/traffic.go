@@ -64,12 +64,15 @@ type step struct {
 }
 
 func (opts Options) checkTraffic(p *check.Pass) []contract.Finding {
-	findings, silent := opts.checkSilence()
+	steps := make([]step, len(opts.Traffic.Steps))
 	for i, outcome := range opts.Traffic.Steps {
-		s := step{Outcome: outcome, Options: opts}
+		steps[i] = step{Outcome: outcome, Options: opts}
 		if i > 0 {
-			s.call = p.Calls[i-1].Call
+			steps[i].call = p.Calls[i-1].Call
 		}
+	}
+	findings, silent := opts.checkSilence(steps)
+	for _, s := range steps {
 		s.Unsent = slices.DeleteFunc(slices.Clone(s.Unsent), func(c upstream.Change) bool { return silent[c.Was.Upstream] })
 		findings = slices.Concat(findings, s.refusals(), s.misdirections(), s.unrecorded(), s.changes(), s.unsent(), s.failedRecording())
 	}

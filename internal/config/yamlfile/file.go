@@ -26,10 +26,25 @@ const FileName = "mcpsnap.yaml"
 
 // Find returns the name of the config in the current directory, which may end
 // in .yml too, or "" if there is none.
-func Find() string {
+func Find() string { return findIn(".") }
+
+// FindAbove returns the relative path of the nearest config file in a folder
+// above the working directory, or "".
+func FindAbove() string {
+	dir, _ := os.Getwd() // without one, there is nothing above
+	for up := ".."; dir != filepath.Dir(dir); dir, up = filepath.Dir(dir), filepath.Join(up, "..") {
+		if file := findIn(up); file != "" {
+			return file
+		}
+	}
+	return ""
+}
+
+func findIn(dir string) string {
 	for _, name := range []string{FileName, "mcpsnap.yml"} {
-		if _, err := os.Lstat(name); err == nil {
-			return name
+		file := filepath.Join(dir, name)
+		if _, err := os.Lstat(file); err == nil {
+			return file
 		}
 	}
 	return ""

@@ -129,6 +129,7 @@ func TestErrors(t *testing.T) {
 		head + "    cwd: .":                                                  `unknown key "cwd" in servers.a; it takes command, args, setup, upstreams, env, dir,`,
 		head + "    dir: ${env:HOME}":                                        "c.yaml:4: write a variable as ${NAME}",
 		head + "    <<: defaults":                                            "c.yaml:4: << merges a map",
+		head + "+    budget: 5\n    dir: .":                                  "(line 4: remove the + that a diff puts",
 		head + "\tbudget: 5":                                                 "(line 4: YAML is indented with spaces, not tabs)",
 		"servers: {a: {url: localhost/mcp}}":                                 "c.yaml:1: url must start with http://",
 		"a: &a " + strings.Repeat("x", maxBytes/4) + "\nb: [*a, *a, *a, *a]": "past the limit",

@@ -64,6 +64,8 @@ func syntaxHint(data []byte) string {
 			slip = "YAML does not take a no-break space for a space"
 		case strings.HasPrefix(line, "```"):
 			slip = "remove the Markdown fence"
+		case strings.HasPrefix(line, "+ "):
+			slip = "remove the + that a diff puts before each new line"
 		case open >= 0 && (strings.Contains(line[open:], " ${") || strings.HasPrefix(line[open:], "[${")):
 			slip = "inside [...] or {...}, a value with ${VAR} needs quotes"
 		case open >= 0 && line[open] == '{' && regexp.MustCompile(`[{,] *[\w.]+\[\d*\][\w.\[\]]* *:`).MatchString(line):
