@@ -43,7 +43,13 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 			stored, o.mismatches, o.restated = restated, store.Compare(restated, o.Fresh), true
 		}
 	}
-	o.mismatches = slices.DeleteFunc(o.mismatches, o.plan.upstreams.judges)
+	// A call with no answer fails the run by itself, and has nothing to compare.
+	unanswered := map[string]bool{}
+	for _, c := range o.Snapshot.Calls {
+		unanswered[c.ID()] = c.Failure != ""
+	}
+	ofUnanswered := func(p contract.Place) bool { return p.In == contract.InResult && unanswered[p.Subject()] }
+	o.mismatches = slices.DeleteFunc(o.mismatches, func(m store.Mismatch) bool { return o.plan.upstreams.judges(m) || ofUnanswered(m.Place) })
 	for i, m := range o.mismatches {
 		// The diff shows the stand-in on both sides, which would look like no difference.
 		if held := o.plan.secrets.CredentialsIn(string(stored[m.File])); held != nil {
@@ -59,7 +65,7 @@ func (o *Outcome) compareGoldens(public *check.Pass) error {
 		o.recorded = o.plan.secrets.Snapshot(o.recorded)
 		o.recorded.Calls = secret.HideCarried(o.recorded.Calls)
 		if now, err := o.Fresh.Snapshot(); err == nil {
-			o.Changes = grade.Diff(o.recorded, now)
+			o.Changes = slices.DeleteFunc(grade.Diff(o.recorded, now), func(c grade.Change) bool { return ofUnanswered(c.Place) })
 		}
 	}
 	return nil
