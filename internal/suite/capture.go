@@ -38,7 +38,7 @@ func (o *Outcome) capture(ctx context.Context) (*contract.Snapshot, error) {
 func (p *plan) captureOptions() capture.Options {
 	return capture.Options{
 		Protocol: p.Protocol, Timeout: p.Timeout, Capabilities: p.Capabilities,
-		Token: p.Token, Roots: p.roots, Redact: p.hide, Progress: p.Progress,
+		Token: p.Token, Roots: p.roots, Redact: p.hider(), Progress: p.Progress,
 	}
 }
 

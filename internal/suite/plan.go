@@ -137,7 +137,14 @@ func (p *plan) wants(rule *contract.Rule) bool {
 
 // hide returns text as reports may show it: without the secrets, and with the
 // run's own values named.
-func (p *plan) hide(text string) string { return p.starts.names.Text(p.secrets.Text(text)) }
+func (p *plan) hide(text string) string { return p.hider()(text) }
+
+// hider returns hide with the secrets that are known now. A server's goroutines
+// may outlive its capture, after which the plan learns of more.
+func (p *plan) hider() func(string) string {
+	secrets := p.secrets
+	return func(text string) string { return p.starts.names.Text(secrets.Text(text)) }
+}
 
 func (p *plan) redact(err error) error { return errors.New(p.hide(err.Error())) }
 

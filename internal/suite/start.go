@@ -143,7 +143,7 @@ func (p *plan) startAnew(ctx context.Context) (runvar.Values, error) {
 	if err != nil {
 		return nil, err
 	}
-	launch := capture.Launch{Env: values.FillAll(p.Env), Dir: values.Fill(p.Dir), Redact: p.hide}
+	launch := capture.Launch{Env: values.FillAll(p.Env), Dir: values.Fill(p.Dir), Redact: p.hider()}
 	if p.Setup != nil {
 		launch.Argv = values.FillAll(p.Setup)
 		setup, err := launch.Setup(ctx)
@@ -153,7 +153,7 @@ func (p *plan) startAnew(ctx context.Context) (runvar.Values, error) {
 		p.starts.atEnd(setup.Stop)
 	}
 	if p.SetupFunc != nil {
-		if err := capture.Guard(ctx, "the setup", p.hide, func() error { return p.SetupFunc(values[runvar.Tmp]) }); err != nil {
+		if err := capture.Guard(ctx, "the setup", p.hider(), func() error { return p.SetupFunc(values[runvar.Tmp]) }); err != nil {
 			return nil, err
 		}
 	}
