@@ -59,16 +59,19 @@ func whole(b *testing.B, argv ...string) {
 	b.ReportMetric(float64(peak)/1024, "peak-MB")
 }
 
-// BenchmarkCheck times a full check over stdio. If MCPSNAP_PEER is set, it also
-// times that command line, with the server's own in place of the word {}.
+// BenchmarkCheck times a full check over stdio, of a server that is started once
+// and of one that is started twice. If MCPSNAP_PEER is set, it also times
+// that command line, with the server's own in place of the word {}.
 func BenchmarkCheck(b *testing.B) {
 	mcpsnap, replay := build(b, "../cmd/mcpsnap", "build"), build(b, "replay", "build")
 	for _, capture := range captures() {
 		b.Run(capture.name, func(b *testing.B) {
 			server := []string{replay, "-file", save(b, capture.read(b))}
-			check := slices.Concat([]string{mcpsnap, "-dir", b.TempDir(), "--"}, server)
-			execute(b, slices.Insert(slices.Clone(check), 1, "-accept")...)
-			b.Run("mcpsnap", func(b *testing.B) { whole(b, check...) })
+			for _, eras := range [][2]string{{"one-era", "legacy"}, {"both-eras", "all"}} {
+				check := slices.Concat([]string{mcpsnap, "-dir", b.TempDir(), "--"}, server, []string{"-protocols", eras[1]})
+				execute(b, slices.Insert(slices.Clone(check), 1, "-accept")...)
+				b.Run(eras[0], func(b *testing.B) { whole(b, check...) })
+			}
 			peer := strings.Fields(os.Getenv("MCPSNAP_PEER"))
 			if i := slices.Index(peer, "{}"); i >= 0 {
 				peer[i] = strings.Join(server, " ")
