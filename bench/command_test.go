@@ -60,8 +60,7 @@ func whole(b *testing.B, argv ...string) {
 }
 
 // BenchmarkCheck times a full check over stdio, of a server that is started once
-// and of one that is started twice. If MCPSNAP_PEER is set, it also times
-// that command line, with the server's own in place of the word {}.
+// and of one that is started twice. It also times the peer, if there is one.
 func BenchmarkCheck(b *testing.B) {
 	mcpsnap, replay := build(b, "../cmd/mcpsnap", "build"), build(b, "replay", "build")
 	for _, capture := range captures() {
@@ -72,13 +71,23 @@ func BenchmarkCheck(b *testing.B) {
 				execute(b, slices.Insert(slices.Clone(check), 1, "-accept")...)
 				b.Run(eras[0], func(b *testing.B) { whole(b, check...) })
 			}
-			peer := strings.Fields(os.Getenv("MCPSNAP_PEER"))
-			if i := slices.Index(peer, "{}"); i >= 0 {
-				peer[i] = strings.Join(server, " ")
+			if peer := peerOn(server); peer != nil {
 				b.Run("peer", func(b *testing.B) { whole(b, peer...) })
 			}
 		})
 	}
+}
+
+// peerOn returns the command line in MCPSNAP_PEER with a server's own in place
+// of the word {}, or nil if there is none.
+func peerOn(server []string) []string {
+	peer := strings.Fields(os.Getenv("MCPSNAP_PEER"))
+	i := slices.Index(peer, "{}")
+	if i < 0 {
+		return nil
+	}
+	peer[i] = strings.Join(server, " ")
+	return peer
 }
 
 // BenchmarkDiff times the diff of two releases of a real server.

@@ -33,10 +33,16 @@ func BenchmarkRealServers(b *testing.B) {
 			b.Setenv("MEMORY_FILE_PATH", filepath.Join(b.TempDir(), "memory.jsonl"))
 			check := slices.Concat([]string{mcpsnap, "-dir", b.TempDir(), "--"}, server.argv)
 			execute(b, slices.Insert(slices.Clone(check), 1, "-accept")...)
-			var checks, floors []float64
+			var checks, floors, peers []float64
 			for b.Loop() {
 				checks = append(checks, timed(func() { execute(b, check...) }))
 				floors = append(floors, timed(func() { startListAndExit(b, server.argv) }))
+				if peer := peerOn(server.argv); peer != nil {
+					peers = append(peers, timed(func() { execute(b, peer...) }))
+				}
+			}
+			if peers != nil {
+				b.ReportMetric(median(peers), "peer-ns/op")
 			}
 			b.ReportMetric(median(checks), "ns/op")
 			b.ReportMetric(median(floors), "floor-ns/op")
