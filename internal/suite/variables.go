@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"sync"
 
+	"errors"
+
 	"github.com/mcpsnap/mcpsnap/internal/runvar"
 )
 
@@ -49,15 +51,23 @@ func (s *starts) newFolder() (string, error) {
 // portsGiven keeps two servers that start side by side from getting one port.
 var portsGiven sync.Map
 
+// freePort returns a loopback port on which nothing listens.
 func freePort() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
+	const tries = 1000
+	for range tries {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return "", err
+		}
+		address := listener.Addr().(*net.TCPAddr)
+		_ = listener.Close() // it has accepted nothing
+		// A process that is being started beside this one holds a copy of the
+		// listener for a moment, which would pass for another server.
+		if c, err := net.Dial("tcp", address.String()); err == nil {
+			_ = c.Close()
+		} else if _, given := portsGiven.LoadOrStore(address.Port, true); !given {
+			return strconv.Itoa(address.Port), nil
+		}
 	}
-	defer listener.Close() //nolint:errcheck // it has accepted nothing
-	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-	if _, given := portsGiven.LoadOrStore(port, true); given {
-		return freePort() // while this one is held, so that the system offers another
-	}
-	return port, nil
+	return "", errors.New("found no free port")
 }
