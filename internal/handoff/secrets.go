@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 
+	"sync"
+
 	"github.com/mcpsnap/mcpsnap/internal/secret"
 )
 
@@ -49,12 +51,29 @@ func (r Request) TellSecrets(from secret.Sources) error {
 	return errors.Join(err, file.Close())
 }
 
-// Redact returns text without the secrets of any suite, nor those in this
-// process's environment.
-func (r Request) Redact(text string) (string, error) {
+// Redactor returns a function that takes out of a text the secrets of every
+// suite, and those in this process's environment. It reads them at its first
+// call, which must come after the tests have ended.
+func (r Request) Redactor() func(text string) (string, error) {
+	read := sync.OnceValues(r.readSecrets)
+	own := sync.OnceValue(func() *secret.Set { return secret.New(secret.Sources{Inherited: os.Environ()}) })
+	return func(text string) (string, error) {
+		sets, err := read()
+		if err != nil {
+			return "", err
+		}
+		for _, set := range sets {
+			text = set.Known(text)
+		}
+		return own().Text(text), nil
+	}
+}
+
+// readSecrets returns the secrets that each suite has told.
+func (r Request) readSecrets() (sets []*secret.Set, _ error) {
 	lock, err := r.cipher()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	dir := os.DirFS(r.ReportDir)
 	names, _ := fs.Glob(dir, "*.secrets") // the pattern is valid
@@ -68,9 +87,9 @@ func (r Request) Redact(text string) (string, error) {
 			err = json.Unmarshal(data, &from)
 		}
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		text = secret.New(from).Known(text)
+		sets = append(sets, secret.New(from))
 	}
-	return secret.New(secret.Sources{Inherited: os.Environ()}).Text(text), nil
+	return sets, nil
 }

@@ -46,9 +46,10 @@ func Run(ctx context.Context, patterns []string, mode suite.Mode, request handof
 	if err != nil {
 		return nil, err
 	}
+	redact := request.Redactor()
 	var runs []suite.Result
 	for _, a := range answers {
-		if err := quoteOwnChecks(a.Run, found.byDir[a.Dir], events, request); err != nil {
+		if err := quoteOwnChecks(a.Run, found.byDir[a.Dir], events, redact); err != nil {
 			return nil, err
 		}
 		a.Run.Name = found.qualify(found.byDir[a.Dir], a.Run.Name)
@@ -58,7 +59,7 @@ func Run(ctx context.Context, patterns []string, mode suite.Mode, request handof
 	}
 	tests := readTranscript(events)
 	for _, failed := range tests.otherFailures(found, answers) {
-		if failed.Failure, err = request.Redact(failed.Failure); err != nil {
+		if failed.Failure, err = redact(failed.Failure); err != nil {
 			return nil, fmt.Errorf("%s failed, and its output may hold secrets: %w", failed.Name, err)
 		}
 		runs = append(runs, failed)
@@ -70,7 +71,7 @@ func Run(ctx context.Context, patterns []string, mode suite.Mode, request handof
 		return nil, errors.New("the tests passed, but none of them ran a suite")
 	}
 	for _, s := range tests.skippedSuites(found, answers) {
-		why, err := request.Redact(s.why)
+		why, err := redact(s.why)
 		if err != nil {
 			return nil, err
 		}
