@@ -32,7 +32,7 @@ func (o *Outcome) check(s *contract.Snapshot) ([]contract.Finding, error) {
 		}
 	} else {
 		o.Dir = p.goldenDir(o.Name)
-		if err := o.compareGoldens(pass.Derive(o.withKeptShapes())); err != nil {
+		if err := o.compareGoldens(pass); err != nil {
 			return nil, err
 		}
 		o.masking, masking.Mismatches = masking, o.mismatches

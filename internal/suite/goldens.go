@@ -20,11 +20,18 @@ import (
 
 // compareGoldens counts and renders the server, and compares that with the
 // goldens. Several checks, and the update, share the results.
-func (o *Outcome) compareGoldens(public *check.Pass) error {
+func (o *Outcome) compareGoldens(pass *check.Pass) error {
+	load := sync.OnceValues(func() (store.Files, error) { return o.plan.Folder(o.Dir).Load(o.ctx) })
+	// A call that records a shape has it completed from its golden.
+	if slices.ContainsFunc(o.Snapshot.Calls, func(c contract.Call) bool { return c.Shape }) {
+		stored, _ := load() // a failure is reported below
+		stored.KeepShapes(o.Snapshot.Calls, o.plan.Mode.Writes())
+	}
+	public := pass.Derive(o.Snapshot)
 	var loadErr, renderErr error
 	var beside sync.WaitGroup
 	beside.Go(func() {
-		o.Stored, loadErr = o.plan.Folder(o.Dir).Load(o.ctx)
+		o.Stored, loadErr = load()
 		o.count(public)
 	})
 	o.lines = tokens.Lines(store.Canonical(public), o.plan.Counter)
@@ -103,16 +110,6 @@ func (o *Outcome) recordTokens(public *check.Pass) {
 	}
 	o.Snapshot.Tokens = &o.lines
 	o.Fresh.PutTokens(&o.lines)
-}
-
-// withKeptShapes returns the snapshot, after completing the shape of each call
-// that records one from its golden.
-func (o *Outcome) withKeptShapes() *contract.Snapshot {
-	if slices.ContainsFunc(o.Snapshot.Calls, func(c contract.Call) bool { return c.Shape }) {
-		stored, _ := o.plan.Folder(o.Dir).Load(o.ctx) // the comparison loads it again, and reports a failure
-		stored.KeepShapes(o.Snapshot.Calls, o.plan.Mode.Writes())
-	}
-	return o.Snapshot
 }
 
 // snapshotOptions returns the mismatches, unless an update is about to end them.
