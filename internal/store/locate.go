@@ -33,12 +33,10 @@ func Locator(dir string, files Files) func(*contract.Place) {
 	outlines := map[string]*outline{}
 	return func(place *contract.Place) {
 		if place.File == "" {
-			candidates := filesFor(*place)
-			i := slices.IndexFunc(candidates, files.has)
-			if i < 0 {
+			name, ok := files.fileOf(*place)
+			if !ok {
 				return
 			}
-			name := candidates[i]
 			if outlines[name] == nil {
 				outlines[name] = newOutline(files[name])
 			}
@@ -46,6 +44,15 @@ func Locator(dir string, files Files) func(*contract.Place) {
 		}
 		place.File = path.Join(dir, place.File)
 	}
+}
+
+// fileOf returns the name of the file that records a place, if f has one.
+func (f Files) fileOf(place contract.Place) (name string, ok bool) {
+	candidates := filesFor(place)
+	if i := slices.IndexFunc(candidates, f.has); i >= 0 {
+		return candidates[i], true
+	}
+	return "", false
 }
 
 // filesFor returns the files that may record a place, the likeliest first.

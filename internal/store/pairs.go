@@ -17,9 +17,8 @@ type Pair struct {
 func Pairs(stored, fresh Files, s *contract.Snapshot) map[string][]Pair {
 	owners := map[string]string{}
 	own := func(place contract.Place) {
-		candidates := filesFor(place)
-		if i := slices.IndexFunc(candidates, fresh.has); i >= 0 {
-			owners[candidates[i]] = place.Tool
+		if name, ok := fresh.fileOf(place); ok {
+			owners[name] = place.Tool
 		}
 	}
 	for _, tool := range s.Tools {
